@@ -1,0 +1,1 @@
+"""What an exercise is, the vetting of draws, and the catalogue."""

@@ -1,0 +1,1 @@
+"""The key, reading what students hand in, and marks. Never draws, solves or imports an exercise."""

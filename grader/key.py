@@ -1,0 +1,191 @@
+"""The key: every sheet that was issued, with its givens and answers, as plain data.
+
+    key.json              the assignment, its secret and its students
+    sheets/<id>.json      one student's sheets, so that memory does not grow with the class
+"""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from grader.errors import WorkingsError
+from grader.files import file_name, write_atomically
+from grader.kinds import kind_of
+from grader.kinds.base import Form, Kind, Stored
+
+FORMAT = 1
+FUNCTION = "function"
+"""The `kind` of a part that is answered with code. Every other kind is typed."""
+
+
+class Record(BaseModel):
+    """Something that users store."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Student(Record):
+    id: str
+    name: str = ""
+    email: str = ""
+    lms: dict[str, str] = {}
+    """What else the roster knew them by, such as Canvas's user id."""
+
+
+class Mistake(Record):
+    answer: Stored
+    message: str
+
+
+class Possible(Record):
+    """What a part's numbers could be at all. An answer outside this is not followed through."""
+
+    low: str | None = None
+    high: str | None = None
+    total: str | None = None
+
+
+class Follow(Record):
+    """How a part's answer comes from earlier parts of its question."""
+
+    inputs: dict[str, tuple[str, int]]
+    """For each variable of the formula: an earlier part's name, and a position among its numbers."""
+    formula: Any
+    """Text in the key's notation, or nested lists of it."""
+
+
+class PublicPart(Record):
+    """What a student may know of a part."""
+
+    name: str
+    label: str
+    prompt: str = ""
+    marks: Fraction
+    form: Form
+
+    @property
+    def is_code(self) -> bool:
+        return bool(self.form["kind"] == FUNCTION)
+
+    @property
+    def kind(self) -> Kind[Any]:
+        return kind_of(self.form)
+
+
+class Part(PublicPart):
+    answer: Stored
+    also: tuple[Stored, ...] = ()
+    """Other answers that are just as right."""
+    mistakes: tuple[Mistake, ...] = ()
+    possible: Possible | None = None
+    follow: Follow | None = None
+
+    def public(self) -> PublicPart:
+        return PublicPart(**{field: getattr(self, field) for field in PublicPart.model_fields})
+
+
+class Question(Record):
+    id: str
+    exercise: str
+    drawn_with: dict[str, Any] = {}
+    """The settings that shaped the draw. While they stay the same, so do the givens."""
+    givens: dict[str, Any]
+    parts: tuple[Part, ...]
+
+
+class Sheet(Record):
+    code: str
+    questions: tuple[Question, ...]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for question in self.questions for part in question.parts]
+
+
+class StudentKey(Record):
+    format: int
+    student: str
+    sheets: tuple[Sheet, ...] = Field(min_length=1)
+    """Every sheet that this student was issued. The last is the current one."""
+    written: tuple[str, ...] = ()
+    """Digests of the editable files that builds wrote. Any other content is somebody's work."""
+
+
+class Key(Record):
+    format: int
+    assignment: str
+    title: str
+    secret: str
+    students: tuple[Student, ...]
+
+
+class PublicSheet(Record):
+    """`sheet.json`: all that `workings check` needs."""
+
+    format: int
+    title: str
+    student: str
+    code: str
+    parts: tuple[PublicPart, ...]
+
+
+R = TypeVar("R", bound=Record)
+
+
+def load_record(record: type[R], path: Path) -> R:
+    """Read one of our JSON files, which carry a format version."""
+    try:
+        data = json.loads(path.read_bytes())
+        version = data.get("format") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > FORMAT:
+            raise WorkingsError(f"{path} was written by a later release. Upgrade Workings to open it.")
+        return record.model_validate(data)
+    except FileNotFoundError:
+        raise WorkingsError(f"{path} is missing. Restore it from a copy.") from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        cause = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+    except (ValueError, RecursionError) as error:
+        cause = str(error)
+    raise WorkingsError(f"{path} is damaged ({cause}). Restore it from a copy.")
+
+
+def record_text(record: Record) -> str:
+    return record.model_dump_json(exclude_defaults=True) + "\n"
+
+
+class KeyFolder:
+    """A key on disk."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.index_path = path / "key.json"
+
+    @classmethod
+    def find(cls, folder: Path) -> Self:
+        """The key of a built folder, given that folder, its `private/` or the key's own folder."""
+        for path in (folder / "private" / "key", folder / "key", folder):
+            if (found := cls(path)).index_path.is_file():
+                return found
+        raise WorkingsError(f"There is no key in {folder}. Give the folder that `workings build` wrote.")
+
+    def sheets_path(self, student_id: str) -> Path:
+        return self.path / "sheets" / f"{file_name(student_id)}.json"
+
+    def index(self) -> Key:
+        return load_record(Key, self.index_path)
+
+    def sheets(self, student_id: str) -> StudentKey:
+        return load_record(StudentKey, self.sheets_path(student_id))
+
+    def write_index(self, key: Key) -> None:
+        write_atomically(self.index_path, record_text(key))
+
+    def write_sheets(self, sheets: StudentKey) -> None:
+        write_atomically(self.sheets_path(sheets.student), record_text(sheets))

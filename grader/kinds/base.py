@@ -1,0 +1,89 @@
+"""What every kind of typed answer can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+from pydantic import ConfigDict
+
+V = TypeVar("V")
+
+Stored: TypeAlias = Any
+"""An answer as the key holds it: plain JSON, with numbers and formulas as text in the key's notation."""
+
+Form: TypeAlias = dict[str, Any]
+"""A kind as plain JSON: {"kind": its name, **its fields}. Students see it, so it holds no answer."""
+
+
+@dataclass(frozen=True)
+class Reading(Generic[V]):
+    value: V
+    shown: str
+    """How the text was understood, in plain text, for the student to check."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    credit: Fraction
+    """The share of the part's marks, from 0 to 1."""
+    message: str = ""
+    """Feedback that gives no answer away."""
+    over_rounded: bool = False
+
+    @classmethod
+    def of(cls, right: bool) -> "Comparison":
+        return cls(Fraction(right))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """How a page takes the answer: buttons, a grid (a vector has no `rows`), or else a box for text."""
+
+    buttons: tuple[str, ...] = ()
+    rows: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    multiline: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind(ABC, Generic[V]):
+    """How one part's answer is read and compared. The fields of a subclass are its public settings."""
+
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def hint(self) -> str:
+        """What to type, in plain text: "a number"."""
+
+    @abstractmethod
+    def read(self, text: str) -> Reading[V]:
+        """Read all of a student's text, or raise `Unreadable`."""
+
+    @abstractmethod
+    def compare(self, value: V, expected: Stored) -> Comparison: ...
+
+    @abstractmethod
+    def typed(self, expected: Stored) -> str:
+        """One line that a student could type for full marks."""
+
+    def entry(self) -> Entry:
+        return Entry()
+
+    def confusable(self, other: Stored, expected: Stored) -> bool:
+        """Whether someone who worked out `other`, and rounded it as advised, might get full marks."""
+        return self.compare(self.read(self.typed(other)).value, expected).credit == 1
+
+    def numbers(self, value: V) -> Sequence[Fraction] | None:
+        """The numbers in an answer, row by row, where it consists of numbers."""
+        return None
+
+    def derived(self, numbers: Any) -> Stored | None:
+        """The answer that a follow-through formula stands for, given its `Fraction`s (nested as it is).
+
+        None where they make no answer of this kind.
+        """
+        return None

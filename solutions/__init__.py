@@ -1,0 +1,1 @@
+"""Exact mathematics on sympy rationals. No randomness, text or files."""

@@ -1,0 +1,1 @@
+"""Jinja templates, and turning questions into documents and exports."""

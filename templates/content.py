@@ -1,0 +1,49 @@
+"""A sheet once its templates are filled in: Markdown with `$maths$`, from which every format is made."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from grader.kinds.base import Form
+from templates.figures import Figure
+
+
+@dataclass(frozen=True)
+class PartText:
+    label: str
+    """As in the answers file: "1a", or "2" for a question's only part."""
+    marks: Fraction
+    prompt: str
+    form: Form
+    options: tuple[str, ...] = ()
+    """For a multiple-choice item: the Markdown of options A, B, …"""
+    working: str = ""
+    """This and `answer` are empty on a student's sheet."""
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class QuestionText:
+    number: int
+    title: str
+    """Plain text. Empty where a title would be a hint."""
+    stem: str
+    parts: tuple[PartText, ...]
+    working: str = ""
+    """Working that comes before any part's. Empty on a student's sheet."""
+    figures: Mapping[str, Figure] = field(default_factory=dict)
+    """By the file name that the Markdown's `![alt](name)` gives."""
+
+
+@dataclass(frozen=True)
+class SheetText:
+    """`title`, `student_id` and `student_name` are plain text from users, never Markdown."""
+
+    title: str
+    student_id: str
+    student_name: str
+    code: str
+    questions: tuple[QuestionText, ...]
+    instructions: str = ""
+    """The instructor's own Markdown, for the top of the sheet."""
+    is_solution: bool = False

@@ -1,0 +1,1 @@
+"""A sheet for every student, exact answers and marks."""

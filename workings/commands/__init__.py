@@ -1,0 +1,1 @@
+"""One module per command. Each imports only click at the top, so that `--help` stays quick."""

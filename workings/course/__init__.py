@@ -1,0 +1,1 @@
+"""The files of a course: assignment, roster, submissions and gradebooks."""
