@@ -1,0 +1,95 @@
+"""Moodle's grading worksheet, the names in its download of submissions, and its feedback zip."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from grader.key import Student
+from workings.course.headings import Heading, meaning
+from workings.course.names import squashed
+from workings.course.spreadsheet import Row
+
+IDENTIFIER = "moodle_identifier"
+"""The entry of `Student.lms` that holds "Participant 123". The number differs in every assignment."""
+HEADINGS = "moodle_headings"
+"""The worksheet's words for Identifier, Full name, Grade and Last modified (grade), one to a line."""
+MAXIMUM = "moodle_maximum"
+
+_ENGLISH = ("Identifier", "Full name", "Grade", "Last modified (grade)")
+_IDENTIFIER = re.compile(r"(\D+)(\d+)")
+_DECIMAL = re.compile(r"\d+([.,]\d+)?")
+_TIME = re.compile(r"-|.*\d{4}.*\d[:.h]\s?\d\d.*")
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """An assignment's offline grading worksheet, in any language."""
+
+    header: Row
+    rows: tuple[Row, ...]
+    headings: tuple[str, ...]
+    maximum: str
+    """The maximum grade, or "scale" where grades are words."""
+
+    @classmethod
+    def recognise(cls, rows: Sequence[Row]) -> Self | None:
+        rows = [row for row in rows if not row.cell(0).startswith("#")]
+        at = next((at for at, row in enumerate(rows[:20]) if len(list(filter(None, row.cells))) > 2), None)
+        if at is None:
+            return None
+        header, body = rows[at], tuple(rows[at + 1 :])
+        prefixes = {match and match[1] for match in (_IDENTIFIER.fullmatch(row.cell(0)) for row in body)}
+        if len(prefixes) != 1 or None in prefixes:
+            return None
+        headings = [squashed(cell) for cell in header.cells]
+        if headings[0] == "identifier" and prefixes == {"Participant "}:
+            maximum = headings.index("maximumgrade") if "maximumgrade" in headings else None
+            return cls(header, body, _ENGLISH, "scale" if "scale" in headings else body[0].cell(maximum))
+        return cls._translated(header, body)
+
+    @classmethod
+    def _translated(cls, header: Row, body: tuple[Row, ...]) -> Self | None:
+        """Whatever the language, the grade comes just before its maximum, and its time is the last one."""
+        columns = [{row.cell(column) for row in body} for column in range(len(header.cells))]
+        times = [at for at, cells in enumerate(columns) if all(map(_TIME.fullmatch, cells))]
+        maxima = [
+            at
+            for at, cells in enumerate(columns[: times[-1] - 1 if times else 0])
+            if at > 2 and len(cells) == 1 and all(_DECIMAL.fullmatch(cell) or "\n" in cell for cell in cells)
+        ]
+        if not maxima:
+            return None
+        headings = tuple(header.cell(column) for column in (0, 1, maxima[-1] - 1, times[-1]))
+        maximum = body[0].cell(maxima[-1])
+        return cls(header, body, headings, "scale" if "\n" in maximum else maximum)
+
+    def student(self, row: Row) -> Student:
+        """The id is the email address: students know it, and it is the same in every assignment."""
+        cells = {meaning(heading): row.cell(at) for at, heading in enumerate(self.header.cells) if at}
+        email = cells.get(Heading.EMAIL) or next(
+            (c for c in row.cells[2:6] if re.fullmatch(r"\S+@\S+", c)), ""
+        )
+        login, number = cells.get(Heading.LOGIN, ""), cells.get(Heading.ID, "")
+        known = {
+            IDENTIFIER: row.cell(0),
+            HEADINGS: "" if self.headings == _ENGLISH else "\n".join(self.headings),
+            MAXIMUM: self.maximum.replace(",", "."),
+            "login": login,
+            "number": number,
+        }
+        anonymous = squashed(self.header.cell(1)) == "status"
+        return Student(
+            id=email or login or number or participant_id(row.cell(0)),
+            name="" if anonymous else row.cell(1),
+            email=email,
+            lms={field: value for field, value in known.items() if value},
+        )
+
+
+def participant_id(identifier: str) -> str:
+    """
+    >>> participant_id("Teilnehmer/in4021")
+    '4021'
+    """
+    return re.sub(r"\D", "", identifier)
