@@ -1,0 +1,13 @@
+"""The pictures that a question's template can draw."""
+
+from collections.abc import Callable
+
+from templates.figures.figure import Figure
+from templates.figures.graphs import graph
+from templates.figures.networks import layers
+from templates.figures.plots import plot
+from templates.figures.trees import tree
+
+__all__ = ["FIGURES", "Figure"]
+
+FIGURES: dict[str, Callable[..., Figure]] = {"graph": graph, "tree": tree, "layers": layers, "plot": plot}

@@ -1,0 +1,40 @@
+"""A picture that is laid out once and then written as SVG or TikZ."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+from templates.figures.shapes import Shape
+from templates.figures.svg import write_svg
+from templates.figures.tikz import write_tikz
+
+_MARGIN = 2
+
+
+@dataclass(frozen=True)
+class Figure:
+    shapes: tuple[Shape, ...]
+    """From the back to the front."""
+    alt: str
+    """Plain text that says enough to work the question without seeing the picture."""
+
+    @cached_property
+    def frame(self) -> tuple[float, float, float, float]:
+        """Left, top, width and height, in points."""
+        xs, ys = zip(*(point for shape in self.shapes for point in shape.extent()), strict=True)
+        left, top = min(xs) - _MARGIN, min(ys) - _MARGIN
+        return left, top, max(xs) + _MARGIN - left, max(ys) + _MARGIN - top
+
+    @cached_property
+    def name(self) -> str:
+        return f"figure-{hashlib.sha256(self._svg.encode()).hexdigest()[:10]}.svg"
+
+    @cached_property
+    def _svg(self) -> str:
+        return write_svg(self.shapes, self.frame, self.alt)
+
+    def svg(self) -> str:
+        return self._svg
+
+    def tikz(self) -> str:
+        return write_tikz(self.shapes, self.frame)
