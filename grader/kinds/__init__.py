@@ -14,7 +14,7 @@ from grader.kinds.base import Form, Kind
 
 @cache
 def _adapter(name: str) -> TypeAdapter[Kind[Any]]:
-    modules = {module.name for module in iter_modules(__path__)} - {"base"}
+    modules = {module.name for module in iter_modules(__path__) if module.name[0] != "_"} - {"base"}
     if name in modules:
         for member in vars(import_module(f"{__name__}.{name}")).values():
             if isinstance(member, type) and issubclass(member, Kind) and vars(member).get("name") == name:

@@ -54,6 +54,8 @@ class Kind(ABC, Generic[V]):
     __pydantic_config__ = ConfigDict(extra="forbid")
 
     name: ClassVar[str]
+    by_hand: ClassVar[bool] = False
+    """Whether a person gives the marks. If so, `compare` only recognises the model answer, word for word."""
 
     @abstractmethod
     def hint(self) -> str:

@@ -1,0 +1,142 @@
+"""What vectors and matrices share: they are read as a table and marked entry by entry."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from grader.errors import AuthorError, Unreadable
+from grader.kinds._numeric import Approximate
+from grader.kinds.base import Comparison, Reading, Stored
+from grader.notation import normalise
+from grader.notation.arrays import Layout
+from grader.notation.quantities import Quantity, read_quantity
+from grader.notation.reals import decimal_text
+from grader.notation.statements import last_of_agreeing, sides
+from grader.notation.stored import stored_number
+from grader.notation.tolerance import Tolerance
+
+MISSING = "?"
+
+Table: TypeAlias = Sequence[Sequence[Quantity | None]]
+"""Rows of one length. None is an entry that was left out."""
+
+
+def size(rows: Sequence[Sequence[Any]]) -> list[int]:
+    return [len(row) for row in rows]
+
+
+def _paired(one: Sequence[Sequence[Any]], other: Sequence[Sequence[Any]]) -> list[tuple[Any, Any]]:
+    return [pair for rows in zip(one, other, strict=True) for pair in zip(*rows, strict=True)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Array(Approximate[Table]):
+    exact: bool = False
+
+    @cached_property
+    def closeness(self) -> Tolerance:
+        absolute = None if self.tolerance is None else stored_number(self.tolerance)
+        return Tolerance(absolute, self.cancels, self.exact)
+
+    @abstractmethod
+    def layouts(self, text: str) -> list[Layout]:
+        """The cells of each step of a normalised answer."""
+
+    @abstractmethod
+    def as_rows(self, stored: Any) -> Any:
+        """Something nested as a stored answer is, as a list of rows."""
+
+    @abstractmethod
+    def written(self, rows: list[list[str]]) -> str: ...
+
+    @abstractmethod
+    def wrong_size(self, value: Table) -> str: ...
+
+    def arranged(self, table: Table) -> Table:
+        return table
+
+    def read(self, text: str) -> Reading[Table]:
+        table = last_of_agreeing([self._table(step) for step in self.layouts(normalise(text))], self._agree)
+        given = [entry for row in table for entry in row if entry]
+        if not given:
+            raise Unreadable("No entry is filled in.")
+        for entry in given:
+            self.check_worked_out(entry)
+        return Reading(table, self.written([[_shown(entry) for entry in row] for row in table]))
+
+    def _table(self, layout: Layout) -> Table:
+        rows: Table = [[self._entry(cell, layout.factor) for cell in row] for row in layout.cells]
+        if len(set(size(rows))) > 1:
+            raise Unreadable(f"The rows differ in length: {min(size(rows))} and {max(size(rows))} entries.")
+        return self.arranged(list(map(list, zip(*rows, strict=True))) if layout.transposed else rows)
+
+    def _entry(self, cell: str, factor: str) -> Quantity | None:
+        if cell == MISSING:
+            return None
+        if factor:
+            return read_quantity(f"({factor})*({cell})", self.dialect)
+        if len(sides(cell)) == 1 and cell[0].isalpha() and sides(cell) != [cell]:
+            raise Unreadable("The entries have names that do not fix their order. Give just the numbers.")
+        return self.quantity(cell)
+
+    def _agree(self, one: Table, other: Table) -> bool:
+        return size(one) == size(other) and all(
+            a and b and self.closeness.agree(a, b) for a, b in _paired(one, other)
+        )
+
+    def _values(self, stored: Stored) -> list[list[Fraction]]:
+        rows = self.as_rows(stored)
+        if not _is_table(rows, str | int | float):
+            raise AuthorError(f"The stored answer {stored!r} is not a {self.name} of numbers.")
+        return [[stored_number(entry) for entry in row] for row in rows]
+
+    def compare(self, value: Table, expected: Stored) -> Comparison:
+        right = self._values(expected)
+        if size(value) != size(right):
+            return Comparison(Fraction(0), self.wrong_size(value))
+        pairs = _paired(value, right)
+        wrong = [(a, b) for a, b in pairs if not (a and self.closeness.accepts(a.value, b))]
+        if not wrong:
+            return Comparison.of(True)
+        count = len(pairs) - len(wrong)
+        rounded = [bool(a and self.closeness.over_rounded(a, b)) for a, b in wrong]
+        message = f"{count} of {len(pairs)} entries {'is' if count == 1 else 'are'} right." if count else ""
+        if any(rounded):
+            message += " Some entries are rounded too far. Give more significant figures."
+        return Comparison(Fraction(count, len(pairs)), message.strip(), over_rounded=all(rounded))
+
+    def typed(self, expected: Stored) -> str:
+        return self.written([list(map(self.closeness.model_answer, row)) for row in self._values(expected)])
+
+    def confusable(self, other: Stored, expected: Stored) -> bool:
+        wrong, right = self._values(other), self._values(expected)
+        return size(wrong) == size(right) and all(
+            self.closeness.confusable(*pair) for pair in _paired(wrong, right)
+        )
+
+    def numbers(self, value: Table) -> list[Fraction] | None:
+        given = [entry.value for row in value for entry in row if entry]
+        return given if len(given) == sum(size(value)) else None
+
+    def derived(self, numbers: Any) -> Stored | None:
+        if not _is_table(self.as_rows(numbers), Fraction | int):
+            return None
+        return [list(map(str, item)) if isinstance(item, list | tuple) else str(item) for item in numbers]
+
+
+def _is_table(rows: Any, entry_type: Any) -> bool:
+    return (
+        isinstance(rows, list | tuple)
+        and all(isinstance(row, list | tuple) and row for row in rows)
+        and len(set(size(rows))) == 1
+        and all(isinstance(entry, entry_type) for row in rows for entry in row)
+    )
+
+
+def _shown(entry: Quantity | None) -> str:
+    if entry is None:
+        return MISSING
+    return entry.shown if " " not in entry.shown else decimal_text(entry.value)

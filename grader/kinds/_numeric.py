@@ -1,0 +1,80 @@
+"""What the kinds made of numbers share."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from grader.errors import Unreadable
+from grader.kinds.base import Comparison, Kind, Reading, Stored, V
+from grader.notation import normalise
+from grader.notation.quantities import Quantity, read_quantity
+from grader.notation.statements import last_of_agreeing, sides
+from grader.notation.stored import stored_number
+from grader.notation.tokens import Dialect, LogBase
+from grader.notation.tolerance import Tolerance
+
+OVER_ROUNDED = "This is rounded too far. Give more significant figures."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numeric(Kind[V]):
+    log_base: LogBase | None = None
+    evaluated: bool = False
+
+    @cached_property
+    def dialect(self) -> Dialect:
+        return Dialect(log_base=self.log_base)
+
+    @cached_property
+    def closeness(self) -> Tolerance:
+        return Tolerance(exact=True)
+
+    def quantity(self, text: str) -> Quantity:
+        """A number, with any lead-in and working, from normalised text."""
+        steps = [read_quantity(step, self.dialect) for step in sides(text)]
+        return last_of_agreeing(steps, self.closeness.agree)
+
+    def check_worked_out(self, quantity: Quantity) -> None:
+        if self.evaluated and not quantity.worked_out:
+            raise Unreadable("This part asks for numbers, not formulas. Work it out and give the result.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Approximate(Numeric[V]):
+    tolerance: Annotated[float, Field(ge=0, allow_inf_nan=False)] | str | None = None
+    cancels: bool = False
+
+    @cached_property
+    def closeness(self) -> Tolerance:
+        return Tolerance(None if self.tolerance is None else stored_number(self.tolerance), self.cancels)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scalar(Numeric[Quantity]):
+    def read(self, text: str) -> Reading[Quantity]:
+        quantity = self.quantity(normalise(text))
+        self.check_worked_out(quantity)
+        return Reading(quantity, quantity.shown)
+
+    def compare(self, value: Quantity, expected: Stored) -> Comparison:
+        right = stored_number(expected)
+        if self.closeness.accepts(value.value, right):
+            return Comparison.of(True)
+        if self.closeness.over_rounded(value, right):
+            return Comparison(Fraction(0), OVER_ROUNDED, over_rounded=True)
+        return Comparison.of(False)
+
+    def typed(self, expected: Stored) -> str:
+        return self.closeness.model_answer(stored_number(expected))
+
+    def confusable(self, other: Stored, expected: Stored) -> bool:
+        return self.closeness.confusable(stored_number(other), stored_number(expected))
+
+    def numbers(self, value: Quantity) -> list[Fraction]:
+        return [value.value]
+
+    def derived(self, numbers: Any) -> Stored | None:
+        return str(numbers) if isinstance(numbers, Fraction | int) else None

@@ -1,0 +1,111 @@
+"""Finding the rows and cells of a vector or a matrix."""
+
+import re
+from dataclasses import dataclass
+
+from grader.errors import Unreadable
+from grader.notation.brackets import HIDDEN, is_enclosed, outline, split_outside
+
+Cells = list[list[str]]
+
+_TRANSPOSE = re.compile(r"(?<=[)\]}]) *(?:\^ *(?:[Tt]|\([Tt]\)|\{[Tt]\})|\.T|'|T)$")
+_GROUP = rf"[(\[{{]{HIDDEN}*[)\]}}]"
+_GROUPS = re.compile(rf"(?:{_GROUP}[\s,;]*)+")
+_FACTOR_BEFORE = re.compile(rf"(?P<factor>-|[^\s,;&]+?) *[*×]? *(?P<array>{_GROUP})")
+_FACTOR_AFTER = re.compile(rf"(?P<array>{_GROUP}) *(?P<factor>[*×/] *[^\s,;&+-]+)")
+_ROW_BREAK = re.compile(r";\s*|\n\s*")
+_COMMA = re.compile(",")
+_SEMICOLON = re.compile(";")
+_COLUMN_BREAK = re.compile(r"&|\t+")
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+%?")
+_DECIMAL_CELL = re.compile(r"\[\s*\(\s*[-+]?\d+,\d+%?\s*\)\s*\]")
+# As in MATLAB, "2 -3" is two entries and "2 - 3" is one.
+_GAP = re.compile(r"(?<![-+*/^×=≈:√\s])\s+(?![\s*/^×=≈%:]|[-+]\s)")
+_ROW_OF_NUMBERS = re.compile(r"[-+]?[\d.,/]+%?(?: +[-+]?[\d.,/]+%?)+")
+
+
+@dataclass(frozen=True)
+class Layout:
+    cells: Cells
+    """Rows, which may differ in length."""
+    transposed: bool = False
+    factor: str = ""
+    """A formula that multiplies every entry."""
+
+
+def layout(text: str, *, vector: bool) -> Layout:
+    """Cut one step of a normalised answer into cells.
+
+    >>> layout("[1 -2; 3 1 - 4]^T", vector=False)
+    Layout(cells=[['1', '-2'], ['3', '1 - 4']], transposed=True, factor='')
+    """
+    text, transposes = _TRANSPOSE.subn("", text)
+    text, factor = _factored(text)
+    return Layout([_cells(row) for row in _rows(_contents(text), vector)], bool(transposes), factor)
+
+
+def _factored(text: str) -> tuple[str, str]:
+    outside = outline(text)
+    for pattern in (_FACTOR_BEFORE, _FACTOR_AFTER):
+        if match := pattern.fullmatch(outside):
+            array, factor = (text[slice(*match.span(group))] for group in ("array", "factor"))
+            if re.search("[,;&]|[\\d.] +-?[\\d.]", array) and not (is_enclosed(factor) and _is_list(factor)):
+                if factor == "c":  # R's way to write a vector
+                    return array, ""
+                if pattern is _FACTOR_AFTER:
+                    return array, f"1{factor}"
+                if not re.search(r"[^(]-|\+", match["factor"]):
+                    return array, "-1" if factor == "-" else factor
+    return text, ""
+
+
+def _is_list(text: str) -> bool:
+    return text[0] == "[" or len(_cells(text[1:-1])) > 1
+
+
+def _contents(text: str) -> str:
+    if text.startswith("<") and text.endswith(">"):
+        text = text[1:-1].strip()
+    while is_enclosed(text):
+        text, last = text[1:-1].strip(), _DECIMAL_CELL.fullmatch(text)
+        if last:
+            break
+    return text
+
+
+def _rows(text: str, vector: bool) -> list[str]:
+    outside = outline(text)
+    if _GROUPS.fullmatch(outside):
+        groups = [text[slice(*match.span())] for match in re.finditer(_GROUP, outside)]
+        # In a vector, round brackets belong to an entry, such as (1/2) or a grid's (0,25).
+        if all(group[0] == "[" or (not vector and _is_list(group)) for group in groups):
+            return [_contents(group) for group in groups]
+    if vector:
+        text = re.sub(r",\s*\n", ", ", text)  # numpy wraps long vectors
+    rows = [row for row in split_outside(text.rstrip("; \n"), _ROW_BREAK)]
+    if vector and len(rows) > 1:
+        return [f"({row})" if _DECIMAL_COMMA.fullmatch(row) else row for row in rows]
+    return [_contents(row) if row[:1] == "[" and len(rows) > 1 else row for row in rows]
+
+
+def _cells(row: str) -> list[str]:
+    for separator in (_COLUMN_BREAK, _SEMICOLON):
+        if len(cells := split_outside(row, separator)) > 1:
+            return _filled([cell.removesuffix(",") for cell in cells])
+    row = row.removesuffix(",")
+    cells = split_outside(row, _COMMA)
+    if len(cells) == 1:
+        return _filled(split_outside(row, _GAP))
+    if ", " not in row and " ," not in row and _ROW_OF_NUMBERS.fullmatch(row):
+        if any(" " in cell for cell in cells):
+            return row.split()  # 0,25 0,75
+    spaced = re.split(r", +", row)
+    if len(spaced) > 1 and all(map(_DECIMAL_COMMA.fullmatch, spaced)):
+        raise Unreadable("It is unclear which commas separate entries. Use a point for decimals.")
+    return _filled(cells)
+
+
+def _filled(cells: list[str]) -> list[str]:
+    if not all(cells):
+        raise Unreadable("An entry is empty. Fill it in, or write ? for one that you leave out.")
+    return cells

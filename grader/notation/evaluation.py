@@ -1,0 +1,74 @@
+"""The value of a formula."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from grader.notation import reals
+from grader.notation.formula import Call, Formula, Negative, Numeral, Power, Product, Sum, Variable
+from grader.notation.functions import FUNCTIONS
+from grader.notation.reals import Real
+
+Point = Mapping[str, Fraction]
+
+
+class NoBase(Exception):
+    """The formula has a bare log, and no base was given for it."""
+
+
+def value_of(formula: Formula, point: Point, log_base: int | None = None) -> Real:
+    """Raises `ArithmeticError` or `ValueError` where the formula has no value."""
+
+    def value(node: Formula) -> Real:
+        match node:
+            case Numeral():
+                return node.value
+            case Variable():
+                return point[node.name]
+            case Negative():
+                return -value(node.operand)
+            case Sum():
+                total = value(node.terms[0])
+                for term in node.terms[1:]:
+                    total = reals.add(total, value(term))
+                return total
+            case Product():
+                return product(node)
+            case Power():
+                return reals.power(value(node.base), value(node.exponent))
+            case Call():
+                return call(node)
+
+    def product(node: Product) -> Real:
+        result = value(node.first)
+        for operator, factor in node.rest:
+            if operator == "*" and not result and _is_log_of_zero(factor):
+                continue  # 0 log 0 is 0, as in every entropy
+            result = (reals.multiply if operator == "*" else reals.divide)(result, value(factor))
+            if operator == "//":
+                result = FUNCTIONS["floor"].apply(result)
+        return result
+
+    def call(node: Call) -> Real:
+        arguments = [value(argument) for argument in node.arguments]
+        if node.function == "log" and len(arguments) == 1:
+            if log_base is None:
+                raise NoBase
+            arguments.append(Fraction(log_base))
+        return reals.bounded(FUNCTIONS[node.function].apply(*arguments))
+
+    return value(formula)
+
+
+def _is_log_of_zero(formula: Formula) -> bool:
+    match formula:
+        case Call("log" | "ln", (Numeral(value=0) | Product(Numeral(value=0), (("/", Numeral()),)), *_)):
+            return True
+    return False
+
+
+def equal(x: Real, y: Real) -> bool:
+    """Equality, but for the rounding error of an inexact value."""
+    x, y = reals.alike(x, y)
+    if type(x) is Fraction:
+        return bool(x == y)
+    return bool(reals.mp.almosteq(x, y, rel_eps=1e-40, abs_eps=1e-55))

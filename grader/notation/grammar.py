@@ -1,0 +1,205 @@
+"""The grammar of a formula, by recursive descent.
+
+    sum     = product (("+" | "-") product)*
+    product = signed (("*" | "/" | "//") signed | power)*
+    signed  = ("+" | "-")* power
+    power   = operand "!"? ("^" signed)?
+    operand = numeral "%"? | variable | constant | "(" sum ")" | "|" sum "|" | call
+    call    = function ("_" base)? ("^" numeral)? ("(" sum ("," sum)* ")" | signed)
+
+Where people disagree about what a left-out operator or bracket means, as in 1/2x, the text is refused.
+"""
+
+from collections.abc import Callable
+
+from grader.errors import Unreadable
+from grader.notation.brackets import CLOSER
+from grader.notation.formula import (
+    Call,
+    Formula,
+    Negative,
+    Numeral,
+    Power,
+    Product,
+    Sum,
+    Variable,
+    whole_number,
+)
+from grader.notation.functions import FUNCTIONS
+from grader.notation.limits import check_depth, quoted
+from grader.notation.numerals import numeral, percentage
+from grader.notation.tokens import Dialect, Token, tokenise
+
+_E = Call("exp", (whole_number(1),))
+_NAMES = ("variable", "constant")
+_STARTS_OPERAND = frozenset({"numeral", "function", *_NAMES, *CLOSER})
+
+
+def parse(text: str, dialect: Dialect) -> Formula:
+    """The formula that all of a normalised text stands for."""
+    parser = _Parser(tokenise(text, dialect), dialect)
+    formula = parser.sum()
+    parser.expect("end")
+    return formula
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token], dialect: Dialect) -> None:
+        self.tokens = tokens
+        self.dialect = dialect
+        self.position = 0
+        self.depth = 0
+        self.in_bars = False
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.position]
+
+    @property
+    def last(self) -> Token:
+        return self.tokens[self.position - 1]
+
+    def take(self, *kinds: str) -> Token | None:
+        token = self.tokens[self.position]
+        if token.kind not in kinds:
+            return None
+        self.position += 1
+        return token
+
+    def expect(self, kind: str) -> None:
+        if not self.take(kind):
+            raise self.unexpected()
+
+    def unexpected(self) -> Unreadable:
+        if self.next.kind == ",":
+            return Unreadable("A comma makes this a list. Give one value here.")
+        if self.next.kind != "end":
+            return Unreadable(f"{quoted(self.next.text)} is out of place.")
+        if self.in_bars:
+            return Unreadable('A "|" is left open.')
+        return Unreadable(f"Something is missing after {quoted(self.last.text)}.")
+
+    def nested(self, rule: Callable[[], Formula]) -> Formula:
+        self.depth += 1
+        check_depth(self.depth)
+        formula = rule()
+        self.depth -= 1
+        return formula
+
+    def factor_follows(self) -> bool:
+        """Whether a factor comes next, with no operator before it."""
+        return self.next.kind in _STARTS_OPERAND or (self.next.kind == "|" and not self.in_bars)
+
+    def sum(self) -> Formula:
+        terms = [self.product()]
+        while sign := self.take("+", "-"):
+            term = self.product()
+            terms.append(Negative(term) if sign.kind == "-" else term)
+        return Sum(tuple(terms)) if len(terms) > 1 else terms[0]
+
+    def product(self) -> Formula:
+        first = self.signed()
+        rest: list[tuple[str, Formula]] = []
+        while True:
+            if operator := self.take("*", "/", "//"):
+                rest.append((operator.kind, self.signed()))
+            elif self.factor_follows():
+                self.check_unwritten_product(divided=bool(rest) and rest[-1][0] != "*")
+                rest.append(("*", self.power()))
+            else:
+                return Product(first, tuple(rest)) if rest else first
+
+    def check_unwritten_product(self, divided: bool) -> None:
+        pair = f"{quoted(self.last.text)} and {quoted(self.next.text)}"
+        if self.dialect.strict or (self.next.kind == "numeral" and self.last.kind not in CLOSER.values()):
+            raise Unreadable(f"{pair} stand side by side, with no operator between them.")
+        if divided:
+            raise Unreadable(
+                "It is unclear what is below the line of a division. Use brackets, as in (1/2)*x or 1/(2*x)."
+            )
+        if self.last.kind == "numeral" and "." in self.last.text and self.next == ("constant", "e", False):
+            if self.tokens[self.position + 1].kind != "^":
+                raise Unreadable(f"The exponent is missing after {quoted(self.last.text + 'e')}.")
+
+    def signed(self) -> Formula:
+        negative = False
+        while sign := self.take("+", "-"):
+            negative ^= sign.kind == "-"
+        return Negative(self.power()) if negative else self.power()
+
+    def power(self) -> Formula:
+        base = self.operand()
+        if self.take("!"):
+            base = Call("factorial", (base,))
+        if not self.take("^"):
+            return base
+        exponent = self.nested(self.signed)
+        # x^2y is x²y to everyone, but e^2x and x^yz are not agreed on.
+        runs_on = self.next.kind == "variable" and not self.next.spaced
+        constant_base = base == _E or isinstance(base, Numeral)
+        if runs_on and (self.last.kind in _NAMES or (self.last.kind == "numeral" and constant_base)):
+            raise Unreadable("It is unclear where an exponent ends. Use brackets, as in e^(2*x) or (e^2)*x.")
+        return Call("exp", (exponent,)) if base == _E else Power(base, exponent)
+
+    def operand(self) -> Formula:
+        if token := self.take("numeral"):
+            number = numeral(token.text, whole=self.dialect.whole)
+            return percentage(number) if self.take("%") else number
+        if token := self.take("variable"):
+            return Variable(token.text)
+        if token := self.take("constant"):
+            return _E if token.text == "e" else Call(token.text)
+        if token := self.take("function"):
+            return self.call(token.text)
+        if token := self.take(*CLOSER):
+            return self.enclosed(CLOSER[token.kind])[0]
+        if self.take("|"):
+            return Call("abs", self.enclosed("|"))
+        raise self.unexpected()
+
+    def enclosed(self, closer: str, several: bool = False) -> tuple[Formula, ...]:
+        outside, self.in_bars = self.in_bars, closer == "|"
+        formulas = [self.nested(self.sum)]
+        while several and self.take(","):
+            formulas.append(self.nested(self.sum))
+        self.expect(closer)
+        self.in_bars = outside
+        return tuple(formulas)
+
+    def call(self, name: str) -> Formula:
+        base = (self.nested(self.operand),) if name == "log" and self.take("_") else ()
+        exponent = self.nested(self.operand) if self.take("^") else None
+        if exponent is not None and not (isinstance(exponent, Numeral) and exponent.value > 1):
+            raise Unreadable(f"Write the power after the brackets, as in {name}(x)^2.")
+        if opener := self.take(*CLOSER):
+            arguments = self.enclosed(CLOSER[opener.kind], several=True)
+        else:
+            arguments = (self.bare_argument(name),)
+        call = self.resolved(name, arguments + base)
+        return call if exponent is None else Power(call, exponent)
+
+    def bare_argument(self, name: str) -> Formula:
+        if self.dialect.strict:
+            raise self.unexpected()
+        argument = self.nested(self.signed)
+        # √3/2 and ln 3/ln 2 are plain enough; ln 3/2 and √2x are not.
+        divided = self.next.kind == "/" and self.tokens[self.position + 1].kind != "function"
+        if (divided and name not in ("sqrt", "cbrt")) or (
+            self.factor_follows() and self.next.kind != "function"
+        ):
+            raise Unreadable(f"It is unclear what {name} applies to. Use brackets, as in {name}(2*x).")
+        return argument
+
+    def resolved(self, name: str, arguments: tuple[Formula, ...]) -> Call:
+        declared = self.dialect.log_base
+        if name == "lg":  # base 2 to some and 10 to others, but never e
+            name, declared = "log", None if declared == "e" else declared
+        if name == "ln" and len(arguments) == 2:  # math.log(x, base)
+            name = "log"
+        if len(arguments) not in FUNCTIONS[name].arguments:
+            raise Unreadable(f"{name} has the wrong number of arguments.")
+        if name == "log" and len(arguments) == 1 and declared:
+            arguments += (_E if declared == "e" else whole_number(int(declared)),)
+        return (
+            Call("ln", arguments[:1]) if name == "log" and arguments[1:] == (_E,) else Call(name, arguments)
+        )

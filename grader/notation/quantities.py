@@ -1,0 +1,113 @@
+"""Reading one number, however it is written."""
+
+import re
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from grader.errors import Unreadable
+from grader.notation.evaluation import NoBase, Point, equal, value_of
+from grader.notation.formula import Formula, Negative, Numeral, Power, Product, Sum, show
+from grader.notation.grammar import parse
+from grader.notation.reals import Real, decimal_text, settled
+from grader.notation.tokens import Dialect
+
+_UNITS = (
+    r"(?:bits?|nats?|shannons?)(?: ?(?:/|per) ?(?:symbol|sample|outcome))?|units?|pixels?|px"
+    r"|(?:free |independent |trainable )?(?:param(?:eter)?s?|weights?)"
+    r"|entries|values|examples|instances|samples|epochs?|steps?|updates?|neurons?|nodes?"
+)
+_PRECISION = (
+    r"(?:(?:rounded |correct )?to )?\d{1,2} ?"
+    r"(?:s\.? ?f|d\.? ?p|sig\.? ?figs?|significant (?:figures|digits)|decimals?(?: places?)?)\.?"
+    r"|approx(?:\.|imately)?|rounded|exactly"
+)
+_REMARK = re.compile(
+    rf"(?:\((?:in )?(?:{_UNITS}|{_PRECISION})\)|(?<![a-z])(?:{_UNITS})|(?<=\s)(?:{_PRECISION}))$",
+    re.IGNORECASE,
+)
+_PER_CENT = re.compile(r"per ?cent\b", re.IGNORECASE)
+_MIXED_NUMBER = re.compile(r"(-?)(\d+) +(\d+)/(\d+)")
+_SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+")
+
+
+@dataclass(frozen=True)
+class Quantity:
+    value: Fraction
+    shown: str = field(compare=False)
+    step: Fraction | None = field(default=None, compare=False)
+    """What one unit in the last digit is worth, where it is written as a decimal."""
+    worked_out: bool = field(default=False, compare=False)
+    """Whether it is a decimal, or a fraction in its lowest terms."""
+
+
+def read_quantity(text: str, dialect: Dialect) -> Quantity:
+    """One step of a normalised answer, with any unit."""
+    formula = parse(_bare(text, dialect), dialect)
+    try:
+        value = settled(value_in_any_base(formula, {}))
+    except OverflowError:
+        raise Unreadable("This is too large or too small to work out.") from None
+    except ZeroDivisionError:
+        raise Unreadable("This divides by zero, so it has no value.") from None
+    except ValueError:
+        raise Unreadable("This has no real value. Check its logs, roots and factorials.") from None
+    quantity = Quantity(value, show(formula), _step(formula))
+    if not isinstance(formula.operand if isinstance(formula, Negative) else formula, Numeral):
+        decimal = decimal_text(value)
+        relation = "=" if Fraction(decimal) == value else "≈"
+        quantity = replace(quantity, shown=f"{quantity.shown} {relation} {decimal}")
+    return replace(quantity, worked_out=quantity.step is not None or _is_lowest_fraction(formula, value))
+
+
+def value_in_any_base(formula: Formula, point: Point) -> Real:
+    """The value of a student's formula. A bare log is fine only where its base makes no difference."""
+    try:
+        return value_of(formula, point)
+    except NoBase:
+        values = []
+        for base in (2, 10):
+            try:
+                values.append(value_of(formula, point, base))
+            except (ArithmeticError, ValueError):
+                if base == 10 and not values:
+                    raise
+        if len(values) == 2 and equal(*values):
+            return values[0]
+        raise Unreadable("The base of log is not given. Write log2, ln or log10.") from None
+
+
+def _bare(text: str, dialect: Dialect) -> str:
+    for _ in range(2):  # "0.811 bits (3 s.f.)"
+        if (text[-1].isalpha() or text[-1] in ").") and (remark := _REMARK.search(text, 1)):
+            text = text[: remark.start()].rstrip(" ,") or text
+    text = _PER_CENT.sub("%", text.removesuffix("..."))
+    if (mixed := _MIXED_NUMBER.fullmatch(text)) and 0 < int(mixed[3]) < int(mixed[4]):
+        return mixed.expand(r"\1(\2 + \3/\4)")
+    if dialect.whole and _SPACED_THOUSANDS.fullmatch(text):
+        return text.replace(" ", "")
+    return text
+
+
+def _step(formula: Formula) -> Fraction | None:
+    match formula:
+        case Numeral():
+            return formula.step
+        case Negative(operand):
+            return _step(operand)
+        case Product(
+            Numeral(step=step) | Negative(Numeral(step=step)),
+            (("*", Power(Numeral(value=10), Numeral(step=1) | Negative(Numeral(step=1))) as scale),),
+        ):
+            return step * settled(value_of(scale, {}))
+    return None
+
+
+def _is_lowest_fraction(formula: Formula, value: Fraction) -> bool:
+    match formula:
+        case Negative(operand):
+            return _is_lowest_fraction(operand, value)
+        case Sum((Numeral(step=1), Product() as part)):  # a mixed number
+            return _is_lowest_fraction(part, value) and value_of(part, {}) < 1
+        case Product(Numeral(step=1) | Negative(Numeral(step=1)), (("/", Numeral(value=denominator)),)):
+            return denominator == value.denominator > 1
+    return False

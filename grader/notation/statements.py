@@ -1,0 +1,106 @@
+"""What surrounds a value: the lead-in, the working and the full stop."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from grader.errors import Unreadable
+from grader.notation.brackets import outline, split_outside
+from grader.notation.characters import undecorated
+from grader.notation.tokens import Dialect, UnknownName, tokenise
+
+T = TypeVar("T")
+
+_EQUALS = re.compile(r"(?<![<>!/])(?:[=≈~] ?[=≈~]|:=|=(?!>)|[≈~])")
+_INTRODUCTION = re.compile(r":(?!=)|\b(?:is equal to|is|are|equals|be|gives|we get)\b:?", re.IGNORECASE)
+_FILLER = re.compile(
+    r"(?:(?:so|thus|hence|therefore|about|around|roughly|approximately|approx|circa|exactly|it's|answer|ans)"
+    r"\b[.,]?(?=\s+[^\s=≈])\s*|∴\s*)+",
+    re.IGNORECASE,
+)
+DOUBT = re.compile(
+    r"\b(?:or|either|maybe|perhaps|possibly|probably|might|could|guess|unsure|unless|except|idk|dunno)\b",
+    re.IGNORECASE,
+)
+_NO_LABEL = re.compile(
+    r"\b(?:not|no|never|neither|nor|cannot|between|than|wrong|incorrect|least(?![ -]squares)|at most|if|but)\b"
+    r"|n't\b|[<>≤≥≠±;?]|!$|^[\d.]+(?![\d.]*-norm)|\s[\d.]+,",
+    re.IGNORECASE,
+)
+_SYMBOL = re.compile(r"[^\W\d]+|E[(\[].*[)\]]|\|\|.*")
+_ENDING = re.compile(r"(?<![.\s])\s*(?:\.{3}|[.;,])$")
+
+
+def is_label(text: str, dialect: Dialect = Dialect()) -> bool:
+    """Whether the text names a quantity, as H(Y) does, without giving or doubting a value."""
+    outside = outline(text)
+    if DOUBT.search(outside) or _NO_LABEL.search(outside):
+        return False
+    return _is_symbolic(text, dialect)
+
+
+def _is_symbolic(text: str, dialect: Dialect) -> bool:
+    if not text or _SYMBOL.fullmatch(text):
+        return text.lower() not in ("yes", "true", "false")
+    try:
+        tokenise(text, dialect)
+    except UnknownName:
+        return any(map(str.isalpha, text))
+    return False
+
+
+def _without_filler(text: str) -> str:
+    filler = _FILLER.match(text)
+    return undecorated(text[filler.end() :] if filler else text)
+
+
+def without_full_stop(text: str) -> str:
+    return _ENDING.sub("", text)
+
+
+def sides(text: str, dialect: Dialect = Dialect()) -> list[str]:
+    """The steps of a normalised answer, without its lead-in. The last is the answer itself.
+
+    >>> sides("So the posterior is P(Y=1|X=0) = P(1, 0)/P(0) = 3/38 ≈ 0.0789.")
+    ['3/38', '0.0789']
+    """
+    text = without_full_stop(text)
+    for _ in range(2):  # "Answer: the entropy is ..."
+        introduction = _INTRODUCTION.search(text) and _INTRODUCTION.search(outline(text))
+        if introduction and not _EQUALS.search(outline(lead := text[: introduction.start()].strip())):
+            if lead and is_label(lead, dialect):
+                text = text[introduction.end() :].strip()
+    steps = [_without_filler(step) for step in split_outside(text, _EQUALS)]
+    if len(steps) > 1 and is_label(steps[0], dialect):
+        del steps[0]
+        while len(steps) > 1 and _is_formula_in_symbols(steps[0], dialect):
+            del steps[0]
+    if not all(steps):
+        raise Unreadable("A value is missing after the lead-in or an equals sign.")
+    return steps
+
+
+def _is_formula_in_symbols(text: str, dialect: Dialect) -> bool:
+    """Whether a step is like 1 - P(A), and not a value followed by another lead-in, like "0.3, q"."""
+    outside = outline(text)
+    if DOUBT.search(outside) or re.search(r"[,;<>≤≥≠±\n]|[\d)\]}]\s+[^\W\d]|\b(?:and|not)\b", outside):
+        return False
+    return not re.fullmatch(r"[-\d.]+\s*\w+|e|pi|π", text) and _is_symbolic(text, dialect)
+
+
+def strip_lead_in(text: str) -> str:
+    """A normalised answer without its lead-in and full stop.
+
+    >>> strip_lead_in("Pa(G) = {D, I}.")
+    '{D, I}'
+    """
+    return " = ".join(sides(text))
+
+
+def last_of_agreeing(values: list[T], agree: Callable[[T, T], bool]) -> T:
+    """The end of a chain of working, if each step agrees with it."""
+    if not all(agree(value, values[-1]) for value in values[:-1]):
+        raise Unreadable(
+            "The sides of an equals sign differ, so it is unclear which is your answer. Give one."
+        )
+    return values[-1]

@@ -1,0 +1,58 @@
+"""Marking one typed answer."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+from grader.errors import Unreadable, WorkingsError
+from grader.kinds import kind_of
+
+
+@dataclass(frozen=True)
+class Marked:
+    verdict: Literal["correct", "incorrect", "unreadable"]
+    read_as: str
+    """How the text was understood. Empty if it was not."""
+    message: str
+    """Why it is unreadable, or feedback that gives no answer away."""
+    credit: Fraction
+    """The share of the marks, from 0 to 1. A vector or matrix that is incorrect may still earn some."""
+
+
+def mark(given: str, expected: Any, kind: str = "number", **settings: Any) -> Marked:
+    """Mark a student's text against an expected answer.
+
+    `expected` is a number, or text in sympy's notation; lists of those for a vector or a matrix; a list for
+    a shape or a set; or a bool. The settings are the kind's own, such as `variables`, `domain`, `universe`,
+    `log_base` and `tolerance`. One that is None is left at its default.
+
+    >>> mark("H ≈ 0,811 bits", "2 - 3*log(3, 2)/4").verdict
+    'correct'
+    """
+    reader = kind_of(
+        {"kind": kind} | {name: _plain(value) for name, value in settings.items() if value is not None}
+    )
+    if reader.by_hand:
+        raise WorkingsError(f"Answers of kind {kind!r} are marked by a person, so `mark` cannot judge them.")
+    try:
+        reading = reader.read(str(given))
+    except Unreadable as error:
+        return Marked("unreadable", "", str(error), Fraction(0))
+    result = reader.compare(reading.value, _plain(expected))
+    return Marked(
+        "correct" if result.credit == 1 else "incorrect", reading.shown, result.message, result.credit
+    )
+
+
+def _plain(value: Any) -> Any:
+    """Python, numpy and sympy values as the JSON that a key would hold."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Iterable):
+        return [_plain(item) for item in value]
+    return {"True": True, "False": False}.get(str(value), str(value))
