@@ -28,15 +28,51 @@ class Outcome(Record):
     """The named mistake or bug that was recognised."""
     followed: bool = False
     over_rounded: bool = False
+    fault: str = ""
+    """For the instructor: what went wrong, where the fault is ours or the exercise's."""
+
+
+class Subject(Record):
+    """What a marker's decision is about."""
+
+    kind: Literal["answer", "part", "submission", "file", "drop", "key"]
+    """An `answer` is one text, whoever typed it; a `part` is one student's. A `key` has to be restored."""
+    student: str = ""
+    question: str = ""
+    part: str = ""
+    digest: str = ""
+    """Of an answer's text, or of a file's name and content."""
+
+
+class Pending(Record):
+    """Something that waits for a person."""
+
+    subject: Subject
+    basis: str = ""
+    """A digest of what a decision would rest on."""
+    label: str = ""
+    given: str = ""
+    problem: str
+    contested: bool = False
+    """It waits because of earlier decisions, which the next one replaces."""
 
 
 class PartResult(Record):
     question: str
     name: str
     label: str
+    prompt: str = ""
     given: str = ""
     out_of: Fraction
     outcome: Outcome
+    dropped: bool = False
+    """A dropped part is out of nothing."""
+    basis: str = ""
+    """A digest of the answer and its question, to which a marker's override is tied."""
+    decision: str = ""
+    """What a marker decided, and who."""
+    comment: str = ""
+    """The marker's words to the student."""
 
     @property
     def score(self) -> Fraction:
@@ -51,6 +87,17 @@ class StudentResult(Record):
     notes: tuple[str, ...] = ()
     """What happened to the submission as a whole."""
     parts: tuple[PartResult, ...]
+    """Empty where the student's key could not be read."""
+    sheet_of: str = ""
+    """The classmate whose sheet this is, where a marker accepted that."""
+    decision: str = ""
+    """What a marker decided about the submission as a whole, and who."""
+    pending: tuple[Pending, ...] = ()
+    settled: tuple[Pending, ...] = ()
+    """Answers that would be waiting but for a decision, so that a marker can go back to them."""
+    key_digest: str = ""
+    work_digest: str = ""
+    """These two tell a later run why a mark changed."""
 
     @property
     def score(self) -> Fraction:
@@ -81,6 +128,10 @@ class Results(Record):
     title: str
     students: tuple[StudentResult, ...]
     files: tuple[FileFate, ...] = ()
+    pending: tuple[Pending, ...] = ()
+    """Files that are nobody's yet."""
+    revealed: bool = False
+    """Whether feedback gives the answers. If not, no outcome here has any `revealed` text."""
 
 
 def load_results(folder: Path) -> Results:

@@ -1,0 +1,171 @@
+"""Follow-through: marks for a later part that was worked correctly from the student's own earlier answers."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from grader.errors import Unreadable
+from grader.key import Follow, Part, Possible
+from grader.kinds.base import Comparison
+from grader.notation import evaluate
+
+Values: TypeAlias = Mapping[str, Fraction]
+
+_ROUNDING = Fraction(1, 100)
+_TWO_PLACES = Fraction(1, 200)
+
+
+@dataclass(frozen=True)
+class Followed:
+    comparison: Comparison
+    labels: tuple[str, ...]
+    """The earlier parts whose answers were used."""
+
+
+@dataclass(frozen=True)
+class _Earlier:
+    label: str
+    true: Sequence[Fraction]
+    own: Sequence[Fraction]
+    is_wrong: bool
+
+
+def follow_through(part: Part, value: Any, answers: Iterable[tuple[Part, str]]) -> Followed | None:
+    """How `value` compares with what the student's earlier answers lead to, if they lead anywhere."""
+    follow = part.follow
+    if follow is None:
+        return None
+    names = {name for name, _ in follow.inputs.values()}
+    earlier = {other.name: _earlier(other, text) for other, text in answers if other.name in names}
+    usable = {name: answer for name, answer in earlier.items() if answer}
+    if usable.keys() != names:
+        return None
+    true = {variable: usable[name].true[at] for variable, (name, at) in follow.inputs.items()}
+    own = {variable: usable[name].own[at] for variable, (name, at) in follow.inputs.items()}
+    wrong = [variable for variable, (name, _) in follow.inputs.items() if usable[name].is_wrong]
+    result = _work_out(follow, own)
+    if own == true or result is None:
+        return None
+    numbers = part.kind.numbers(value)
+    if wrong and _is_degenerate([own[name] for name in wrong], [true[name] for name in wrong]):
+        return None
+    if numbers is not None and _is_trivial(result, own, _work_out(follow, true), true):
+        return None
+
+    results = [result]
+    if wrong:
+        # They may have carried more figures than they wrote down.
+        results.append(_work_out(follow, true | {name: own[name] for name in wrong}))
+        if numbers is not None and len(numbers) == len(result):
+            results.append(_nearest(numbers, result, _leeway(follow, own, result)))
+    derived = [part.kind.derived(_nest(follow.formula, iter(flat))) for flat in results if flat is not None]
+    comparisons = [part.kind.compare(value, answer) for answer in derived if answer is not None]
+    if not comparisons:
+        return None
+    used = [answer for answer in usable.values() if (answer.is_wrong if wrong else answer.own != answer.true)]
+    return Followed(max(comparisons, key=lambda one: one.credit), tuple(answer.label for answer in used))
+
+
+def _earlier(part: Part, text: str) -> _Earlier | None:
+    """An earlier answer, or None if it is impossible. The true one stands in where there is none to use."""
+    kind = part.kind
+    if part.answer == "error":
+        return None
+    true = [evaluate(str(entry)) for entry in _flat(part.answer)]
+    try:
+        value = kind.read(text).value
+        own = kind.numbers(value)
+        is_wrong = kind.compare(value, part.answer).credit != 1
+    except Unreadable:
+        return _Earlier(part.label, true, true, is_wrong=False)
+    if own is None or len(own) != len(true) or (is_wrong and not _is_possible(own, part.possible)):
+        return None
+    return _Earlier(part.label, true, list(own), is_wrong)
+
+
+def _is_possible(numbers: Sequence[Fraction], possible: Possible | None) -> bool:
+    if possible is None:
+        return True
+    for bound, sign in ((possible.low, -1), (possible.high, 1)):
+        if bound is not None:
+            limit = evaluate(bound)
+            # Rounding can carry a number past log2(3), but not past 1.
+            slack = 0 if limit.denominator == 1 else abs(limit) * _ROUNDING
+            if any(sign * (number - limit) > slack for number in numbers):
+                return False
+    if possible.total is None:
+        return True
+    total = evaluate(possible.total)
+    rounded = sum(number.denominator != 1 for number in numbers)
+    return abs(sum(numbers) - total) <= (max(abs(total) * _ROUNDING, rounded * _TWO_PLACES) if rounded else 0)
+
+
+def _is_degenerate(own: Sequence[Fraction], true: Sequence[Fraction]) -> bool:
+    """Whether numbers are all zeros and ones, where the true ones leave arithmetic to do."""
+    # Among whole numbers, such as paddings, 1 is as ordinary as any other.
+    plain = {0} if all(number.denominator == 1 for number in true) else {0, 1, -1}
+    return set(own) <= plain and not set(true) <= {0, 1, -1}
+
+
+def _is_trivial(
+    result: Sequence[Fraction], own: Values, true_result: Sequence[Fraction] | None, true: Values
+) -> bool:
+    if true_result is None:
+        return False
+    if _is_degenerate(result, true_result):
+        return True
+    # Multiplying by ones, or adding zeros, hands an earlier number back.
+    padded = any(own[name] in (0, 1) and own[name] != true[name] for name in own)
+    return padded and set(result) <= set(own.values()) and not set(true_result) <= set(true.values())
+
+
+def _work_out(follow: Follow, values: Values) -> list[Fraction] | None:
+    """The formula's numbers, row by row. None where it has no value, as at a division by zero."""
+    try:
+        return [evaluate(str(formula), values) for formula in _flat(follow.formula)]
+    except (ArithmeticError, ValueError):
+        return None
+
+
+def _leeway(follow: Follow, own: Values, result: Sequence[Fraction]) -> list[Fraction]:
+    """How far each number of the result could move if the earlier answers had not been rounded."""
+    leeway = [Fraction(0)] * len(result)
+    for variable, number in own.items():
+        if step := _half_a_last_place(number):
+            moved = _work_out(follow, {**own, variable: number + step}) or result
+            leeway = [room + abs(new - old) for room, new, old in zip(leeway, moved, result, strict=True)]
+    return leeway
+
+
+def _half_a_last_place(number: Fraction) -> Fraction:
+    """The most that rounding can have moved a decimal, taken to have at least three significant figures.
+
+    >>> [float(_half_a_last_place(Fraction(text))) for text in ["0.8113", "0.5", "1/3", "2"]]
+    [5e-05, 0.0005, 0.0, 0.0]
+    """
+    places = next((n for n in range(13) if 10**n % number.denominator == 0), 0)
+    if not places:
+        return Fraction(0)
+    size = math.floor(math.log10(abs(number.numerator)) - math.log10(number.denominator))
+    return Fraction(1, 2 * 10 ** max(places, 2 - size))
+
+
+def _nearest(
+    given: Sequence[Fraction], result: Sequence[Fraction], leeway: Sequence[Fraction]
+) -> list[Fraction]:
+    return [
+        min(max(number, centre - room), centre + room)
+        for number, centre, room in zip(given, result, leeway, strict=True)
+    ]
+
+
+def _flat(nested: Any) -> list[Any]:
+    return (
+        [leaf for entry in nested for leaf in _flat(entry)] if isinstance(nested, list | tuple) else [nested]
+    )
+
+
+def _nest(like: Any, numbers: Iterator[Fraction]) -> Any:
+    return [_nest(entry, numbers) for entry in like] if isinstance(like, list | tuple) else next(numbers)
