@@ -13,6 +13,31 @@ USER_ID = "canvas_id"
 """The entry of `Student.lms` by which Canvas names files and matches a gradebook's rows."""
 
 _TEST_STUDENT_LOGIN = re.compile(r"[0-9a-f]{40}")
+_UPLOAD = re.compile(
+    r"(?P<who>[^\s.]*?)(?P<late>_LATE|_late)?_(?P<user>[0-9]{1,20})_"
+    r"(?:(?P<attachment>[0-9]{1,20})_(?P<name>.+)|(?P<page>(?:text|link)\.html))"
+)
+
+
+@dataclass(frozen=True)
+class Upload:
+    who: str
+    user_id: str
+    attachment: int
+    """Zero for text that was typed into Canvas, or a link."""
+    own_name: str
+    late: bool
+
+
+def read_name(name: str) -> Upload | None:
+    """
+    >>> read_name("lovelaceada_LATE_41_907_answers-1.txt")
+    Upload(who='lovelaceada', user_id='41', attachment=907, own_name='answers-1.txt', late=True)
+    """
+    if not (found := _UPLOAD.fullmatch(name)):
+        return None
+    own_name = found["name"] or found["page"]
+    return Upload(found["who"], found["user"], int(found["attachment"] or 0), own_name, bool(found["late"]))
 
 
 @dataclass(frozen=True)

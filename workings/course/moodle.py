@@ -1,14 +1,17 @@
 """Moodle's grading worksheet, the names in its download of submissions, and its feedback zip."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
+from grader.errors import WorkingsError
 from grader.key import Student
 from workings.course.headings import Heading, meaning
-from workings.course.names import squashed
+from workings.course.names import squashed, words
 from workings.course.spreadsheet import Row
+from workings.course.zips import write_zip
 
 IDENTIFIER = "moodle_identifier"
 """The entry of `Student.lms` that holds "Participant 123". The number differs in every assignment."""
@@ -20,6 +23,24 @@ _ENGLISH = ("Identifier", "Full name", "Grade", "Last modified (grade)")
 _IDENTIFIER = re.compile(r"(\D+)(\d+)")
 _DECIMAL = re.compile(r"\d+([.,]\d+)?")
 _TIME = re.compile(r"-|.*\d{4}.*\d[:.h]\s?\d\d.*")
+_UPLOAD = re.compile(r"(?P<who>.*?)_(?P<participant>[0-9]+)_assignsubmission_[a-z]+(?:_(?P<name>.*))?")
+
+
+@dataclass(frozen=True)
+class Upload:
+    who: str
+    participant: str
+    own_name: str | None
+    """None for a folder. With "Download submissions in folders" off, each file has the prefix instead."""
+
+
+def read_name(name: str) -> Upload | None:
+    """
+    >>> read_name("Ada Lovelace_71_assignsubmission_file")
+    Upload(who='Ada Lovelace', participant='71', own_name=None)
+    """
+    found = _UPLOAD.fullmatch(name)
+    return Upload(found["who"], found["participant"], found["name"] or None) if found else None
 
 
 @dataclass(frozen=True)
@@ -93,3 +114,25 @@ def participant_id(identifier: str) -> str:
     '4021'
     """
     return re.sub(r"\D", "", identifier)
+
+
+def require_participants(students: Iterable[Student]) -> None:
+    if unknown := [student.id for student in students if IDENTIFIER not in student.lms]:
+        raise WorkingsError(
+            f"Moodle's participant id is not known for {len(unknown)} of the students, such as {unknown[0]}. "
+            "Download this assignment's grading worksheet from Moodle and give it as --roster."
+        )
+
+
+def moodle_feedback_zip(path: Path, files: Iterable[tuple[Student, Mapping[str, Path | bytes]]]) -> None:
+    """Write the zip for "Upload multiple feedback files in a zip": each student's files, by name."""
+
+    def members() -> Iterable[tuple[str, Path | bytes]]:
+        for student, theirs in files:
+            require_participants([student])
+            # Moodle splits the folder's name at underscores. Only the number says whose it is.
+            who = " ".join(words(student.name))[:60] or "participant"
+            folder = f"{who}_{participant_id(student.lms[IDENTIFIER])}_assignsubmission_file_"
+            yield from ((f"{folder}/{name}", content) for name, content in theirs.items())
+
+    write_zip(path, members())

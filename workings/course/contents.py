@@ -1,0 +1,131 @@
+"""What a submitted file seems to be. This only chooses among a student's files; marking reads them."""
+
+import ast
+import hashlib
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from grader.files import decode
+
+_MOST_TEXT = 10**6
+_MOST_NOTEBOOK = 50 * 10**6
+
+_HEADER = re.compile(r"(student|sheet)\s*[:=]", re.IGNORECASE)
+_LABEL = re.compile(
+    r"(?:q(?:uestion)?\s*)?(\d{1,3})\s*\.?\(?([a-z]?)\s*(?:\)?\s*[:=]|\)|\.(?!\d))", re.IGNORECASE
+)
+_DEFINITION = re.compile(r"^def\s+(\w+)", re.MULTILINE)
+_MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+
+
+class Sort(Enum):
+    """Each value matches whole file names, in lower case. The first that matches counts."""
+
+    CLUTTER = r"\..*|~\$.*|.*(~|\.pyc|\.swp)|thumbs\.db|desktop\.ini|.*-checkpoint\.\w+"
+    HANDOUT = r"sheet([ -]\(?\d+\)?)?\.(md|tex|html|json|pdf)|test_functions.*\.py|.*\.svg"
+    OTHER_TEXT = (
+        r"(readme|licen[cs]e|requirements|changelog|makefile|conftest|setup|__init__)(\.(md|txt|py))?"
+    )
+    CODE = r".*\.(py|ipynb)([ -]\(?\d+\)?)?(\.txt|\.json)?"
+    TEXT = r".*\.(txt|text|md)|[^.]*|.*answer.*\.(csv|ya?ml|dat)"
+    DOCUMENT = r".*\.(docx?|rtf|pdf|odt|pages)"
+    PICTURE_OR_PAGE = r".*\.(jpe?g|png|heic|tiff?|webp|html?|xlsx?|tex)|.*(answer|function).*"
+    OTHER = r".*"
+
+
+@dataclass(frozen=True)
+class Contents:
+    worked_on: bool
+    """False for a file that is as it was handed out, or empty."""
+    has_header: bool = False
+    topics: frozenset[str] = frozenset()
+    """The labels that it answers, or the functions that it defines."""
+    digest: str = ""
+    """Equal for files that would be marked alike."""
+
+
+def sort_of(name: str) -> Sort:
+    return next(sort for sort in Sort if re.fullmatch(sort.value, name.lower(), re.DOTALL))
+
+
+def is_needed(name: str) -> bool:
+    """Whether choosing or marking may have to read a file of this name."""
+    return sort_of(name) in (Sort.CODE, Sort.TEXT, Sort.DOCUMENT) or name.lower().endswith(".pdf")
+
+
+def _start(path: Path, size: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(min(size, path.stat().st_size))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def is_written_on(pdf: Path) -> bool:
+    data = _start(pdf, _MOST_NOTEBOOK)
+    return data.count(b"%%EOF") > 1 or bool(re.search(rb"/Subtype\s*/(Ink|FreeText|Stamp|Text)\b", data))
+
+
+def answers_in(path: Path) -> Contents:
+    lines = [line.strip() for line in decode(_start(path, _MOST_TEXT)).splitlines()]
+    lines = [line for line in lines if line and not line.startswith("#")]
+    answered, label = set(), ""
+    for line in lines:
+        if found := _LABEL.match(line[:40]):
+            label = f"{found[1]}{found[2].lower()}"
+        if not _HEADER.match(line) and line[found.end() if found else 0 :].strip():
+            answered.add(label)
+    has_header = any(map(_HEADER.match, lines))
+    return Contents(bool(answered), has_header, frozenset(answered - {""}), _digest("\n".join(lines)))
+
+
+def code_in(path: Path) -> Contents:
+    """Code that cannot be parsed counts as worked on: the file that was handed out can be."""
+    written: dict[str, str] = {}
+    stubs: set[str] = set()
+    others = []
+    for source in _sources(path):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                statements = ast.parse(_MAGIC.sub(r"\1pass", source)).body
+            for statement in statements:
+                if isinstance(statement, ast.FunctionDef):
+                    if body := [ast.dump(line) for line in statement.body if not _is_placeholder(line)]:
+                        written[statement.name] = ast.dump(statement.args) + "".join(body)
+                    else:
+                        stubs.add(statement.name)
+                elif isinstance(statement, ast.Assign | ast.Import | ast.ImportFrom | ast.ClassDef):
+                    others.append(ast.dump(statement))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            written |= dict.fromkeys(_DEFINITION.findall(source), source)
+    digest = _digest(repr((sorted(written.items()), others)))
+    return Contents(bool(written), topics=frozenset(written or stubs), digest=digest)
+
+
+def _sources(path: Path) -> Iterator[str]:
+    """A notebook's code cells, or the whole of any other file."""
+    data = _start(path, _MOST_NOTEBOOK)
+    try:
+        cells = json.loads(data)["cells"]
+        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        # In a damaged notebook, each line of code follows a quotation mark.
+        sources = [re.sub(r'(?m)^ *"def ', "def ", decode(data[:_MOST_TEXT]))]
+    room = _MOST_TEXT
+    for source in sources:
+        yield source[: max(room, 0)]
+        room -= len(source)
+
+
+def _is_placeholder(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Raise):
+        return "NotImplementedError" in ast.dump(statement)
+    return isinstance(statement, ast.Pass) or (
+        isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    )

@@ -1,0 +1,270 @@
+"""Every file in a folder or archive of submissions, with the archives inside it opened.
+
+An archive's members are copied to numbered folders of our own, so no name in it chooses where anything lands.
+"""
+
+import gzip
+import os
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from grader.errors import WorkingsError
+from grader.files import file_name
+
+Parts: TypeAlias = tuple[str, ...]
+
+DOWNLOAD_BYTES = 2 * 10**9
+STUDENT_BYTES = 250 * 10**6
+"""For one student's archive, so that it cannot use up the class's allowance."""
+DOWNLOAD_FILES = 500_000
+STUDENT_FILES = 20_000
+DEEPEST_ARCHIVE = 4
+
+ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
+_OTHER_ARCHIVES = (".7z", ".rar", ".gz", ".bz2", ".xz")
+_TOOL_FOLDERS = {".git", ".hg", ".svn", ".venv", "venv", "node_modules", "site-packages"}
+_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, tarfile.TarError, zlib.error, EOFError, ValueError)
+_LINK = "is a link, and links are never followed"
+_UTF8_NAME, _ENCRYPTED = 0x800, 0x1
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    parts: Parts
+    """Its path within the download, through any archives."""
+    path: Path | None = None
+    """Where it can be read. None where it is not needed or cannot be had."""
+    modified: float = 0
+    trouble: str = ""
+    """Why it could not be had."""
+    skipped: str = ""
+    """Why it is certainly nobody's work."""
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.parts)
+
+
+@dataclass(frozen=True)
+class _Member:
+    name: str
+    size: int
+    modified: float
+    open: Callable[[], IO[bytes] | None]
+    trouble: str
+
+
+class _Refused(Exception):
+    """An archive is not unpacked. The message follows its name."""
+
+
+@dataclass
+class _Allowance:
+    size: int
+    files: int
+    of: str
+
+    def spend(self, size: int, files: int = 0) -> None:
+        if size > self.size:
+            limit = "2 GB" if self.of == "a download" else f"{STUDENT_BYTES // 10**6} MB"
+            raise _Refused(f"unpacks to more than {limit}, the limit for {self.of}")
+        if files > self.files:
+            raise _Refused(f"holds too many files for {self.of}")
+        self.size -= size
+        self.files -= files
+
+
+class Download:
+    def __init__(
+        self, scratch: Path, *, is_needed: Callable[[str], bool], is_a_students: Callable[[Parts], bool]
+    ) -> None:
+        self._scratch = scratch
+        self._is_needed = is_needed
+        self._is_a_students = is_a_students
+        self._numbers = count()
+        self._allowance = _Allowance(DOWNLOAD_BYTES, DOWNLOAD_FILES, "a download")
+        self._written = 0
+
+    def files(self, source: Path) -> list[Incoming]:
+        if source.is_dir():
+            return [found for file in self._walk(source) for found in self._opened(file, self._allowance, 0)]
+        if not source.exists():
+            raise WorkingsError(
+                f"{source} does not exist. Give the folder or zip that holds the submissions."
+            )
+        try:
+            return self._unpacked(Incoming((), source), self._allowance, 0)
+        except _Refused as refusal:
+            raise WorkingsError(
+                f"{source} {refusal}. Give a folder of submissions, or a fresh download of them as a zip."
+            ) from None
+
+    def _walk(self, source: Path) -> Iterator[Incoming]:
+        waiting: list[tuple[Parts, Path]] = [((), source)]
+        while waiting:
+            parts, path = waiting.pop()
+            try:
+                status = path.lstat() if parts else path.stat()
+                if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == 0xA0000003:
+                    yield Incoming(parts, trouble=_LINK)  # The tag is that of a junction, on Windows.
+                elif stat.S_ISREG(status.st_mode):
+                    path.open("rb").close()
+                    yield Incoming(parts, path, status.st_mtime)
+                elif not stat.S_ISDIR(status.st_mode):
+                    yield Incoming(parts, trouble="is not an ordinary file")
+                elif parts and (skipped := self._reason_to_skip(parts, path)):
+                    yield Incoming(parts, skipped=skipped)
+                else:
+                    names = sorted(os.listdir(path), reverse=True)
+                    waiting += [((*parts, _printable(name)), path / name) for name in names]
+            except OSError as error:
+                if not parts:
+                    raise
+                yield Incoming(parts, trouble=f"cannot be read ({error.strerror})")
+
+    def _reason_to_skip(self, parts: Parts, folder: Path) -> str:
+        if self._is_a_tools(parts):
+            return "a tool's folder"
+        built = any(os.path.lexists(folder / key) for key in ("private/key/key.json", "key/key.json"))
+        graded = all(os.path.lexists(folder / name) for name in ("results.json", "grades.csv", "feedback"))
+        ours = built or graded or folder == self._scratch
+        return "a folder that Workings wrote" if ours and not self._is_a_students(parts) else ""
+
+    def _is_a_tools(self, parts: Parts) -> bool:
+        return parts[-1] in _TOOL_FOLDERS and not self._is_a_students(parts[-1:])
+
+    def _opened(self, file: Incoming, allowance: _Allowance, depth: int) -> list[Incoming]:
+        """The file itself or, if it is an archive, what it holds."""
+        name = file.parts[-1].lower()
+        if (
+            file.trouble
+            or file.skipped
+            or name.startswith("._")
+            or not name.endswith(ARCHIVES + _OTHER_ARCHIVES)
+        ):
+            return [file]
+        if allowance is self._allowance and self._is_a_students(file.parts):
+            allowance = _Allowance(STUDENT_BYTES, STUDENT_FILES, "one student's archive")
+        try:
+            if not name.endswith(ARCHIVES):
+                raise _Refused("is a kind of archive that Workings does not open (it opens zip and tar)")
+            if depth >= DEEPEST_ARCHIVE:
+                raise _Refused("is an archive inside too many others")
+            return self._unpacked(file, allowance, depth) or [replace(file, trouble="is an empty archive")]
+        except _Refused as refusal:
+            return [replace(file, path=None, trouble=str(refusal))]
+
+    def _unpacked(self, archive: Incoming, allowance: _Allowance, depth: int) -> list[Incoming]:
+        assert archive.path
+        try:
+            with archive.path.open("rb") as stream:
+                start = stream.read(262)
+            if start.startswith(b"\x1f\x8b"):
+                with gzip.open(archive.path) as unzipped:
+                    plain = self._copy(unzipped.read, "archive.tar", replace(allowance))
+                return self._from_tar(archive, plain, allowance, depth)
+            if start[257:] == b"ustar":
+                return self._from_tar(archive, archive.path, allowance, depth)
+            with zipfile.ZipFile(archive.path) as zipped:
+                members = [_zip_member(zipped, info) for info in zipped.infolist()]
+                return self._taken(archive, members, allowance, depth)
+        except (*_DAMAGE, NotImplementedError):
+            raise _Refused("is damaged or is not an archive") from None
+
+    def _from_tar(self, archive: Incoming, path: Path, allowance: _Allowance, depth: int) -> list[Incoming]:
+        with tarfile.open(path, "r:") as tar:
+            members = []
+            for info in tar:
+                replace(allowance).spend(0, len(members))
+                name = f"{info.name}/" if info.isdir() else info.name
+                trouble = "" if info.isreg() else _LINK
+                members.append(_Member(name, info.size, info.mtime, partial(tar.extractfile, info), trouble))
+            return self._taken(archive, members, allowance, depth)
+
+    def _taken(
+        self, archive: Incoming, members: list[_Member], allowance: _Allowance, depth: int
+    ) -> list[Incoming]:
+        wanted: list[tuple[Parts, _Member]] = []
+        tool_folders: dict[Parts, None] = {}
+        for member in members:
+            inner = _printable(member.name).replace("\\", "/").split("/")
+            parts = (*archive.parts, *(part for part in inner if part not in ("", ".")))
+            ends = (
+                end for end in range(len(archive.parts) + 1, len(parts)) if parts[end - 1] in _TOOL_FOLDERS
+            )
+            if end := next((end for end in ends if self._is_a_tools(parts[:end])), None):
+                tool_folders[parts[:end]] = None
+            elif inner[-1] not in ("", "."):
+                escapes = ".." in inner or not inner[0]
+                trouble = "has a path that leads out of its archive" if escapes else member.trouble
+                wanted.append((parts, replace(member, trouble=trouble)))
+        allowance.spend(sum(max(member.size, 0) for _, member in wanted), len(wanted))
+        found = [Incoming(parts, skipped="a tool's folder") for parts in tool_folders]
+        for parts, member in wanted:
+            found += self._opened(self._extracted(parts, member), allowance, depth + 1)
+        return found
+
+    def _extracted(self, parts: Parts, member: _Member) -> Incoming:
+        name = parts[-1]
+        if member.trouble or not (self._is_needed(name) or name.lower().endswith(ARCHIVES)):
+            return Incoming(parts, None, member.modified, member.trouble)
+        try:
+            stream = member.open()
+            assert stream
+        except (*_DAMAGE, NotImplementedError, OSError):
+            return Incoming(parts, trouble="is damaged")
+        try:
+            with stream:
+                path = self._copy(stream.read, name, replace(self._allowance, size=member.size))
+        except (*_DAMAGE, _Refused):
+            return Incoming(parts, trouble="is damaged")
+        return Incoming(parts, path, member.modified)
+
+    def _copy(self, read: Callable[[int], bytes], name: str, allowance: _Allowance) -> Path:
+        stem, suffix = os.path.splitext(name)
+        path = self._scratch / str(next(self._numbers)) / (file_name(stem) + file_name(f"x{suffix[:10]}")[1:])
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as copy:
+            while chunk := read(1 << 20):
+                allowance.spend(len(chunk))
+                self._written += len(chunk)
+                if self._written > DOWNLOAD_BYTES:
+                    raise WorkingsError(
+                        "The submissions unpack to more than 2 GB, which is the limit. "
+                        "Remove the large files, or grade the class in parts."
+                    )
+                copy.write(chunk)
+        return path
+
+
+def _zip_member(zipped: zipfile.ZipFile, info: zipfile.ZipInfo) -> _Member:
+    name, modified, trouble = info.filename, 0.0, ""
+    if not info.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):  # Canvas and macOS write UTF-8 names without saying so.
+            name = name.encode("cp437").decode()
+    with suppress(ValueError):
+        modified = datetime(*info.date_time, tzinfo=UTC).timestamp()
+    if stat.S_ISLNK(info.external_attr >> 16):
+        trouble = _LINK
+    elif info.flag_bits & _ENCRYPTED:
+        trouble = "is locked with a password"
+    elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # zipfile puts no bound on the memory that the other methods take.
+        trouble = "is compressed by an unusual method"
+    return _Member(name, info.file_size, modified, partial(zipped.open, info), trouble)
+
+
+def _printable(name: str) -> str:
+    return "".join(
+        character if character.isprintable() or character == "\u00a0" else "?" for character in name
+    )
