@@ -6,7 +6,7 @@ from html import escape
 from templates.figures.lettering import SMALL
 from templates.figures.shapes import Box, Label, Line, Point, Polygon, Shape
 
-_FONTS = "Libertinus Serif,Times New Roman,serif"
+_FONTS = "New Computer Modern,Charter,Cambria,Times New Roman,serif"
 _DROP = {"base": 0, "sub": 0.22, "super": -0.36}
 
 

@@ -1,0 +1,153 @@
+"""A sheet in each format. A format is a function from a sheet to its files."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+from typing import Literal
+
+from exercises import printing
+from grader.errors import AuthorError, WorkingsError, suggest
+from templates.content import SheetText
+from templates.documents.latex import declarations
+from templates.documents.markdown import convert, lift
+from templates.documents.pandoc import Target, find_pandoc
+from templates.documents.pdf import check_font, compile_pdf, typst_figure, typst_text
+from templates.documents.style import layouts
+from templates.documents.view import SheetView, how_to_answer, passages, view
+from templates.figures import Figure
+from templates.figures.tikz import latex_text
+
+NAMELESS_PAGE = "page.html"
+"""The HTML sheet without the student's name, from which the class page is made."""
+
+
+def _html_image(figure: Figure, source: str) -> str:
+    width = round(figure.frame[2] * 1.5)
+    return f'<img src="{escape(source)}" alt="{escape(figure.alt)}" width="{width}" style="max-width:100%">'
+
+
+def data_url(figure: Figure) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(figure.svg().encode()).decode()}"
+
+
+def _inline_svg(figure: Figure) -> str:
+    return figure.svg().replace("\n", "")
+
+
+_WRITERS: dict[Target, tuple[Callable[[str], str], Callable[[Figure], str]]] = {
+    "html": (escape, _inline_svg),
+    "latex": (latex_text, Figure.tikz),
+    "typst": (typst_text, typst_figure),
+}
+
+
+def _figures(sheet: SheetText) -> dict[str, Figure]:
+    return {name: figure for question in sheet.questions for name, figure in question.figures.items()}
+
+
+def _view(sheet: SheetText, target: Target, overrides: Path | None) -> SheetView:
+    plain, draw = _WRITERS[target]
+    rules = how_to_answer(sheet, layouts(overrides), boxes=target == "html")
+    places = {text: where for where, text in [*passages(sheet), ("how-to-answer.md.j2", rules)]}
+    converted = convert(places, _figures(sheet), target, draw)
+    header = layouts(overrides).style.header
+    return view(sheet, header, rules, lambda text: converted[text].checked(places[text]), plain)
+
+
+def _stem(sheet: SheetText) -> str:
+    return "solution" if sheet.is_solution else "sheet"
+
+
+def _markdown(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
+    def checked(text: str) -> str:
+        if faults := lift(text).faults:
+            raise AuthorError(
+                f"In {next(where for where, found in passages(sheet) if found == text)}, {faults[0]}."
+            )
+        return text
+
+    own = layouts(overrides)
+    shown = view(sheet, own.style.header, how_to_answer(sheet, own, boxes=False), checked, printing.text)
+    text = own.fill("sheet.md.j2", sheet=shown)
+    pictures = {name: figure.svg().encode() for name, figure in _figures(sheet).items() if name in text}
+    return {f"{_stem(sheet)}.md": text.encode(), **pictures}
+
+
+def _latex(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
+    shown = _view(sheet, "latex", overrides)
+    draft = layouts(overrides).fill("sheet.tex.j2", sheet=shown, characters="", links=False)
+    links = r"\href{" in draft or r"\url{" in draft
+    text = layouts(overrides).fill("sheet.tex.j2", sheet=shown, characters=declarations(draft), links=links)
+    return {f"{_stem(sheet)}.tex": text.encode()}
+
+
+def _html(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
+    shown = _view(sheet, "html", overrides)
+    pages = {f"{_stem(sheet)}.html": shown}
+    if not sheet.is_solution:
+        pages[f"private/{NAMELESS_PAGE}"] = replace(shown, student_name="")
+    return {
+        name: layouts(overrides).fill("sheet.html.j2", sheet=page).encode() for name, page in pages.items()
+    }
+
+
+def _pdf(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
+    check_font(layouts(overrides).style.font, overrides)
+    source = layouts(overrides).fill("sheet.typ.j2", sheet=_view(sheet, "typst", overrides))
+    return {f"{_stem(sheet)}.pdf": compile_pdf(source, overrides)}
+
+
+FORMATS = {"md": _markdown, "tex": _latex, "html": _html, "pdf": _pdf}
+
+
+def require(formats: Iterable[str]) -> None:
+    """Raise now if one of these formats does not exist or cannot be made on this machine."""
+    for name in formats:
+        if name not in FORMATS:
+            raise WorkingsError(f"There is no format {name!r}. {suggest(name, FORMATS)}")
+        if name != "md":
+            find_pandoc()
+
+
+def render(sheet: SheetText, formats: Sequence[str], overrides: Path | None = None) -> dict[str, bytes]:
+    """The sheet's files, by name. One whose name starts with `private/` is not for the student's folder."""
+    require(formats)
+    folder = overrides.absolute() if overrides and overrides.is_dir() else None
+    return {name: data for kind in formats for name, data in FORMATS[kind](sheet, folder).items()}
+
+
+def fragment(
+    markdown: str,
+    figures: Mapping[str, Figure],
+    math: Literal["mathml", "tex"] = "mathml",
+    image: Callable[[Figure], str] | None = None,
+) -> str:
+    r"""HTML for another page. `math="tex"` leaves formulas in `\( \)` and `\[ \]`.
+
+    Figures are inline SVG, unless `image` gives each one's address, as `data_url` does.
+    """
+    draw = (lambda figure: _html_image(figure, image(figure))) if image else _inline_svg
+    return convert([markdown], figures, "html", draw, mathjax=math == "tex")[markdown].checked("the text")
+
+
+def fragment_css() -> str:
+    """The styles for the tables, figures and MathML of a `fragment`."""
+    return layouts(None).source("content.css")
+
+
+def problems(sheet: SheetText) -> list[str]:
+    """What would be printed wrongly in some format."""
+    places = {text: where for where, text in passages(sheet)}
+    found = [
+        f"In {places[text]}, {fault}."
+        for text, converted in convert(places, _figures(sheet), "typst", typst_figure).items()
+        for fault in (*converted.faults, *lift(text).doubts)
+    ]
+    try:
+        if not found:
+            _pdf(sheet, None)
+    except AuthorError as error:
+        found.append(str(error))
+    return list(dict.fromkeys(found))

@@ -1,0 +1,125 @@
+"""Markdown with `$maths$` and figures, converted to HTML, LaTeX or Typst.
+
+Formulas and figures are lifted out first, and a private-use character stands in for each. What remains is
+mostly the same for every student, so pandoc converts it once.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from grader.errors import AuthorError
+from templates.documents.maths import Formula, for_mathjax, typeset
+from templates.documents.pandoc import Converter, Target
+from templates.figures import Figure
+
+_FIRST_FORMULA, _FIRST_FIGURE = 0xF0000, 0x100000
+_MARK = re.compile("[\U000f0000-\U0010ffff]")
+_TOKEN = re.compile(
+    r"""(?P<code>^[ ]{0,3}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:^[ ]*(?P=fence)[`~]*[ ]*$|\Z)
+      | (?P<ticks>`++)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`))
+    | (?P<command>\\[A-Za-z]{2,}) | \\.
+    | !\[(?:\\.|[^\]\\])*+\]\((?P<figure>[^()\s]+)\)
+    | \$\$(?P<displayed>(?:\\(?s:.)|[^$\\])++)\$\$
+    | \$(?![\s$])(?P<inline>(?:\\.|[^$\\\n]|\n(?!\n))++)(?<!\s)\$
+    | (?P<dollar>\$)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_PRICE = re.compile(r"\$\d[\d,.]*(?:[;:)]|\s+[A-Za-z]{2}|(?<=[.,])\s|$)")
+_CONVERTERS = {target: Converter("prose", target) for target in ("html", "latex", "typst")}
+_CODE = re.compile(r"<code>.*?</code>|\\begin\{verbatim\}.*?\\end\{verbatim\}|```.*?```", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Lifted:
+    prose: str
+    formulas: tuple[Formula, ...]
+    figures: tuple[str, ...]
+    faults: tuple[str, ...]
+    """What would be printed wrongly in every format."""
+    doubts: tuple[str, ...]
+    """What an exercise should not contain, although we can print it."""
+
+
+def _excerpt(text: str) -> str:
+    return text if len(text) <= 120 else f"{text[:120]}…"
+
+
+@lru_cache(maxsize=512)
+def lift(markdown: str) -> Lifted:
+    formulas: list[Formula] = []
+    figures: list[str] = []
+    faults: list[str] = []
+    doubts: list[str] = []
+
+    def stand_in(token: re.Match[str]) -> str:
+        source, start = token.string, token.start()
+        if token["figure"]:
+            figures.append(token["figure"])
+            return chr(_FIRST_FIGURE + len(figures) - 1)
+        if tex := token["inline"] or token["displayed"]:
+            formulas.append(formula := Formula(" ".join(tex.split()), displayed=not token["inline"]))
+            if "|" in tex and source.startswith("|", source.rfind("\n", 0, start) + 1):
+                doubts.append(rf"the | in {formula} ends a table's cell in Markdown: write \mid or \vert")
+            if re.search(r"(?<!\\)[%#]", tex):
+                faults.append(f"a % or # in {_excerpt(str(formula))} needs a backslash before it")
+            return chr(_FIRST_FORMULA + len(formulas) - 1)
+        if token["dollar"] and not _PRICE.match(source, start) and not faults:
+            faults.append(
+                f"the $ at {_excerpt(source[start:].splitlines()[0])!r} starts no formula: "
+                r"leave no space just inside a pair of $ signs, and write \$ for a dollar"
+            )
+        if token["command"]:
+            doubts.append(f"{token['command']} is outside $ signs, so it is printed as it stands")
+        return token[0]
+
+    prose = _TOKEN.sub(stand_in, _MARK.sub("\ufffd", markdown))
+    return Lifted(prose, tuple(formulas), tuple(figures), tuple(faults), tuple(doubts))
+
+
+@dataclass(frozen=True)
+class Converted:
+    text: str
+    faults: tuple[str, ...]
+
+    def checked(self, where: str) -> str:
+        if self.faults:
+            raise AuthorError(f"In {where}, {self.faults[0]}.")
+        return self.text
+
+
+def convert(
+    texts: Iterable[str],
+    figures: Mapping[str, Figure],
+    target: Target,
+    draw: Callable[[Figure], str],
+    *,
+    mathjax: bool = False,
+) -> dict[str, Converted]:
+    """Each text in the target's markup. With `mathjax`, formulas are left as TeX for the page to set."""
+    lifted = {text: lift(text) for text in texts}
+    formulas = list(dict.fromkeys(formula for piece in lifted.values() for formula in piece.formulas))
+    maths = dict(zip(formulas, typeset(formulas, target), strict=True))
+    proses = _CONVERTERS[target]([piece.prose for piece in lifted.values()])
+    converted = {}
+    for (text, piece), prose in zip(lifted.items(), proses, strict=True):
+        fillings, faults = {}, list(piece.faults)
+        for code, formula in enumerate(piece.formulas, _FIRST_FORMULA):
+            if (filling := maths[formula]) is None:
+                faults.append(f"{_excerpt(str(formula))} has an unknown command, or unbalanced braces")
+            fillings[chr(code)] = for_mathjax(formula) if mathjax else filling or ""
+        for code, name in enumerate(piece.figures, _FIRST_FIGURE):
+            if name not in figures:
+                faults.append(f"the picture {name} cannot be shown: draw it with graph, tree, layers or plot")
+            fillings[chr(code)] = draw(figures[name]) if name in figures else ""
+        if len(set(_MARK.findall(prose))) < len(fillings):
+            faults.append("a row of a table has more cells than its header, so some would be dropped")
+        if any(_MARK.search(code) for code in _CODE.findall(prose)):
+            faults.append("a line with maths is indented by four spaces, which makes it code")
+        converted[text] = Converted(_filled(prose, fillings), tuple(faults))
+    return converted
+
+
+def _filled(prose: str, fillings: Mapping[str, str]) -> str:
+    return _MARK.sub(lambda mark: fillings.get(mark[0], ""), prose).strip()

@@ -1,0 +1,152 @@
+"""TeX formulas in each format. pandoc converts them; here we mend what it is known to get wrong."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+
+from templates.documents.pandoc import Converter, Target
+
+_LONG = 70
+"""Characters of TeX above which a formula may be too wide for its line."""
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
+_OPENS = frozenset(["{", "(", "[", r"\{", r"\left", r"\begin"])
+_CLOSES = frozenset(["}", ")", "]", r"\}", r"\right", r"\end"])
+_INDEPENDENT = re.compile(r"\\perp\s*(?:\\!\s*)+\\perp(?![A-Za-z])")
+_FUNCTION = re.compile(r"\\(?:log|ln|exp|tanh|sin|cos|max|min)(?![A-Za-z])(?:_(?:\w|\{[^{}]*\}))?+")
+_CONVERTERS = {target: Converter("formulas", target) for target in ("html", "typst")}
+_WIDE = {
+    "html": ('<span class="wide">', " ", "</span>"),
+    "latex": (r"\begin{wide}\exhibit{", "}\n\\exhibit{", r"}\end{wide}"),
+    "typst": ("#wide(", ", ", ");"),
+}
+
+
+@dataclass(frozen=True)
+class Formula:
+    tex: str
+    displayed: bool = False
+
+    def __str__(self) -> str:
+        return f"$${self.tex}$$" if self.displayed else f"${self.tex}$"
+
+
+def for_mathjax(formula: Formula) -> str:
+    return (r"\[{}\]" if formula.displayed else r"\({}\)").format(escape(formula.tex, quote=False))
+
+
+def typeset(formulas: Sequence[Formula], target: Target) -> list[str | None]:
+    """Each formula in the target's markup, or None where it is not TeX that pandoc can read."""
+    reader: Target = "html" if target == "html" else "typst"
+    requests = [_requests(formula, reader) for formula in formulas]
+    replies = iter(_CONVERTERS[reader]([request for group in requests for request in group]))
+    return [
+        _assemble(formula, tuple(next(replies) for _ in group), target)
+        for formula, group in zip(formulas, requests, strict=True)
+    ]
+
+
+def steps(tex: str) -> list[str]:
+    r"""A chain of equations, cut where a line may break.
+
+    >>> steps(r"P(A = 1) = \frac{1}{3} \approx 0.333")
+    ['P(A = 1) ', '= \\frac{1}{3} ', '\\approx 0.333']
+    """
+    pieces, depth, before = [""], 0, ""
+    for token in _TOKEN.findall(tex):
+        depth += (token in _OPENS) - (token in _CLOSES)
+        if depth < 0 or (depth == 0 and token in ("&", r"\\", r"\displaystyle")):
+            return [tex]
+        relation = token in ("=", r"\approx", r"\Rightarrow") and before not in (r"\not", ":", "^", "_")
+        if depth == 0 and pieces[-1].strip() and relation:
+            pieces.append("")
+        pieces[-1] += token
+        if depth == 0 and token in (r"\quad", r"\qquad"):
+            pieces.append("")
+        before = token if token.strip() else before
+    return [piece for piece in pieces if piece.strip()] if depth == 0 else [tex]
+
+
+def _is_wide(formula: Formula) -> bool:
+    return formula.displayed and len(formula.tex) > _LONG
+
+
+@lru_cache(maxsize=4096)
+def _requests(formula: Formula, reader: Target) -> tuple[str, ...]:
+    if not formula.displayed and _NUMBER.fullmatch(formula.tex):
+        return ()
+    tex = _before_mathml(formula.tex) if reader == "html" else _before_typst(formula.tex)
+    if _is_wide(formula):
+        return tuple(f"D{step}" for step in steps(tex))
+    return (("D" if formula.displayed else "I") + tex,)
+
+
+def _before_mathml(tex: str) -> str:
+    def spaced(function: re.Match[str]) -> str:
+        """Browsers put no space around the name of a function."""
+        before = re.search(r"(?<![\\A-Za-z])[A-Za-z]\s*$|[\d})]\s*$", tex[: function.start()])
+        after = re.match(r"\s*(?!\\left|\\big|\\[,;!])[\\A-Za-z\d]", tex[function.end() :])
+        return (r"\," if before else "") + function[0] + (r"\," if after else "")
+
+    return _FUNCTION.sub(spaced, tex)
+
+
+def _before_typst(tex: str) -> str:
+    tex = _INDEPENDENT.sub("⫫", tex)
+    tex = re.sub(r"(?<!\\)\\(?:!|(?:[bB]igg?[lr]?|hline|boxed)(?![A-Za-z]))", " ", tex)
+    # An array is written as bare rows, which would swallow whatever stands beside it.
+    tex = re.sub(r"\\begin\{array\}\{[^{}]*\}", r"\\begin{matrix}", tex).replace(
+        r"\end{array}", r"\end{matrix}"
+    )
+    return tex.replace(r"\parallel", r"\mathrel{‖}")
+
+
+@lru_cache(maxsize=4096)
+def _assemble(formula: Formula, replies: tuple[str, ...], target: Target) -> str | None:
+    if not replies:
+        return str(formula) if target == "latex" else _plain_number(formula.tex, target)
+    # pandoc only warns of TeX that it cannot read, and prints it as text.
+    if not all("<math" in reply if target == "html" else reply.startswith("$") for reply in replies):
+        return None
+    wide = _is_wide(formula)
+    if target == "html":
+        pieces = [_after_mathml(reply, wide) for reply in replies]
+    elif target == "typst":
+        pieces = [_after_typst(reply, wide) for reply in replies]
+    elif wide:
+        pieces = [rf"$\displaystyle {step}$" for step in steps(formula.tex)]
+    else:
+        pieces = [rf"\[{formula.tex}\]" if formula.displayed else str(formula)]
+    before, between, after = _WIDE[target] if wide else ("", "", "")
+    return before + between.join(pieces) + after
+
+
+def _plain_number(tex: str, target: Target) -> str:
+    """Most formulas on a sheet are bare numbers, which are far quicker to set as text."""
+    number = tex.replace("-", "−")
+    return number if target == "html" else f'#"{number}";'
+
+
+def _after_mathml(reply: str, wide: bool) -> str:
+    reply = re.sub(
+        r'<annotation.*</annotation>|</?semantics>| xmlns="[^"]*"| display="inline"',
+        "",
+        reply,
+        flags=re.DOTALL,
+    )
+    reply = re.sub(r'(<mo stretchy="\w+") form="\w+">[∥‖]', r'\1 lspace="0" rspace="0">‖', reply)
+    return reply.replace('display="block"', 'displaystyle="true"') if wide else reply
+
+
+def _after_typst(reply: str, wide: bool) -> str:
+    def ordinary(found: re.Match[str]) -> str:
+        """The bars of a norm are not relations: those are spaced, and take their subscript underneath."""
+        if found[0].startswith('"'):
+            return found[0]
+        return f' class("normal", {"bar.v" if found[0].endswith("|") else "bar.v.double"}) '
+
+    reply = re.sub(r'"(?:\\.|[^"\\])*"|\bparallel(?![a-z.])|∥|\\\|', ordinary, reply)
+    reply = re.sub(r'(class\("normal", [a-z.]+\)) +(?=[_^])', r"\1", reply)
+    return f"${reply[1:-1].strip()}$" if wide else reply
