@@ -1,0 +1,145 @@
+"""The process that runs one student's function: a line of JSON in, a line of JSON out.
+
+Once a student's code has started it can say anything here, so the grader trusts none of it.
+"""
+
+import __future__
+
+import ast
+import io
+import json
+import os
+import random
+import site
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from traceback import walk_tb
+from types import ModuleType
+from typing import Any, NoReturn
+
+from .statements import Broken, Statement, is_unwritten, needed_by, statements
+from .values import NotData, decode, encode
+
+MOST_PRINTED = 1_000_000
+"""Characters, for each call."""
+_CELL = "<cell "
+_MOST_PROBLEMS = 20
+
+Send = Callable[[dict[str, Any]], None]
+
+
+class _Drain(io.TextIOBase):
+    """Takes what the student prints, and ends the process at a flood."""
+
+    encoding = "utf-8"
+
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self.printed = 0
+
+    def write(self, text: str) -> int:
+        self.printed += len(text)
+        if self.printed > MOST_PRINTED:
+            self._send({"flooded": True})
+            os._exit(1)
+        return len(text)
+
+
+def _describe(error: BaseException, cell: int = 0, line: int = 0) -> dict[str, Any]:
+    """An exception, at the last of the student's lines that it passed through."""
+    for frame, number in walk_tb(error.__traceback__):
+        if frame.f_code.co_filename.startswith(_CELL):
+            cell, line = int(frame.f_code.co_filename[len(_CELL) : -1]), number or 0
+    text = ""
+    with suppress(Exception):
+        text = error.msg if isinstance(error, SyntaxError) else str(error)
+    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    return {"kind": kind, "text": text[:300], "cell": cell, "line": line}
+
+
+def _load(
+    module: ModuleType, send: Send, cells: Sequence[str], name: str, skip: Sequence[int], lean: bool
+) -> dict[str, Any]:
+    """Run the file's statements one by one, and say whether that defined the function."""
+    every = list(statements(cells))
+    needed = needed_by(name, [item for item in every if isinstance(item, Statement)]) if lean else every
+    names = vars(module)
+    problems: list[dict[str, Any]] = []
+    own_problem, state = None, "missing"
+    for number, item in enumerate(every):
+        if isinstance(item, Broken):
+            problems.append(_describe(item.error, item.cell, item.line))
+            own_problem = problems[-1] if item.defines == name else own_problem
+            continue
+        is_own = isinstance(item.node, ast.FunctionDef) and item.node.name == name
+        if is_own and is_unwritten(item.node):
+            state = "unwritten"
+            continue
+        if number in skip or (lean and item not in needed):
+            continue
+        if not isinstance(item.node, ast.FunctionDef) or _runs_code(item.node):
+            send({"running": [number, item.cell, item.node.lineno]})
+        before = names.get(name)
+        try:
+            tree = ast.Module([item.node], [])
+            exec(compile(tree, f"{_CELL}{item.cell}>", "exec", __future__.annotations.compiler_flag), names)
+        except BaseException as error:
+            line = error.lineno if isinstance(error, SyntaxError) else None
+            problems.append(_describe(error, item.cell, line or item.node.lineno))
+            own_problem = problems[-1] if is_own else own_problem
+        if callable(before) and not callable(names.get(name)):
+            names[name] = before  # A scratch line such as `entropy = entropy(p)`.
+    if callable(names.get(name)):
+        return {"loaded": "ready", "problems": problems[:_MOST_PROBLEMS]}
+    if own_problem:
+        return {"loaded": "broken", "problems": [own_problem]}
+    defined = {
+        item.node.name.lower(): item.node.name
+        for item in every
+        if isinstance(item, Statement) and isinstance(item.node, ast.FunctionDef)
+        if not is_unwritten(item.node)
+    }
+    similar = [defined[close] for close in get_close_matches(name.lower(), defined, cutoff=0.75)]
+    return {"loaded": state, "problems": problems[:_MOST_PROBLEMS], "similar": similar}
+
+
+def _runs_code(definition: ast.FunctionDef) -> bool:
+    return bool(definition.decorator_list or definition.args.defaults or definition.args.kw_defaults)
+
+
+def _call(function: Callable[..., Any], arguments: list[Any]) -> dict[str, Any]:
+    try:
+        return {"value": encode(function(*arguments))}
+    except NotData as what:
+        return {"not_data": str(what)}
+    except BaseException as error:
+        return {"error": _describe(error)}
+
+
+def serve(requests: int, replies: int) -> NoReturn:
+    """Load a file, then call its function for as long as the grader asks."""
+    reader, writer = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
+
+    def send(reply: dict[str, Any]) -> None:
+        writer.write(json.dumps(reply).encode() + b"\n")
+        writer.flush()
+
+    try:
+        nowhere = _Drain(send)
+        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), nowhere, nowhere
+        warnings.simplefilter("ignore")
+        site.setquit()
+        random.seed(0)
+        module = sys.modules["functions"] = ModuleType("functions")
+        send({"started": True})
+        request = json.loads(reader.readline())
+        send(_load(module, send, **request))
+        function = getattr(module, request["name"])
+        for line in reader:
+            nowhere.printed = 0
+            send(_call(function, decode(json.loads(line))))
+    finally:
+        os._exit(0)

@@ -1,0 +1,123 @@
+"""A student's file as top-level statements, so that a broken or stray one costs only itself."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+_DEFINITION = re.compile(r"(def|class|async\s+def)\s|@")
+_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+_CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+).*")
+_MAGICS_THAT_HOLD_PYTHON = ("time", "timeit", "capture", "writefile", "file", "prun")
+_TIMED_LINE = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
+_MAGIC_LINE = re.compile(r"^([ \t]*)(%[A-Za-z]\w*|![^=\n]|\?|[\w.]+\?\??$).*", re.MULTILINE)
+_CANNOT_PARSE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@dataclass(frozen=True)
+class Statement:
+    cell: int
+    node: ast.stmt
+
+
+@dataclass(frozen=True)
+class Broken:
+    """Lines that are not Python."""
+
+    cell: int
+    line: int
+    error: BaseException
+    defines: str = ""
+
+
+def statements(cells: Sequence[str]) -> Iterator[Statement | Broken]:
+    for cell, text in enumerate(cells):
+        try:
+            body = ast.parse(text).body
+        except _CANNOT_PARSE:
+            yield from _salvage(cell, _without_magics(text).split("\n"), 0, (_DEFINITION, _STATEMENT))
+        else:
+            yield from _each(cell, body)
+
+
+def _each(cell: int, body: list[ast.stmt]) -> Iterator[Statement]:
+    for node in body:
+        if isinstance(node, ast.Import):  # `import pandas, numpy` still imports numpy.
+            yield from (Statement(cell, ast.copy_location(ast.Import([name]), node)) for name in node.names)
+        else:
+            yield Statement(cell, node)
+
+
+def _without_magics(text: str) -> str:
+    """A notebook cell as Python, with its lines where they were."""
+    if (magic := _CELL_MAGIC.match(text)) and magic[2] not in _MAGICS_THAT_HOLD_PYTHON:
+        return ""
+    return _MAGIC_LINE.sub(r"\1pass", _TIMED_LINE.sub(r"\1", _CELL_MAGIC.sub(r"\1", text)))
+
+
+def _salvage(
+    cell: int, lines: list[str], before: int, cuts: tuple[re.Pattern[str], ...]
+) -> Iterator[Statement | Broken]:
+    """Parse `lines`, or else the pieces of them that start where each of `cuts` in turn matches."""
+    try:
+        tree = ast.parse("\n".join(lines) + "\n")
+    except _CANNOT_PARSE as error:
+        if not cuts:
+            defined = re.search(r"^\s*def\s+(\w+)", "\n".join(line for line in lines if line), re.MULTILINE)
+            line = min(getattr(error, "lineno", None) or 1, len(lines))
+            if isinstance(error, SyntaxError):
+                error.msg = re.sub(r"(?<=line )\d+", lambda number: str(before + int(number[0])), error.msg)
+            yield Broken(cell, before + line, error, defined[1] if defined else "")
+            return
+        starts = [0] + [
+            at for at in range(1, len(lines)) if cuts[0].match(lines[at]) and lines[at - 1][:1] != "@"
+        ]
+        for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+            yield from _salvage(cell, lines[start:end], before + start, cuts[1:])
+    else:
+        yield from _each(cell, ast.increment_lineno(tree, before).body)
+
+
+def is_unwritten(node: ast.stmt) -> bool:
+    """Whether a statement defines a function that does nothing yet, as in the starter file."""
+    return isinstance(node, ast.FunctionDef) and all(
+        isinstance(line, ast.Pass)
+        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+        or (isinstance(line, ast.Raise) and "NotImplementedError" in _names(line))
+        for line in node.body
+    )
+
+
+def needed_by(function: str, every: Sequence[Statement]) -> set[Statement]:
+    """The imports, and the statements that set a name that `function` uses, directly or not."""
+    setting: dict[str, list[Statement]] = {}
+    for statement in every:
+        for name in _sets(statement.node):
+            setting.setdefault(name, []).append(statement)
+    needed = {statement for statement in every if isinstance(statement.node, ast.Import | ast.ImportFrom)}
+    names = [function]
+    while names:
+        for statement in setting.pop(names.pop(), []):
+            if statement not in needed:
+                needed.add(statement)
+                names.extend(_names(statement.node))
+    return needed
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+def _sets(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(id=name, ctx=ast.Store()):
+            yield name
+        case ast.alias():
+            yield (node.asname or node.name).partition(".")[0]
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+            yield from _names(node.value)
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name)))):
+            yield name
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from _sets(child)

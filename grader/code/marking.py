@@ -1,0 +1,178 @@
+"""Marks and feedback for the functions in one student's file."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import TypeVar
+
+from grader.code import wording
+from grader.code.errors import RunnerFault
+from grader.code.matching import difference
+from grader.code.runner import Runner
+from grader.code.session import Stopped
+from grader.code.source import printable, read_source
+from grader.code.spec import Bug, Case, FunctionAnswer, FunctionForm, stored_as
+from grader.code.trial import Attempt, Program, Trial
+from grader.errors import AuthorError, Unreadable
+from grader.key import Part, PublicPart
+from grader.results import Outcome, Verdict
+
+P = TypeVar("P", bound=PublicPart)
+
+
+def mark_functions(source: Path | None, parts: Sequence[Part], runner: Runner) -> list[Outcome]:
+    """An outcome for each function part. A group of hidden cases earns its share if all of them pass."""
+    if source and source.is_symlink():  # It could point at the model answers.
+        message = "The code file is a link to another file. Hand in the file itself."
+        return [Outcome(verdict="unreadable", message=message)] * len(parts)
+    return _each(source, parts, runner, _mark)
+
+
+def check_functions(
+    source: Path | None, parts: Sequence[PublicPart], runner: Runner | None = None
+) -> list[Outcome]:
+    """How each function does on its public examples. With no `runner` the code is trusted: one's own."""
+    if runner:
+        return _each(source, parts, runner, _check)
+    with Runner(confined=False) as unconfined:
+        return _each(source, parts, unconfined, _check)
+
+
+def _each(
+    source: Path | None, parts: Sequence[P], runner: Runner, judge: Callable[[Trial, P], Outcome]
+) -> list[Outcome]:
+    if source is None or not parts:
+        return [Outcome(verdict="blank", message="There is no functions.py or notebook.")] * len(parts)
+    try:
+        program = Program(read_source(source))
+    except Unreadable as cause:
+        return [Outcome(verdict="unreadable", message=str(cause))] * len(parts)
+    names = [str(part.form.get("name")) for part in parts]
+    return [_one(program, part, runner, judge, names) for part in parts]
+
+
+def _one(
+    program: Program, part: P, runner: Runner, judge: Callable[[Trial, P], Outcome], asked: Sequence[str]
+) -> Outcome:
+    try:
+        form = stored_as(FunctionForm, part.form, part)
+        with Trial(program, form, runner) as trial:
+            try:
+                loaded = trial.load()
+            except Stopped as stop:
+                return Outcome(
+                    verdict="incorrect", message=f"The file {wording.stop_text(stop.cause, form)}."
+                )
+            notes = wording.top_level_notes(loaded.problems, program, form)
+            if loaded.loaded == "ready":
+                outcome = judge(trial, part)
+                return (
+                    outcome
+                    if outcome.credit == 1
+                    else outcome.but(message=" ".join([outcome.message, *notes]))
+                )
+    except (RunnerFault, AuthorError) as fault:
+        return Outcome(verdict="unmarked", message=f"{fault} This is no fault of the submission.")
+    if loaded.loaded == "broken":
+        return Outcome(
+            verdict="incorrect", message=" ".join([f"`{form.name}` could not be defined.", *notes[-1:]])
+        )
+    if similar := [name for name in loaded.similar if name not in asked and name != form.name]:
+        misnamed = (
+            f"The file defines `{printable(similar[0], 60)}`, but the function must be called `{form.name}`."
+        )
+        if loaded.loaded == "missing":
+            return Outcome(verdict="unreadable", message=" ".join([misnamed, *notes]))
+        notes.insert(0, misnamed)
+    if loaded.loaded == "unwritten":
+        return Outcome(verdict="blank", message=" ".join([f"`{form.name}` is not written yet.", *notes]))
+    # The name is there, but indented, in a comment, or behind a line that failed.
+    verdict: Verdict = "unreadable" if program.source.contains(f"def {form.name}(") else "blank"
+    absent = f"The file defines no function `{form.name}` at its top level."
+    return Outcome(verdict=verdict, message=" ".join([absent, *notes]))
+
+
+def _passes(attempt: Attempt, expected: object, form: FunctionForm) -> bool:
+    return attempt.returned and difference(attempt.value, expected, form.tolerance) is None
+
+
+def _failed_examples(trial: Trial) -> list[tuple[Case, Attempt]]:
+    failed = []
+    for case in trial.form.examples:
+        attempt = (
+            Attempt(stop=failed[-1][1].stop) if failed and failed[-1][1].stop else trial.call(case.arguments)
+        )
+        if not _passes(attempt, case.expected, trial.form):
+            failed.append((case, attempt))
+    return failed
+
+
+def _outcome(passed: int, total: int, of_what: str, sentences: Sequence[str]) -> Outcome:
+    return Outcome(
+        verdict="correct" if passed == total else "partial" if passed else "incorrect",
+        credit=Fraction(passed, total) if total else Fraction(1),
+        read_as=f"passes {passed} of {total} {of_what}",
+        message=" ".join(sentences),
+    )
+
+
+def _check(trial: Trial, part: PublicPart) -> Outcome:
+    form, failed = trial.form, _failed_examples(trial)
+    shown = failed[:1] if failed and failed[0][1].stop else failed
+    sentences = [wording.case_text(attempt, case, trial.program.source, form) for case, attempt in shown]
+    return _outcome(len(form.examples) - len(failed), len(form.examples), "public examples", sentences)
+
+
+def _mark(trial: Trial, part: Part) -> Outcome:
+    form, source = trial.form, trial.program.source
+    answer = stored_as(FunctionAnswer, part.answer, part)
+    # The examples go first: what the process says before it has seen a hidden case is safe to show.
+    examples = _failed_examples(trial)
+    attempts: dict[int, Attempt] = {}
+    first_failure: dict[int, int] = {}
+    stopped: set[int] = set()
+    for position, case in enumerate(answer.cases):
+        if case.group not in stopped:
+            attempt = attempts[position] = trial.call(case.arguments)
+            if not _passes(attempt, case.expected, form):
+                first_failure.setdefault(case.group, position)
+            if attempt.stop:
+                stopped.add(case.group)
+    total = len(answer.groups)
+    if not first_failure:
+        return _outcome(total, total, "groups of cases", [])
+
+    groups_by_failure: dict[str, list[str]] = {}
+    for group, position in sorted(first_failure.items()):
+        text = wording.failure_text(attempts[position], answer.cases[position], source, form, hidden=True)
+        groups_by_failure.setdefault(text, []).append(answer.groups[group])
+    sentences = [
+        wording.sentence(
+            f"{'In every group' if len(groups) == total else _with(groups)}, `{form.name}` {text}"
+        )
+        for text, groups in groups_by_failure.items()
+    ]
+    bug = next((bug.message for bug in answer.bugs if _agrees(bug, attempts, answer, form)), "")
+    sentences += [bug] if bug else []
+    sentences += [wording.case_text(attempt, case, source, form) for case, attempt in examples[:1]]
+    smallest = min(first_failure.values())
+    return _outcome(total - len(first_failure), total, "groups of cases", sentences).but(
+        mistake=bug, revealed=wording.case_text(attempts[smallest], answer.cases[smallest], source, form)
+    )
+
+
+def _with(groups: Sequence[str]) -> str:
+    listed = f"{', with '.join(groups[:-1])} and with {groups[-1]}" if len(groups) > 1 else groups[0]
+    return f"With {listed}"
+
+
+def _agrees(bug: Bug, attempts: dict[int, Attempt], answer: FunctionAnswer, form: FunctionForm) -> bool:
+    """Whether the function is wrong just where the bug is, and in the same way."""
+
+    def agrees(position: int, attempt: Attempt) -> bool:
+        expected = answer.cases[position].expected
+        if position in bug.returns and bug.returns[position] is None:
+            return bool(attempt.error) or difference(attempt.value, expected, form.tolerance) == "NaN"
+        return _passes(attempt, bug.returns.get(position, expected), form)
+
+    return all(agrees(position, attempt) for position, attempt in attempts.items())

@@ -1,0 +1,95 @@
+"""Reading `functions.py`, or a Jupyter notebook in its place. Nothing is parsed as Python in this process."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import Unreadable
+from grader.files import decode
+
+LARGEST_CODE = 2**20
+LARGEST_NOTEBOOK = 50 * 2**20
+
+_NOT_TEXT = {b"PK\x03\x04": "a Word or zip file", b"%PDF": "a PDF", b"{\\rtf": "an RTF file"}
+_NOTEBOOK = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)"')
+_SHEET_CODE = re.compile(r"^[ \t]*#[ \t]*sheet[ \t]*:[ \t]*(\S[^\n]{0,40})", re.MULTILINE | re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Source:
+    cells: tuple[str, ...]
+    """A Python file is one cell."""
+    is_notebook: bool = False
+
+    def quote(self, cell: int, line: int) -> str:
+        """Where a line is and what it says, or nothing if there is no such line."""
+        lines = self.cells[cell].split("\n") if 0 <= cell < len(self.cells) else []
+        if not 1 <= line <= len(lines):
+            return ""
+        place = f"line {line} of code cell {cell + 1}" if self.is_notebook else f"line {line}"
+        text = printable(lines[line - 1], 100)
+        return f"{place} (`{text}`)" if text else place
+
+    def contains(self, text: str) -> bool:
+        return any(text in cell for cell in self.cells)
+
+
+def printable(text: str, longest: int) -> str:
+    """A student's text, cut to one short line that is safe on a terminal."""
+    line = "".join(c if c.isprintable() else "?" for c in " ".join(text[: 10 * longest].split()))
+    return line if len(line) <= longest else f"{line[: longest - 1]}…"
+
+
+def read_source(path: Path) -> Source:
+    """The code in a file, or `Unreadable` with the cause."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_CODE + 1)
+            is_notebook = bool(_NOTEBOOK.match(data)) or (
+                path.suffix.lower() == ".ipynb" and b"{" in data[:8]
+            )
+            if is_notebook:
+                data += file.read(LARGEST_NOTEBOOK + 1 - len(data))
+    except OSError as error:
+        raise Unreadable(f"The code file could not be opened: {error.strerror}.") from None
+    if len(data) > (LARGEST_NOTEBOOK if is_notebook else LARGEST_CODE):
+        raise Unreadable(
+            "The notebook is larger than 50 MB. Clear its outputs and save it again."
+            if is_notebook
+            else "The code file is larger than 1 MB. Take out whatever the functions do not need."
+        )
+    for start, what in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise Unreadable(f"The code file is {what}. Save it as plain text, called functions.py.")
+    cells = _code_cells(data) if is_notebook else [decode(data)]
+    if sum(map(len, cells)) > LARGEST_CODE:
+        raise Unreadable(
+            "The notebook holds more than 1 MB of code. Take out what the functions do not need."
+        )
+    if any("\0" in cell.rstrip("\0") for cell in cells):
+        raise Unreadable("The code file is not text. Save it as plain text, called functions.py.")
+    return Source(tuple(map(_tidy, cells)), is_notebook)
+
+
+def _tidy(text: str) -> str:
+    """Text with what editors and web pages add put right: line ends, byte-order marks, no-break spaces."""
+    return re.sub(r"\r\r?\n|\r", "\n", text).replace("\ufeff", "").replace("\u00a0", " ").rstrip("\0\x1a")
+
+
+def _code_cells(data: bytes) -> list[str]:
+    try:
+        return ["".join(cell["source"]) for cell in json.loads(data)["cells"] if cell["cell_type"] == "code"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise Unreadable(
+            "The notebook is damaged. Open it in Jupyter, save it again and hand that in."
+        ) from None
+
+
+def sheet_code_in(path: Path) -> str | None:
+    """The sheet code in a file's comments, as it is written there."""
+    try:
+        cells = read_source(path).cells
+    except Unreadable:
+        return None
+    return next((printable(found[1], 40) for cell in cells if (found := _SHEET_CODE.search(cell))), None)
