@@ -1,1 +1,41 @@
-"""A sheet for every student, exact answers and marks."""
+"""A sheet for every student, exact answers and marks.
+
+Everything public is a name of this module. Each is imported on first use, so that the command starts
+quickly and grading never pays for sympy or rendering.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from workings.clashes import refuse_clashes
+
+if TYPE_CHECKING:
+    from typing import Any
+
+_NAMES = {
+    "exercises.draw": "Draw require",
+    "exercises.exercise": "exercise",
+    "exercises.parts": "Choice Claim Distribution Expression Integer Matrix Mistake Number Probability Set Shape "
+    "Solution Text Vector YesNo",
+    "exercises.values": "Exact Label",
+    "grader.errors": "WorkingsError",
+    "solutions.errors": "Refused",
+    "workings.building": "Build build",
+    "workings.showing": "Shown catalogue show",
+    "workings.typed": "Marked mark",
+    "workings.verifying": "Verification verify",
+}
+_MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
+__all__ = sorted(_MODULES)
+
+refuse_clashes()
+
+
+def __getattr__(name: str) -> "Any":
+    if name not in _MODULES:
+        raise AttributeError(f"module 'workings' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

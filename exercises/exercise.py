@@ -1,0 +1,118 @@
+"""What an exercise is: a class of givens with `draw` and `solve`, and a template."""
+
+import inspect
+import re
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar, dataclass_transform, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
+
+from exercises.draw import Redraw
+from grader.errors import AuthorError, WorkingsError
+from solutions.errors import Refused
+
+T = TypeVar("T")
+
+_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_CONFIG = ConfigDict(extra="forbid", coerce_numbers_to_str=True, protected_namespaces=())
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    topic: str
+    title: str
+    cls: Any
+
+    @property
+    def summary(self) -> str:
+        return " ".join(inspect.cleandoc(self.cls.__doc__).split("\n\n")[0].split())
+
+    @property
+    def source(self) -> Path:
+        return Path(inspect.getfile(self.cls))
+
+    @property
+    def template(self) -> str:
+        return str(getattr(self.cls, "template", f"{self.name}.md.j2"))
+
+    @cached_property
+    def options_model(self) -> type[BaseModel]:
+        """The parameters of `draw` after `rng`. Lines "name: text" in its docstring describe them."""
+        with self.blamed("its options"):
+            hints = get_type_hints(self.cls.draw, include_extras=True)
+            parameters = list(inspect.signature(self.cls.draw).parameters.values())[1:]
+            for parameter in parameters:
+                if parameter.name not in hints or parameter.default is parameter.empty:
+                    raise TypeError(f"the option {parameter.name!r} needs a type annotation and a default")
+            options: dict[str, Any] = {p.name: (hints[p.name], p.default) for p in parameters}
+            return create_model("Options", __config__=_CONFIG, **options)
+
+    def read_options(self, written: Mapping[str, Any], folder: Path = Path()) -> dict[str, Any]:
+        """Check what an instructor wrote, or raise pydantic's error. Paths in it start from `folder`."""
+        options = self.options_model.model_validate(written, context={"folder": folder})
+        return {name: getattr(options, name) for name in written}
+
+    @cached_property
+    def _givens(self) -> TypeAdapter[Any]:
+        return TypeAdapter(self.cls)
+
+    def store(self, givens: Any) -> dict[str, Any]:
+        return dict(self._givens.dump_python(givens, mode="json", warnings=False))
+
+    def restore(self, stored: Mapping[str, Any]) -> Any:
+        return self._givens.validate_python(stored)
+
+    def printable(self, givens: Any) -> dict[str, Any]:
+        """What the question block sees: the givens, and the properties that dress them for printing."""
+        properties = inspect.getmembers(self.cls, lambda m: isinstance(m, property | cached_property))
+        names = [field.name for field in fields(givens)] + [name for name, _ in properties]
+        return {name: getattr(givens, name) for name in names if not name.startswith("_")}
+
+    @contextmanager
+    def blamed(self, occasion: str) -> Iterator[None]:
+        """Report a crash in the author's code or template with its file, line and `occasion` (the seed)."""
+        try:
+            yield
+        except (Redraw, Refused):
+            raise
+        except Exception as error:
+            if isinstance(error, WorkingsError) and not isinstance(error, AuthorError):
+                raise
+            raise AuthorError(f"{locate(error, self.source)} (exercise {self.name!r}, {occasion})") from error
+
+
+def locate(error: BaseException, source: Path) -> str:
+    """An error's message, after the last line of `source` or of a template that led to it."""
+    place = str(source)
+    for frame in traceback.extract_tb(error.__traceback__):
+        if frame.filename == str(source) or frame.filename.endswith(".j2"):
+            place = f"{frame.filename}, line {frame.lineno}"
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
+    cause = str(error) if isinstance(error, AuthorError) else f"{type(error).__name__}: {error}"
+    return f"{place}: {cause}"
+
+
+@dataclass_transform(frozen_default=True)
+def exercise(name: str, *, topic: str, title: str | None = None) -> Callable[[type[T]], type[T]]:
+    """Make a class into an exercise. Its annotated fields are the givens."""
+
+    def declare(cls: type[T]) -> type[T]:
+        if not _NAME.fullmatch(name):
+            raise ValueError(f"{name!r} is not an exercise name such as 'my-exercise'")
+        if not cls.__doc__:
+            raise TypeError(f"{cls.__name__} needs a docstring that says what the exercise asks")
+        for method in ("draw", "solve"):
+            if not hasattr(cls, method):
+                raise TypeError(f"{cls.__name__} needs a method {method!r}")
+        declared: Any = dataclass(frozen=True)(cls)
+        declared.__exercise__ = Exercise(name, topic, title or name.replace("-", " ").capitalize(), declared)
+        return cls
+
+    return declare

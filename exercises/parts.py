@@ -1,0 +1,264 @@
+"""What `solve` returns: the parts of a question, each with its exact answer and named mistakes."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from fractions import Fraction
+from typing import Any, ClassVar, Literal
+
+from sympy import Basic, Float, Rational, Symbol, nan, oo, sstr, zoo
+
+from exercises import printing
+from grader.kinds.base import Form, Stored
+
+
+def notation(value: Any) -> Any:
+    """An exact value, or nested lists of them, in the key's notation."""
+    if isinstance(value, list | tuple):
+        return [notation(entry) for entry in value]
+    if isinstance(value, int | Fraction | Rational) and not isinstance(value, bool):
+        return str(value)
+    if not isinstance(value, Basic) or value.has(Float):
+        raise TypeError(f"{value!r} is not exact: use integers, fractions or sympy values, never floats")
+    if value.has(nan, zoo, oo, -oo):
+        raise ArithmeticError(f"the value {value} is undefined")
+    return sstr(value, order="none")
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong answer that students really give, and what to tell them. The message must give no answer."""
+
+    answer: Any
+    message: str
+    sometimes: bool = False
+    """It need not show in every variant: where it gives the right answer it is dropped, with no redraw."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement about the givens and its opposite, in Markdown, for "which statement holds?" items."""
+
+    holds: bool
+    statement: str
+    negation: str
+
+
+@dataclass(frozen=True)
+class Part:
+    """A subclass stands for one answer kind of `grader.kinds`."""
+
+    kind: ClassVar[str]
+    settings: ClassVar[tuple[str, ...]] = ()
+    """The fields that go into the part's public form."""
+    guessable: ClassVar[bool] = False
+    """With so few answers to pick from, a mistake often agrees with the right one."""
+
+    name: str
+    answer: Any
+    _: KW_ONLY
+    marks: int = 1
+    mistakes: Sequence[Mistake] = ()
+    also: Sequence[Any] = ()
+    """Other answers that are just as right."""
+    follows: Callable[..., Any] | None = None
+    """The answer as a formula of earlier parts, which its parameters name, for follow-through marks."""
+    within: tuple[Any, Any] = (None, None)
+    """The least and most that this part's numbers could be. Beyond them, nothing is followed through."""
+    total: Any = None
+    """What this part's numbers must sum to, likewise."""
+
+    def form(self) -> Form:
+        chosen = {name: getattr(self, name) for name in self.settings}
+        return {"kind": self.kind} | {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in chosen.items()
+            if value is not None and value is not False
+        }
+
+    def store(self, value: Any) -> Stored:
+        return notation(value)
+
+    def show(self, value: Any) -> str:
+        """An answer to this part, as Markdown."""
+        return printing.text(value)
+
+    def unknowns(self, fresh: Iterator[Symbol]) -> Any:
+        """Symbols laid out like the answer, which stand for a student's own numbers in `follows`."""
+
+        def like(value: Any) -> Any:
+            return [like(entry) for entry in value] if isinstance(value, list | tuple) else next(fresh)
+
+        return like(self.answer)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Real(Part):
+    settings: ClassVar[tuple[str, ...]] = ("log_base", "cancels")
+
+    log_base: Literal[2, 10, "e"] | None = None
+    """What a bare `log` means in a student's answer."""
+    cancels: bool = False
+    """Its terms can cancel, as in a gain or a gradient, so ±0.002 is accepted too."""
+
+
+@dataclass(frozen=True)
+class Number(_Real):
+    kind = "number"
+
+    def show(self, value: Any) -> str:
+        return f"${printing.result(value)}$"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Probability(Number):
+    within: tuple[Any, Any] = (0, 1)
+
+
+@dataclass(frozen=True)
+class Integer(Part):
+    kind = "integer"
+
+    def show(self, value: Any) -> str:
+        return f"${printing.num(value)}$"
+
+
+def _short(value: Any) -> str:
+    return printing.result(value).split(r" \approx")[0].split(" =")[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Vector(_Real):
+    kind = "vector"
+    settings = (*_Real.settings, "exact", "entries")
+
+    exact: bool = False
+    entries: Sequence[str] | None = None
+    """A plain-text label for each entry. Leave it out where the length is part of the answer."""
+
+    def show(self, value: Any) -> str:
+        return f"${printing.vec(map(_short, value))}$"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Distribution(Vector):
+    within: tuple[Any, Any] = (0, 1)
+    total: Any = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matrix(_Real):
+    kind = "matrix"
+    settings = (*_Real.settings, "exact", "rows", "columns")
+
+    exact: bool = False
+    rows: Sequence[str] | None = None
+    """Plain-text labels, as are `columns`. Leave both out where the shape is an answer."""
+    columns: Sequence[str] | None = None
+
+    def show(self, value: Any) -> str:
+        return f"${printing.mat(map(_short, row) for row in value)}$"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Expression(Part):
+    kind = "expression"
+
+    domain: Mapping[str, tuple[int | float, int | float]]
+    """Each variable's name, and the interval on which answers are compared."""
+    log_base: Literal[2, 10, "e"] | None = None
+    settings = ("log_base",)
+
+    def form(self) -> Form:
+        domain = {name: list(interval) for name, interval in self.domain.items()}
+        return super().form() | {"variables": list(domain), "domain": domain}
+
+    def show(self, value: Any) -> str:
+        return f"${printing.frac(value)}$"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shape(Part):
+    """The answer is a tuple of sizes, or "error" where `may_fail` allows it."""
+
+    kind = "shape"
+    settings = ("may_fail",)
+
+    may_fail: bool = False
+
+    def store(self, value: Any) -> Stored:
+        return value if value == "error" else [int(size) for size in value]
+
+    def show(self, value: Any) -> str:
+        if value == "error":
+            return "error"
+        return f"${printing.by(value)}$" if len(value) > 1 else f"$({''.join(f'{n},' for n in value)})$"
+
+
+@dataclass(frozen=True, kw_only=True)
+class YesNo(Part):
+    """For follow-through, `follows` gives a number: positive for yes, negative for no."""
+
+    kind = "boolean"
+    settings = ("yes", "no")
+    guessable = True
+
+    yes: Sequence[str] | None = None
+    """Further words that mean yes here, such as "independent"."""
+    no: Sequence[str] | None = None
+
+    def store(self, value: Any) -> Stored:
+        return bool(value)
+
+    def show(self, value: Any) -> str:
+        return "yes" if value else "no"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Part):
+    """For follow-through, `follows` gives a score for each option, and the largest wins."""
+
+    kind = "choice"
+    settings = ("options", "lettered")
+    guessable = True
+
+    options: Sequence[str]
+    lettered: bool = False
+    """Print the options as A, B, …, for when they are too long to type."""
+
+    def store(self, value: Any) -> Stored:
+        if value not in self.options:
+            raise ValueError(f"{value!r} is not one of the options of part {self.name!r}")
+        return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Set(Part):
+    kind = "set"
+    settings = ("universe",)
+
+    universe: Sequence[str]
+
+    def store(self, value: Any) -> Stored:
+        if strays := set(value) - set(self.universe):
+            raise ValueError(f"{sorted(strays)} is not in the universe of part {self.name!r}")
+        return [name for name in self.universe if name in value]
+
+    def show(self, value: Any) -> str:
+        return f"${printing.braces(self.store(value))}$"
+
+
+@dataclass(frozen=True)
+class Text(Part):
+    """Free text that a person marks. The answer is a model answer."""
+
+    kind = "text"
+
+    def store(self, value: Any) -> Stored:
+        return str(value)
+
+
+@dataclass(frozen=True)
+class Solution:
+    parts: Sequence[Part]
+    working: Mapping[str, Any] = field(default_factory=dict)
+    """Intermediate values for the template's solution block."""

@@ -1,0 +1,59 @@
+"""Working a part from the earlier ones as the sheet advises: four figures in the working, three at the end."""
+
+from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+from grader.key import Part
+from grader.kinds.base import Stored
+from grader.notation import evaluate
+
+_ROUNDED_KINDS = ("number", "vector", "matrix")
+
+
+def _to_figures(value: Fraction, figures: int) -> Fraction:
+    context = Context(prec=figures, rounding=ROUND_HALF_UP)
+    return Fraction(context.divide(Decimal(value.numerator), Decimal(value.denominator)))
+
+
+def _each(function: Callable[[Any], Any], nested: Any) -> Any:
+    return [_each(function, entry) for entry in nested] if isinstance(nested, list) else function(nested)
+
+
+def _is_rounded(part: Part) -> bool:
+    return part.form["kind"] in _ROUNDED_KINDS and not part.form.get("exact")
+
+
+def _entry(answer: Stored, position: int) -> Fraction:
+    entries: list[Any] = []
+    _each(entries.append, answer)
+    return evaluate(str(entries[position]))
+
+
+def reworked(part: Part, earlier: Sequence[Part], *, rounding: bool) -> Stored | None:
+    """What a part's follow-through formula gives from the true earlier answers."""
+    assert part.follow is not None
+    sources = {source.name: source for source in earlier}
+    values = {}
+    for variable, (name, position) in part.follow.inputs.items():
+        value = _entry(sources[name].answer, position)
+        values[variable] = _to_figures(value, 4) if rounding and _is_rounded(sources[name]) else value
+    numbers = _each(lambda formula: evaluate(formula, values), part.follow.formula)
+    if rounding and _is_rounded(part):
+        numbers = _each(lambda number: _to_figures(number, 3), numbers)
+    return part.kind.derived(numbers)
+
+
+def is_right(part: Part, answer: Stored | None) -> bool:
+    if answer is None:
+        return False
+    value = part.kind.read(part.kind.typed(answer)).value
+    return any(part.kind.compare(value, right).credit == 1 for right in (part.answer, *part.also))
+
+
+def survives_rounding(part: Part, earlier: Sequence[Part]) -> bool:
+    try:
+        return part.follow is None or is_right(part, reworked(part, earlier, rounding=True))
+    except (ArithmeticError, ValueError):
+        return False

@@ -1,0 +1,44 @@
+"""Types for givens and options. They check what an instructor wrote and store it in the key."""
+
+import re
+from fractions import Fraction
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, PlainSerializer, PlainValidator, WithJsonSchema
+from sympy import Rational
+
+T = TypeVar("T")
+
+_NUMBER = re.compile(r"[-+]?(\d{1,30}/0*[1-9]\d{0,29}|(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?[0-2]?\d)?)")
+_LONGEST_LABEL = 60
+
+
+def _exact(value: Any) -> Rational:
+    if isinstance(value, Rational):
+        return value
+    text = str(value).strip().replace("−", "-")
+    if not _NUMBER.fullmatch(text):
+        raise ValueError(f"{text[:40]!r} is not a number such as 3, 0.25 or 1/3")
+    return Rational(*Fraction(text).as_integer_ratio())
+
+
+def _label(text: str) -> str:
+    if not text.strip() or len(text) > _LONGEST_LABEL or not text.isprintable():
+        raise ValueError(f"a name is one line of 1 to {_LONGEST_LABEL} characters")
+    return (
+        text.strip().replace("'", "′").replace("’", "′") if re.fullmatch(r"\w+['’]+", text) else text.strip()
+    )
+
+
+Exact: TypeAlias = Annotated[
+    Rational, PlainValidator(_exact), PlainSerializer(str), WithJsonSchema({"type": "number"})
+]
+"""An exact number. `0.1` in an assignment file is 1/10."""
+
+Label: TypeAlias = Annotated[str, AfterValidator(_label)]
+"""The name of a node, state or class. `T'` and `T′` are the same name."""
+
+OneOrMore: TypeAlias = Annotated[
+    list[T], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+]
+"""A list, where a lone item needs no brackets."""

@@ -1,0 +1,176 @@
+"""Drawing a variant of an exercise, vetting it, and writing its answers as the key stores them."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from sympy import numbered_symbols
+
+from exercises.draw import Draw, Redraw
+from exercises.exercise import Exercise
+from exercises.parts import Mistake, Part, Solution, notation
+from exercises.rounding import survives_rounding
+from grader import key
+from grader.errors import AuthorError, WorkingsError
+from grader.kinds import kind_of
+from grader.kinds.base import Form
+from solutions.errors import Refused
+
+MOST_DRAWS = 500
+MOST_FLAWED_DRAWS = 60
+"""Options can make a flaw unavoidable. After this many, the least flawed draw is taken."""
+_REPEATS_WHEN_PINNED = 3
+
+_MARKING_SETTINGS = {
+    "tolerance": ("number", "vector", "matrix"),
+    "evaluated": ("number", "integer", "vector", "matrix"),
+    "allow_imports": (key.FUNCTION,),
+}
+"""The kinds that each of an assignment's settings applies to."""
+
+
+class CannotDraw(WorkingsError):
+    """The options allow no sound question."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    exercise: Exercise
+    givens: Any
+    stored_givens: dict[str, Any]
+    solution: Solution
+    """Without the mistakes that would be marked right."""
+    parts: tuple[key.Part, ...]
+    """The same parts as the key stores them. Their labels and prompts come with the sheet."""
+    flaws: tuple[str, ...]
+    """Why another draw would be better."""
+
+
+def draw_variant(
+    exercise: Exercise,
+    rng: Draw,
+    options: Mapping[str, Any],
+    *,
+    occasion: str,
+    marking: Mapping[str, Any] | None = None,
+) -> Variant:
+    """Draw until no mistake would be marked right and honest rounding would not be marked wrong.
+
+    `occasion` names the seed in errors. `marking` holds settings such as the instructor's tolerance.
+    """
+    flawed: list[Variant] = []
+    reason = ""
+    for _ in range(MOST_DRAWS):
+        try:
+            with exercise.blamed(occasion):
+                variant = _solve(exercise, exercise.store(exercise.cls.draw(rng, **options)), {})
+        except Redraw as redraw:
+            reason = str(redraw)
+            continue
+        except Refused as refusal:
+            raise CannotDraw(f"{exercise.name} cannot be set: {refusal}.") from None
+        flawed.append(variant)
+        pinned = len(flawed) >= _REPEATS_WHEN_PINNED and all(v.givens == variant.givens for v in flawed)
+        if not variant.flaws or pinned or len(flawed) == MOST_FLAWED_DRAWS:
+            break
+    if not flawed:
+        raise CannotDraw(f"{exercise.name} cannot be set: {reason} (in {MOST_DRAWS} draws, {occasion}).")
+    best = min(flawed, key=lambda variant: len(variant.flaws))
+    # Marking settings come last, so that changing a tolerance changes nobody's numbers.
+    return solve_stored(exercise, best.stored_givens, occasion=occasion, marking=marking) if marking else best
+
+
+def solve_stored(
+    exercise: Exercise, stored: dict[str, Any], *, occasion: str, marking: Mapping[str, Any] | None = None
+) -> Variant:
+    try:
+        with exercise.blamed(occasion):
+            return _solve(exercise, stored, marking or {})
+    except (Redraw, Refused) as error:
+        raise AuthorError(
+            f"{exercise.name} now refuses givens that it issued ({occasion}): {error}."
+        ) from None
+
+
+def _solve(exercise: Exercise, stored: dict[str, Any], marking: Mapping[str, Any]) -> Variant:
+    # Even a fresh draw goes through its stored form, so a rebuild cannot see other givens.
+    givens = exercise.restore(stored)
+    solution = givens.solve()
+    if not isinstance(solution, Solution) or not solution.parts:
+        raise TypeError("solve must return a Solution with at least one part")
+    parts: list[Part] = []
+    records: list[key.Part] = []
+    flaws: list[str] = []
+    for part in solution.parts:
+        if any(part.name == earlier.name for earlier in parts):
+            raise ValueError(f"two parts are called {part.name!r}")
+        form = part.form() | {
+            name: value for name, value in marking.items() if part.kind in _MARKING_SETTINGS[name]
+        }
+        passing = _mistakes_that_pass(part, form)
+        flaws += [
+            f"in {part.name!r}, this mistake would be marked right: {mistake.message}"
+            for mistake in passing
+            if not (mistake.sometimes or part.guessable)
+        ]
+        part = replace(part, mistakes=[mistake for mistake in part.mistakes if mistake not in passing])
+        record = _record(part, form, parts)
+        if not survives_rounding(record, records):
+            flaws.append(f"in {part.name!r}, working rounded as the sheet advises would be marked wrong")
+        parts.append(part)
+        records.append(record)
+    return Variant(exercise, givens, stored, replace(solution, parts=parts), tuple(records), tuple(flaws))
+
+
+def _mistakes_that_pass(part: Part, form: Form) -> list[Mistake]:
+    if not part.mistakes:
+        return []
+    kind = kind_of(form)
+    right = [part.store(answer) for answer in (part.answer, *part.also)]
+    return [
+        mistake
+        for mistake in part.mistakes
+        if any(kind.confusable(part.store(mistake.answer), answer) for answer in right)
+    ]
+
+
+def _record(part: Part, form: Form, earlier: Sequence[Part]) -> key.Part:
+    low, high, total = (None if bound is None else notation(bound) for bound in (*part.within, part.total))
+    return key.Part(
+        name=part.name,
+        label="",
+        marks=Fraction(part.marks),
+        form=form,
+        answer=part.store(part.answer),
+        also=tuple(map(part.store, part.also)),
+        mistakes=tuple(key.Mistake(answer=part.store(m.answer), message=m.message) for m in part.mistakes),
+        possible=key.Possible(low=low, high=high, total=total) if low or high or total else None,
+        follow=_follow(part, earlier),
+    )
+
+
+def _follow(part: Part, earlier: Sequence[Part]) -> key.Follow | None:
+    if part.follows is None:
+        return None
+    sources = {source.name: source for source in earlier}
+    fresh = numbered_symbols("v")
+    arguments: dict[str, Any] = {}
+    for name in inspect.signature(part.follows).parameters:
+        if name not in sources:
+            raise ValueError(f"part {part.name!r} follows {name!r}, which is not an earlier part")
+        arguments[name] = sources[name].unknowns(fresh)
+    formula = part.follows(**arguments)
+    used = {symbol for entry in _flat(formula) for symbol in getattr(entry, "free_symbols", ())}
+    inputs = {
+        symbol.name: (name, position)
+        for name, unknowns in arguments.items()
+        for position, symbol in enumerate(_flat(unknowns))
+        if symbol in used
+    }
+    return key.Follow(inputs=inputs, formula=notation(formula)) if inputs else None
+
+
+def _flat(value: Any) -> list[Any]:
+    return [leaf for entry in value for leaf in _flat(entry)] if isinstance(value, list | tuple) else [value]

@@ -1,0 +1,148 @@
+"""Directed acyclic graphs, their trails, and d-separation (Koller and Friedman, section 3.3)."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from typing import Literal, TypeAlias
+
+from solutions.errors import Refused
+
+Edge: TypeAlias = tuple[str, str]
+TripleKind: TypeAlias = Literal["causal", "evidential", "common cause", "common effect"]
+
+
+def _reached(start: str, step: Mapping[str, Sequence[str]]) -> set[str]:
+    found: set[str] = set()
+    frontier = [start]
+    while frontier:
+        new = set(step[frontier.pop()]) - found
+        found |= new
+        frontier.extend(new)
+    return found
+
+
+class Dag:
+    """Every list of nodes that it returns has a fixed order, whatever the hash seed."""
+
+    def __init__(self, edges: Iterable[Edge], nodes: Iterable[str] = ()) -> None:
+        self.edges = list(dict.fromkeys((parent, child) for parent, child in edges))
+        self.nodes = list(dict.fromkeys([*nodes, *(node for edge in self.edges for node in edge)]))
+        self.parents: dict[str, list[str]] = {node: [] for node in self.nodes}
+        self.children: dict[str, list[str]] = {node: [] for node in self.nodes}
+        for parent, child in self.edges:
+            self.parents[child].append(parent)
+            self.children[parent].append(child)
+        try:
+            self.order = list(TopologicalSorter(self.parents).static_order())
+        except CycleError as error:
+            raise Refused(f"the edges form a cycle: {' → '.join(error.args[1])}") from None
+
+    def descendants(self, node: str) -> list[str]:
+        return list(filter(_reached(node, self.children).__contains__, self.nodes))
+
+    def ancestors(self, node: str) -> list[str]:
+        return list(filter(_reached(node, self.parents).__contains__, self.nodes))
+
+    def paths(self, start: str, end: str) -> Iterator[tuple[str, ...]]:
+        """Every path that repeats no node, following edges either way."""
+        neighbours = {node: self.parents[node] + self.children[node] for node in self.nodes}
+
+        def extend(path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+            if path[-1] == end:
+                yield path
+                return
+            # Only steps that can still arrive, or a dense dead end would take exponential time.
+            unvisited = {node: [n for n in near if n not in path] for node, near in neighbours.items()}
+            can_arrive = _reached(end, unvisited) | {end}
+            for node in unvisited[path[-1]]:
+                if node in can_arrive:
+                    yield from extend((*path, node))
+
+        return extend((start,))
+
+
+@dataclass(frozen=True)
+class Triple:
+    """Three consecutive nodes of a trail, and what the evidence does at the middle one."""
+
+    nodes: tuple[str, str, str]
+    kind: TripleKind
+    observed: bool
+    observed_descendants: tuple[str, ...]
+
+    @property
+    def middle(self) -> str:
+        return self.nodes[1]
+
+    @property
+    def is_collider(self) -> bool:
+        return self.kind == "common effect"
+
+    @property
+    def active(self) -> bool:
+        return self.observed or bool(self.observed_descendants) if self.is_collider else not self.observed
+
+
+@dataclass(frozen=True)
+class Trail:
+    nodes: tuple[str, ...]
+    forward: tuple[bool, ...]
+    """For each step, whether it follows its edge's arrow."""
+    triples: tuple[Triple, ...]
+
+    @property
+    def active(self) -> bool:
+        return all(triple.active for triple in self.triples)
+
+
+_KINDS: dict[tuple[bool, ...], TripleKind] = {
+    (True, True): "causal",
+    (False, False): "evidential",
+    (False, True): "common cause",
+    (True, False): "common effect",
+}
+
+
+def trail(dag: Dag, path: Sequence[str], given: Collection[str]) -> Trail:
+    forward = tuple(path[i + 1] in dag.children[path[i]] for i in range(len(path) - 1))
+    triples = tuple(
+        Triple(
+            (path[i], middle, path[i + 2]),
+            _KINDS[forward[i : i + 2]],
+            middle in given,
+            tuple(node for node in dag.descendants(middle) if node in given),
+        )
+        for i, middle in enumerate(path[1:-1])
+    )
+    return Trail(tuple(path), forward, triples)
+
+
+def trails(dag: Dag, xs: Sequence[str], ys: Sequence[str], given: Collection[str]) -> Iterator[Trail]:
+    return (trail(dag, path, given) for x in xs for y in ys for path in dag.paths(x, y))
+
+
+def reachable(dag: Dag, start: str, given: Collection[str]) -> list[str]:
+    """The unobserved nodes that an active trail joins to `start`, by the Bayes-ball algorithm."""
+    seen: set[tuple[str, bool]] = set()
+    frontier = [(start, True)]
+    while frontier:
+        node, from_child = visit = frontier.pop()
+        if visit in seen:
+            continue
+        seen.add(visit)
+        if node not in given:
+            frontier.extend((child, False) for child in dag.children[node])
+        # An observed node bounces the ball from a parent back up, which opens the colliders above it.
+        if from_child != (node in given):
+            frontier.extend((parent, True) for parent in dag.parents[node])
+    visited = {node for node, _ in seen}
+    return [node for node in dag.nodes if node in visited and node != start and node not in given]
+
+
+def d_separated(dag: Dag, xs: Sequence[str], ys: Sequence[str], given: Collection[str]) -> bool:
+    """
+    >>> rain = Dag([("L", "R"), ("R", "T"), ("B", "T")])
+    >>> d_separated(rain, ["L"], ["B"], given=[]), d_separated(rain, ["L"], ["B"], given=["T"])
+    (True, False)
+    """
+    return all(set(ys).isdisjoint(reachable(dag, x, given)) for x in xs)

@@ -1,0 +1,29 @@
+"""Vectors and their norms."""
+
+from collections.abc import Sequence
+
+from sympy import Expr, Rational, oo
+
+
+def dot(x: Sequence[Rational], y: Sequence[Rational]) -> Rational:
+    """
+    >>> dot([3, 4], [3, 4])
+    25
+    """
+    return sum((a * b for a, b in zip(x, y, strict=True)), Rational(0))
+
+
+def power_sum(x: Sequence[Rational], p: Rational | int) -> Expr:
+    """Σ |xᵢ|ᵖ."""
+    return sum(abs(Rational(entry)) ** p for entry in x)
+
+
+def lp_norm(x: Sequence[Rational], p: Rational | int) -> Expr:
+    """(Σ |xᵢ|ᵖ)^(1/p), or the largest |xᵢ| where p is infinite.
+
+    >>> [lp_norm([3, 4], p) for p in (1, 2, oo)]
+    [7, 5, 4]
+    """
+    if p == oo:
+        return max(abs(Rational(entry)) for entry in x)
+    return power_sum(x, p) ** (1 / Rational(p))

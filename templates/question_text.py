@@ -1,0 +1,144 @@
+"""Filling in an exercise's template.
+
+A template has a `question` block and a `solution` block. Text inside `{% call part("name") %}` belongs
+to that part. The two blocks are rendered apart, and the question is given the givens alone.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from string import ascii_lowercase
+from textwrap import dedent
+from typing import Any
+
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    Template,
+    TemplateNotFound,
+    pass_context,
+)
+from sympy import Basic
+
+from exercises import printing
+from exercises.variant import Variant
+from grader.errors import AuthorError, suggest
+from grader.key import Part
+from templates.content import PartText, QuestionText
+from templates.figures import FIGURES, Figure
+from templates.filters import FILTERS, FUNCTIONS
+
+BUILT_IN = Path(__file__).with_name("questions")
+
+
+@dataclass
+class _Block:
+    text: str = ""
+    parts: dict[str, str] = field(default_factory=dict)
+    figures: dict[str, Figure] = field(default_factory=dict)
+
+
+_rendering: ContextVar[_Block] = ContextVar("block")
+
+
+@pass_context
+def _printed(_: object, value: Any) -> Any:
+    if isinstance(value, Figure):
+        _rendering.get().figures[value.name] = value
+        return f"\n\n![{printing.text(value.alt)}]({value.name})\n\n"
+    return printing.num(value) if isinstance(value, Basic | Fraction) else value
+
+
+def _tidy(markdown: str) -> str:
+    return re.sub(r"\n\s*\n", "\n\n", dedent(markdown)).strip()
+
+
+def _part(name: str, caller: Callable[[], str]) -> str:
+    _rendering.get().parts[name] = _tidy(caller())
+    return ""
+
+
+@cache
+def _environment(folders: tuple[Path, ...]) -> Environment:
+    built_in = FileSystemLoader(BUILT_IN)
+    environment = Environment(
+        loader=ChoiceLoader([PrefixLoader({"workings": built_in}), FileSystemLoader(folders), built_in]),
+        undefined=StrictUndefined,
+        finalize=_printed,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(FILTERS)
+    environment.globals.update(FUNCTIONS | FIGURES, part=_part)
+    return environment
+
+
+@cache
+def _without(block: str, folders: tuple[Path, ...]) -> Template:
+    return _environment(folders).from_string(
+        f"{{% extends _template %}}{{% block {block} %}}{{% endblock %}}"
+    )
+
+
+def _render(variant: Variant, without: str, values: Mapping[str, Any], overrides: Path | None) -> _Block:
+    exercise = variant.exercise
+    folders = (*([overrides] if overrides else []), exercise.source.parent)
+    _rendering.set(block := _Block())
+    try:
+        block.text = _tidy(_without(without, folders).render(values, _template=exercise.template))
+    except TemplateNotFound as error:
+        raise AuthorError(f"there is no template {error.name} beside it") from None
+    names = [part.name for part in variant.parts]
+    for name in block.parts.keys() - set(names):
+        raise AuthorError(f"{exercise.template} has a part {name!r} that solve lacks. {suggest(name, names)}")
+    return block
+
+
+def labelled(parts: Sequence[Part], number: int) -> list[Part]:
+    """The parts with their labels: 1a, 1b, …, or the bare number for a question's only part."""
+    if len(parts) > len(ascii_lowercase):
+        raise AuthorError(f"a question has at most {len(ascii_lowercase)} parts")
+    letters = ascii_lowercase if len(parts) > 1 else [""]
+    return [part.but(label=f"{number}{letter}") for part, letter in zip(parts, letters, strict=False)]
+
+
+def question_text(
+    variant: Variant, number: int = 1, overrides: Path | None = None, prompts: Mapping[str, str] | None = None
+) -> QuestionText:
+    """The question as a student sees it.
+
+    `overrides` is a folder of the instructor's own wording, and `prompts` words the parts that they added.
+    """
+    exercise = variant.exercise
+    block = _render(variant, "solution", exercise.printable(variant.givens), overrides)
+    block.parts.update(prompts or {})
+    parts = []
+    for part in labelled(variant.parts, number):
+        if part.name not in block.parts and len(variant.parts) > 1:
+            raise AuthorError(f"the question block of {exercise.template} never asks part {part.name!r}")
+        options = tuple(map(printing.text, part.form["options"])) if part.form.get("lettered") else ()
+        parts.append(PartText(part.label, part.marks, block.parts.get(part.name, ""), part.form, options))
+    return QuestionText(number, exercise.title, block.text, tuple(parts), figures=block.figures)
+
+
+def with_solution(question: QuestionText, variant: Variant, overrides: Path | None = None) -> QuestionText:
+    """The same question with its working and answers. The template finds these in `answers`."""
+    solved = variant.solution.parts
+    values = {
+        **variant.exercise.printable(variant.givens),
+        **variant.solution.working,
+        "answers": {part.name: part.answer for part in solved},
+    }
+    block = _render(variant, "question", values, overrides)
+    parts = tuple(
+        replace(text, working=block.parts.get(part.name, ""), answer=part.show(part.answer))
+        for text, part in zip(question.parts, solved, strict=True)
+    )
+    return replace(question, parts=parts, working=block.text, figures={**question.figures, **block.figures})

@@ -1,0 +1,48 @@
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy.stats.contingency import expected_freq, margins
+
+from tests.exercises.support import seen, variants
+from workings import WorkingsError
+
+GRADES = [[0.07, 0.18], [0.28, 0.09], [0.35, 0.03]]
+
+
+def test_the_printed_table_gives_scipys_marginals_and_conditionals():
+    independent = 0
+    for variant in variants("conditional-table", 200):
+        header, *rows = variant.tables[0]
+        assert sum(Fraction(cell) for row in rows for cell in row[1:]) == 1
+        joint = np.array([row[1:] for row in rows], dtype=float)
+        by_row, by_column = margins(joint)
+        row, column = re.search(r"Find \$P\((.*) \\mid (.*)\)\$", variant.question).groups()
+        i, j = [r[0] for r in rows].index(row), header[1:].index(column)
+        assert np.allclose(variant.value("row_marginal"), by_row.ravel())
+        assert np.allclose(variant.value("column_marginal"), by_column.ravel())
+        assert np.allclose(variant.value("conditional"), (joint / by_column)[i, j])
+        assert np.allclose(variant.value("table"), joint / by_row)
+        assert variant.exact("independent") == np.allclose(joint, expected_freq(joint))
+        independent += variant.exact("independent")
+    assert 80 < independent < 120
+
+
+def test_grade_by_intelligence_is_the_courses_example():
+    variant = seen("conditional-table", table=GRADES)
+    assert variant.exact("column_marginal")[1] == Fraction("0.3")
+    assert variant.exact("table")[0][1] == Fraction("0.72")
+
+
+@pytest.mark.parametrize(
+    ("table", "reason"),
+    [
+        ([[0.1, 0.2], [0.3, 0.3]], "sum to 0.9"),
+        ([[0.5, 0.2], [0.1, 0.1, 0.1]], "differ in length"),
+        ([[0.5, 0.5], [0, 0]], "all zeros"),
+    ],
+)
+def test_a_senseless_table_is_refused_with_the_reason(table, reason):
+    with pytest.raises(WorkingsError, match=reason):
+        seen("conditional-table", table=table)

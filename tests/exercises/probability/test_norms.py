@@ -1,0 +1,27 @@
+import re
+
+import numpy as np
+import pytest
+
+from tests.exercises.support import numbers, seen, variants
+
+
+def test_the_printed_vector_has_numpys_norms():
+    for variant in variants("norms", 200):
+        x = np.array(numbers(re.search(r"x = (.*?)\^", variant.question)[1]), dtype=float)
+        p = int(re.search(r"L_([3-9])", variant.question)[1])
+        expected = {"l1": 1, "l2": 2, "linf": np.inf, "lp": p}
+        for name, order in expected.items():
+            assert variant.value(name) == pytest.approx(np.linalg.norm(x, order), rel=1e-12)
+        assert variant.value("squared") == x @ x
+
+
+def test_the_norms_of_3_4_are_7_5_and_4():
+    variant = seen("norms", vector=[3, 4])
+    assert [variant.part(name).answer for name in ("l1", "l2", "linf", "squared")] == ["7", "5", "4", "25"]
+
+
+def test_kept_signs_and_a_forgotten_root_are_recognised():
+    variant = seen("norms", vector=[3, -4])
+    assert "signs" in variant.mark("l1", "-1").message
+    assert "root" in variant.mark("l2", "25").message

@@ -1,0 +1,166 @@
+"""The assignment file."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from exercises.exercise import Exercise
+from exercises.registry import Registry
+from exercises.values import OneOrMore
+from grader.errors import WorkingsError
+from grader.files import decode
+from workings.course.plain_yaml import Document, explained, read_yaml
+
+LARGEST_FILE = 1_000_000
+MOST_QUESTIONS = 200
+
+Marks = Annotated[Fraction, BeforeValidator(str), Field(gt=0, le=10_000)]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class Explain(_Entry):
+    """A further part in the instructor's words, which a person marks."""
+
+    prompt: str
+    marks: Marks = Fraction(1)
+    answer: str = ""
+
+
+class _Inherited(_Entry):
+    """What an assignment sets for all its questions and a question for itself."""
+
+    same_for_all: bool | None = None
+    evaluated: bool | None = None
+    allow_imports: OneOrMore[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]] | None = None
+
+
+def _short_for(name: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: {name: value} if isinstance(value, str | int) else value)
+
+
+class QuestionEntry(_Inherited):
+    exercise: str
+    id: Annotated[str, Field(min_length=1, max_length=80)] | None = None
+    title: str | None = None
+    marks: Marks | None = None
+    options: dict[str, Any] | None = Field(None, alias="with")
+    tolerance: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    explain: Annotated[Explain, _short_for("prompt")] | None = None
+
+
+class _File(_Inherited):
+    title: str | None = None
+    id: str | None = None
+    instructions: str | None = None
+    exercises: OneOrMore[str] = []
+    templates: str | None = None
+    questions: list[Annotated[QuestionEntry, _short_for("exercise")]] = Field(
+        min_length=1, max_length=MOST_QUESTIONS
+    )
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One question, as the instructor set it."""
+
+    id: str
+    entry: QuestionEntry
+    exercise: Exercise
+    options: dict[str, Any]
+    where: str
+
+    @property
+    def drawn_with(self) -> dict[str, Any]:
+        shaping = {"with": self.entry.options, "same_for_all": self.entry.same_for_all}
+        return {name: value for name, value in shaping.items() if value}
+
+    @property
+    def marking(self) -> dict[str, Any]:
+        names = ("tolerance", "evaluated", "allow_imports")
+        return {name: value for name in names if (value := getattr(self.entry, name))}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    id: str
+    title: str
+    instructions: str
+    questions: tuple[Setting, ...]
+    registry: Registry
+    templates: Path | None
+    path: Path
+    text: str
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker reads it afresh: an instructor's own exercise classes cannot be pickled.
+        return parse_assignment, (self.text, self.path)
+
+
+def load_assignment(path: Path) -> Assignment:
+    if not path.is_file():
+        raise WorkingsError(f"There is no assignment file {path}.")
+    if path.stat().st_size > LARGEST_FILE:
+        raise WorkingsError(f"{path} is over 1 MB, which is too large for an assignment file.")
+    return parse_assignment(decode(path.read_bytes()), path)
+
+
+def parse_assignment(text: str, path: Path) -> Assignment:
+    document = read_yaml(text, str(path))
+    if not isinstance(document.data, dict):
+        raise document.error((), "an assignment file has a `title:` and a list of `questions:`.")
+    try:
+        file = _File.model_validate(document.data)
+    except ValidationError as error:
+        raise document.error(*explained(error, _File.model_json_schema(), "setting")) from None
+    folder = path.parent
+    for i, name in enumerate(file.exercises):
+        if not (folder / name).is_file():
+            raise document.error(("exercises", i), f"there is no exercise file {folder / name}.")
+    templates = (folder / file.templates).resolve() if file.templates else None
+    if templates and not templates.is_dir():
+        raise document.error(("templates",), f"there is no folder {templates}.")
+    registry = Registry([folder / name for name in file.exercises])
+    return Assignment(
+        id=file.id or path.stem,
+        title=file.title or path.stem,
+        instructions=file.instructions or "",
+        questions=_settings(file, document, registry, folder),
+        registry=registry,
+        templates=templates,
+        path=path,
+        text=text,
+    )
+
+
+def _settings(file: _File, document: Document, registry: Registry, folder: Path) -> tuple[Setting, ...]:
+    settings: dict[str, Setting] = {}
+    occurrences: Counter[str] = Counter()
+    for i, entry in enumerate(file.questions):
+        place = ("questions", i)
+        try:
+            exercise = registry[entry.exercise]
+        except WorkingsError as error:
+            raise document.error((*place, "exercise"), str(error)) from None
+        try:
+            options = exercise.read_options(entry.options or {}, folder)
+        except ValidationError as error:
+            within, problem = explained(error, exercise.options_model.model_json_schema(), "option")
+            raise document.error((*place, "with", *within), f"for {exercise.name}, {problem}") from None
+        occurrences[exercise.name] += entry.id is None
+        count = occurrences[exercise.name]
+        id = entry.id or (exercise.name if count == 1 else f"{exercise.name}-{count}")
+        if id in settings:
+            raise document.error((*place, "id"), f"two questions have the id {id!r}. Give one another `id:`.")
+        inherited = {
+            name: getattr(file, name) for name in _Inherited.model_fields if getattr(entry, name) is None
+        }
+        where = f"{document.source}, line {document.lines[place]}"
+        settings[id] = Setting(id, entry.model_copy(update=inherited), exercise, options, where)
+    return tuple(settings.values())
