@@ -16,6 +16,16 @@ _OPENS = frozenset(["{", "(", "[", r"\{", r"\left", r"\begin"])
 _CLOSES = frozenset(["}", ")", "]", r"\}", r"\right", r"\end"])
 _INDEPENDENT = re.compile(r"\\perp\s*(?:\\!\s*)+\\perp(?![A-Za-z])")
 _FUNCTION = re.compile(r"\\(?:log|ln|exp|tanh|sin|cos|max|min)(?![A-Za-z])(?:_(?:\w|\{[^{}]*\}))?+")
+_TYPST_SYMBOL = re.compile(r'"(?:\\.|[^"\\])*"|[a-z][a-z.]+|\\.|∥')
+_TYPST_SYMBOLS = {
+    # The bars of a norm are not relations: those are spaced, and take their subscript underneath.
+    "parallel": ' class("normal", bar.v.double)',
+    "∥": ' class("normal", bar.v.double)',
+    r"\|": ' class("normal", bar.v)',
+    # Names from a later Typst than ours.
+    "tack.tt": "⫫",
+    "tack.rr": "⊨",
+}
 _CONVERTERS = {target: Converter("formulas", target) for target in ("html", "typst")}
 _WIDE = {
     "html": ('<span class="wide">', " ", "</span>"),
@@ -100,6 +110,9 @@ def _before_typst(tex: str) -> str:
     tex = re.sub(r"\\begin\{array\}\{[^{}]*\}", r"\\begin{matrix}", tex).replace(
         r"\end{array}", r"\end{matrix}"
     )
+    tex = tex.replace(r"\begin{vmatrix}", r"\left|\begin{matrix}").replace(
+        r"\end{vmatrix}", r"\end{matrix}\right|"
+    )
     return tex.replace(r"\parallel", r"\mathrel{‖}")
 
 
@@ -113,6 +126,8 @@ def _assemble(formula: Formula, replies: tuple[str, ...], target: Target) -> str
     wide = _is_wide(formula)
     if target == "html":
         pieces = [_after_mathml(reply, wide) for reply in replies]
+    elif target == "typst" and wide and len(replies) == 1 and r"\begin" in formula.tex:
+        return f"#shrunk({_after_typst(replies[0], wide=False)});"
     elif target == "typst":
         pieces = [_after_typst(reply, wide) for reply in replies]
     elif wide:
@@ -141,12 +156,5 @@ def _after_mathml(reply: str, wide: bool) -> str:
 
 
 def _after_typst(reply: str, wide: bool) -> str:
-    def ordinary(found: re.Match[str]) -> str:
-        """The bars of a norm are not relations: those are spaced, and take their subscript underneath."""
-        if found[0].startswith('"'):
-            return found[0]
-        return f' class("normal", {"bar.v" if found[0].endswith("|") else "bar.v.double"}) '
-
-    reply = re.sub(r'"(?:\\.|[^"\\])*"|\bparallel(?![a-z.])|∥|\\\|', ordinary, reply)
-    reply = re.sub(r'(class\("normal", [a-z.]+\)) +(?=[_^])', r"\1", reply)
+    reply = _TYPST_SYMBOL.sub(lambda found: _TYPST_SYMBOLS.get(found[0], found[0]), reply)
     return f"${reply[1:-1].strip()}$" if wide else reply

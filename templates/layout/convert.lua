@@ -144,9 +144,10 @@ local plain = {
 
 local jobs = {}
 
+-- Without a line end, pandoc leaves a last row out of its table.
 function jobs.prose(texts)
   return texts:map(function(text)
-    return write(pandoc.read(text, "commonmark+pipe_tables+smart"):walk(plain):walk({ Blocks = galleries }).blocks)
+    return write(pandoc.read(text .. "\n", "commonmark+pipe_tables+smart"):walk(plain):walk({ Blocks = galleries }).blocks)
   end)
 end
 
@@ -170,6 +171,6 @@ for line in io.lines() do
   local request = pandoc.json.decode(line, false)
   target = request.target
   local ok, result = pcall(jobs[request.job], List(request.texts))
-  io.stdout:write(pandoc.json.encode(ok and { texts = result } or { error = tostring(result) }), "\n")
+  io.stdout:write(pandoc.json.encode(ok and { texts = setmetatable(result, nil) } or { error = tostring(result) }), "\n")
   io.stdout:flush()
 end

@@ -35,13 +35,22 @@
   items.pos().map(placed).join(h(1.6em, weak: true) + sym.zws)
 }))
 
-// A displayed chain of equations, which may break between its steps.
+// A displayed chain of equations, which breaks between its steps if it must.
 #let wide(..steps) = block(width: 100%, layout(page => {
   set align(center)
-  set par(leading: 0.8em)
+  set par(leading: 0.7em)
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
-  steps.pos().map(step => box(fitted($display(#step.body)$, page.width))).join[ ]
+  let (used, gap) = (0pt, 0.28em.to-absolute())
+  for step in steps.pos().map(step => $display(#step.body)$) {
+    let width = measure(step).width + gap
+    if used > 0pt { if used + width > page.width { linebreak(); used = 0pt } else { h(gap) } }
+    used += width
+    step
+  }
 }))
+
+// A displayed matrix or column of equations, which cannot break.
+#let shrunk(equation) = block(width: 100%, layout(page => align(center, fitted(equation, page.width))))
 
 #let marks(amount) = text(size: 0.88em, fill: quiet, "[" + amount + "]")
 

@@ -1,0 +1,219 @@
+"""Getting built sheets to a class: one page for everybody, one PDF to print, and Moodle's zip."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+
+from grader.answers_file import answers_text
+from grader.code.starter import starter_files
+from grader.errors import WorkingsError, suggest
+from grader.files import decode, file_name, write_atomically
+from grader.key import FORMAT, Key, KeyFolder, PublicSheet, Student, record_text
+from templates.documents.class_page import ClassPage, plain_id, shared_assets
+from templates.documents.formats import NAMELESS_PAGE
+from workings.course.moodle import IDENTIFIER, moodle_feedback_zip
+from workings.parallel import run_all
+
+
+@dataclass(frozen=True)
+class Handout:
+    """What `hand_out` wrote, by format, and what it left out."""
+
+    files: dict[str, Path]
+    notes: tuple[str, ...]
+
+    def summary(self) -> str:
+        return "\n".join([*(f"{path}: {_WAYS[way].use}" for way, path in self.files.items()), *self.notes])
+
+
+@dataclass(frozen=True)
+class _Built:
+    """A folder that `build` wrote."""
+
+    path: Path
+    key: KeyFolder
+    index: Key
+
+    def folder(self, student: Student) -> Path:
+        return self.path / "students" / file_name(student.id)
+
+    def page_path(self, student: Student) -> Path:
+        return self.path / "private" / "solutions" / file_name(student.id) / NAMELESS_PAGE
+
+    def code(self, student: Student) -> str:
+        return self.key.sheets(student.id).sheets[-1].code
+
+    def page(self, student: Student) -> str:
+        path = self.page_path(student)
+        page = decode(path.read_bytes())
+        if self.code(student) not in page:
+            raise _out_of_date(path)
+        return page
+
+    def blank_files(self, student: Student) -> dict[str, str]:
+        """Made afresh from the key: the copies in `students/` may have had answers typed into them."""
+        sheet = self.key.sheets(student.id).sheets[-1]
+        parts = tuple(part.public() for part in sheet.parts)
+        public = PublicSheet(
+            format=FORMAT, title=self.index.title, student=student.id, code=sheet.code, parts=parts
+        )
+        return {
+            "answers.txt": answers_text(student.id, sheet.code, parts),
+            **starter_files(parts, student.id, sheet.code),
+            "sheet.json": record_text(public),
+        }
+
+
+def _out_of_date(path: Path) -> WorkingsError:
+    return WorkingsError(f"{path} is damaged, or is not the sheet in the key. Run `workings build` again.")
+
+
+@dataclass(frozen=True)
+class _Seal:
+    built: _Built
+    class_page: ClassPage
+
+    def __call__(self, student: Student) -> tuple[str, str]:
+        files = self.built.blank_files(student)
+        del files["answers.txt"]  # The page saves its own, and a blank one could be handed in by mistake.
+        return self.class_page.seal(student.id, self.built.page(student), files)
+
+
+def _class_page(built: _Built, path: Path) -> None:
+    students = built.index.students
+    shared = shared_assets(built.page(students[0]), built.page(students[-1]) if students[1:] else "")
+    class_page = ClassPage(built.index.secret, shared)
+    entries = run_all(_Seal(built, class_page), students, doing="Sealing")
+    asks_for = "email address" if all("@" in student.id for student in students) else "student ID"
+    write_atomically(path, class_page.html(built.index.title, asks_for, entries))
+
+
+def _no_class_page(built: _Built) -> str:
+    ids: dict[str, str] = {}
+    for student in built.index.students:
+        if (twin := ids.setdefault(plain_id(student.id), student.id)) != student.id:
+            return f"the ids {twin!r} and {student.id!r} differ only in case or spaces. Change one of them"
+    return _not_built("html", map(built.page_path, built.index.students))
+
+
+def _merged_pdf(built: _Built, path: Path) -> None:
+    from pypdf import PdfReader, PdfWriter
+    from pypdf.errors import PyPdfError
+
+    merged = PdfWriter()
+    for student in built.index.students:
+        source = built.folder(student) / "sheet.pdf"
+        first = len(merged.pages)
+        try:
+            sheet = PdfReader(source)
+            if sheet.metadata and sheet.metadata.keywords not in (None, built.code(student)):
+                raise _out_of_date(source)
+            for page in sheet.pages:
+                merged.add_page(page)
+        except PyPdfError:
+            raise _out_of_date(source) from None
+        merged.reset_translation(sheet)  # Or else every source stays in memory.
+        if len(merged.pages) % 2:
+            merged.add_blank_page()
+        merged.add_outline_item(f"{student.id} {student.name}".strip(), first)
+    merged.add_metadata({"/Title": built.index.title})
+    merged.write(output := BytesIO())
+    write_atomically(path, output.getvalue())
+
+
+def _no_merged_pdf(built: _Built) -> str:
+    return _not_built("pdf", (built.folder(student) / "sheet.pdf" for student in built.index.students))
+
+
+def _not_built(format_name: str, paths: Iterator[Path]) -> str:
+    missing = next((path for path in paths if not path.is_file()), None)
+    return f"{missing} is missing. Build again with {format_name} among the formats" if missing else ""
+
+
+def _moodle_zip(built: _Built, path: Path) -> None:
+    def files(student: Student) -> dict[str, Path | bytes]:
+        folder = built.folder(student)
+        sheets = [sheet for name in ("sheet.pdf", "sheet.html") if (sheet := folder / name).is_file()]
+        sheets = sheets or sorted(
+            [*folder.glob("sheet.md"), *folder.glob("sheet.tex"), *folder.glob("figure-*.svg")]
+        )
+        if not sheets:
+            raise WorkingsError(f"{folder} holds no sheet. Run `workings build` again.")
+        blank = {name: text.encode() for name, text in built.blank_files(student).items()}
+        return {**{sheet.name: sheet for sheet in sheets}, **blank}
+
+    moodle_feedback_zip(path, ((student, files(student)) for student in _in_moodle(built)))
+
+
+def _in_moodle(built: _Built) -> list[Student]:
+    return [student for student in built.index.students if IDENTIFIER in student.lms]
+
+
+def _no_moodle_zip(built: _Built) -> str:
+    cause = (
+        "Moodle's participant ids are not known. Build with the assignment's grading worksheet as --roster"
+    )
+    return "" if _in_moodle(built) else cause
+
+
+@dataclass(frozen=True)
+class _Way:
+    name: str
+    use: str
+    write: Callable[[_Built, Path], None]
+    obstacle: Callable[[_Built], str]
+    """Why it cannot be made from this build, or ""."""
+
+
+_WAYS = {
+    "page": _Way("class.html", "post it once for the whole class.", _class_page, _no_class_page),
+    "pdf": _Way(
+        "sheets.pdf", "print it on both sides; each sheet starts on a new leaf.", _merged_pdf, _no_merged_pdf
+    ),
+    "moodle": _Way(
+        "moodle.zip", "upload it as the assignment's feedback files.", _moodle_zip, _no_moodle_zip
+    ),
+}
+
+
+def _notes(built: _Built, made: Sequence[str]) -> Iterator[str]:
+    if "moodle" in made and (absent := [s.id for s in built.index.students if IDENTIFIER not in s.lms]):
+        yield f"Not in the zip, since Moodle's worksheet did not list them: {', '.join(absent)}."
+    if {"page", "moodle"} & set(made):
+        edited = [
+            path
+            for student in built.index.students
+            for name, text in built.blank_files(student).items()
+            if (path := built.folder(student) / name).is_file() and path.read_bytes() != text.encode()
+        ]
+        if edited:
+            yield f"Blank files were handed out in place of edited ones: {len(edited)}, such as {edited[0]}."
+
+
+def hand_out(
+    built: str | PathLike[str], *, out: str | PathLike[str], formats: str | Sequence[str] | None = None
+) -> Handout:
+    """Write the class page ("page"), the merged PDF ("pdf") and Moodle's zip ("moodle") into `out`.
+
+    With `formats` left out, it writes each one that the build allows.
+    """
+    key = KeyFolder.find(Path(built))
+    source = _Built(Path(built), key, key.index())
+    if key.path != source.path / "private" / "key":
+        raise WorkingsError(f"{built} holds only a key. Give the folder that has students/ and private/.")
+    asked = formats.replace(",", " ").split() if isinstance(formats, str) else formats or ()
+    for way in asked:
+        if way not in _WAYS:
+            raise WorkingsError(f"There is no hand-out format {way!r}. {suggest(way, _WAYS)}")
+    obstacles = {way: _WAYS[way].obstacle(source) for way in asked or _WAYS}
+    skipped = {way: f"No {_WAYS[way].name}: {cause}." for way, cause in obstacles.items() if cause}
+    if skipped and (asked or len(skipped) == len(_WAYS)):
+        raise WorkingsError("\n".join(skipped.values()))
+    files = {way: Path(out) / _WAYS[way].name for way in obstacles if way not in skipped}
+    for way, path in files.items():
+        _WAYS[way].write(source, path)
+    stale = [path for way in skipped if (path := Path(out) / _WAYS[way].name).exists()]
+    warnings = [f"{path} is from an earlier run: do not hand it out." for path in stale]
+    return Handout(files, (*skipped.values(), *warnings, *_notes(source, list(files))))
