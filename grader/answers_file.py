@@ -107,9 +107,13 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def _prompt(part: PublicPart) -> str:
+    return _one_line(part.prompt).rstrip(".:")
+
+
 def _comment(part: PublicPart) -> str:
-    prompt = _one_line(part.prompt)
-    joint = " " if prompt.endswith(("?", ".", ":", "!", "=")) else ": "
+    prompt = _prompt(part)
+    joint = " " if prompt.endswith(("?", "!", "=")) else ": "
     return f"{prompt}{joint if prompt else ''}{_one_line(part.kind.hint())}"
 
 
@@ -251,10 +255,6 @@ class _Reader:
         return any(
             (label and label.rest and label.part == part.label)
             or text.startswith(_comment(part))
-            or (
-                part.prompt
-                and text.startswith(_one_line(part.prompt))
-                and not text.endswith(part.kind.hint())
-            )
+            or (part.prompt and text.startswith(_prompt(part)) and not text.endswith(part.kind.hint()))
             for part in blank
         )

@@ -95,6 +95,8 @@ class StudentResult(Record):
     pending: tuple[Pending, ...] = ()
     settled: tuple[Pending, ...] = ()
     """Answers that would be waiting but for a decision, so that a marker can go back to them."""
+    basis: str = ""
+    """A digest of the submission and its problems, to which a decision on it is tied."""
     key_digest: str = ""
     work_digest: str = ""
     """These two tell a later run why a mark changed."""

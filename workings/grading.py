@@ -1,0 +1,309 @@
+"""Marking a class: from the key and a download to the RESULTS folder."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import ValidationError
+
+from grader.code.runner import Runner
+from grader.decisions import Choice, Decisions
+from grader.errors import WorkingsError
+from grader.files import file_name, make_private_folder, write_atomically
+from grader.key import FORMAT, Key, KeyFolder, Student
+from grader.results import FileFate, Pending, Results, StudentResult
+from grader.submission_marking import Grader, not_marked
+from workings.changes import Change, change_between
+from workings.course.submissions import collect
+from workings.feedback import feedback_text, may_reveal
+from workings.grading_summary import Grading
+from workings.parallel import run_all
+from workings.received import Incoming, Index, KeptFile, Received, with_assigned
+from workings.result_files import Grade, earlier_results, locked, log_changes, write_results, write_tables
+
+StrPath = str | os.PathLike[str]
+
+
+def grade(
+    built: StrPath,
+    submissions: StrPath | None,
+    out: StrPath,
+    *,
+    reveal: bool = False,
+    jobs: int | None = None,
+    unconfined: bool = False,
+) -> Grading:
+    """Mark `submissions` against the key in the folder `built`, and write the results to `out`.
+
+    Work that an earlier run into `out` received still counts unless `submissions` replaces it.
+    With `submissions` None, that work alone is marked again.
+    """
+    source = None if submissions is None else Path(submissions)
+    return Run(KeyFolder.find(Path(built)), source, Path(out), reveal, unconfined).finish(jobs)
+
+
+def load_decisions(results: Path, assignment: str) -> Decisions:
+    decisions = Decisions.load(results / "decisions")
+    for file in decisions.files:
+        if file.assignment != assignment:
+            raise WorkingsError(
+                f"The decisions of {file.marker!r} in {decisions.folder} are about {file.assignment!r}, "
+                f"not {assignment!r}. Move that file away."
+            )
+    return decisions
+
+
+@dataclass(frozen=True)
+class _Task:
+    student: Student
+    incoming: Incoming
+    assigned: Sequence[tuple[Path, Choice]]
+    before: Any
+
+
+@dataclass(frozen=True)
+class _Marked:
+    """What the parent process needs of a result, in forms that are quick to pass."""
+
+    json: str
+    grade: Grade
+    change: Change | None
+    files: Sequence[FileFate]
+    digests: Sequence[str]
+    obstacles: Sequence[str]
+    is_carried_over: bool
+
+
+@dataclass(frozen=True)
+class Run:
+    key: KeyFolder
+    source: Path | None
+    out: Path
+    reveal: bool
+    unconfined: bool
+    reuse_code_marks: bool = False
+
+    def finish(self, jobs: int | None = None) -> Grading:
+        index = self.key.index()
+        self._check_places()
+        with TemporaryDirectory(prefix="workings-") as scratch:
+            incoming = self._collect(index, Path(scratch)) if self.source else None
+            make_private_folder(self.out)
+            with locked(self.out):
+                private = [self.key.path, self.out, Path(scratch), *filter(None, [self.source])]
+                with Runner(confined=not self.unconfined, private=private) as runner:
+                    return self._mark(index, incoming, runner, jobs)
+
+    def _check_places(self) -> None:
+        out = self.out.resolve()
+        if self.source is None:
+            if not Received(out).folder.is_dir():
+                raise WorkingsError(
+                    f"{self.out} holds no earlier run. Give the folder or zip of submissions."
+                )
+        elif not self.source.exists():
+            raise WorkingsError(f"{self.source} does not exist. Give the folder or zip of submissions.")
+        elif out.is_relative_to(self.source.resolve()):
+            raise WorkingsError(
+                f"The results cannot go inside the submissions, {self.source}. Choose another folder."
+            )
+        if out.is_relative_to(self.key.path.resolve().parent.parent / "students"):
+            raise WorkingsError(f"{self.out} is among the files that are handed out. Choose another folder.")
+        if self.key.path.resolve().is_relative_to(out):
+            raise WorkingsError(f"{self.out} holds the key. Give the results a folder of their own.")
+
+    def _collect(self, index: Key, scratch: Path) -> Mapping[str | None, Incoming]:
+        """Each student's share of the download. What is nobody's is under None."""
+        assert self.source
+        collection = collect(self.source, index.students, scratch, **self._wanted(index))
+        fates: dict[str | None, list[FileFate]] = defaultdict(list)
+        for fate in collection.files:
+            fates[fate.student].append(fate)
+        return {
+            owner: Incoming(
+                collection.submissions.get(owner) if owner else None,
+                fates[owner],
+                {
+                    fate.name: collection.paths[fate.name]
+                    for fate in fates[owner]
+                    if fate.name in collection.paths
+                },
+            )
+            for owner in {None, *fates, *collection.submissions}
+        }
+
+    def _wanted(self, index: Key) -> dict[str, Any]:
+        for student in index.students:
+            with suppress(WorkingsError):
+                parts = [part for sheet in self.key.sheets(student.id).sheets for part in sheet.parts]
+                functions = [part.form["name"] for part in parts if part.is_code]
+                return {"typed": len(functions) < len(parts), "functions": functions}
+        return {}
+
+    def _mark(
+        self, index: Key, incoming: Mapping[str | None, Incoming] | None, runner: Runner, jobs: int | None
+    ) -> Grading:
+        received = Received(self.out)
+        kept = received.index(index.assignment)
+        decisions = load_decisions(self.out, index.assignment)
+        before = earlier_results(self.out)
+        if incoming is not None:
+            kept = received.with_unclaimed(kept, incoming[None].fates, incoming[None].paths)
+            received.write_index(kept)
+
+        assigned: dict[str, list[tuple[Path, Choice]]] = defaultdict(list)
+        for file in kept.unclaimed:
+            choice, path = decisions.on(file.subject).choice, received.unclaimed_path(file)
+            if choice and choice.student and path:
+                assigned[choice.student].append((path, choice))
+        tasks = [
+            _Task(
+                student,
+                (incoming or {}).get(student.id, Incoming()),
+                assigned[student.id],
+                before.pop(student.id, None),
+            )
+            for student in index.students
+        ]
+        job = _Job(self, index.title, runner, decisions)
+        marked = list(run_all(job, tasks, doing="Marking", jobs=jobs))
+        for student_id in before:
+            _feedback_path(self.out, student_id).unlink(missing_ok=True)
+
+        unclaimed = list(_unclaimed(kept, decisions, marked))
+        files = [*(fate for fate, _ in unclaimed), *(fate for one in marked for fate in one.files)]
+        head = Results(
+            format=FORMAT,
+            assignment=index.assignment,
+            title=index.title,
+            students=(),
+            files=tuple(sorted(files, key=lambda fate: fate.name)),
+            pending=tuple(item for _, item in unclaimed if item),
+            revealed=self.reveal,
+        )
+        grades = tuple(one.grade for one in marked)
+        changes = tuple(one.change for one in marked if one.change)
+        log_changes(self.out, changes)
+        write_results(self.out, head, [one.json for one in marked])
+        return Grading(
+            folder=self.out,
+            grades=grades,
+            files=head.files,
+            unclaimed=head.pending,
+            changes=changes,
+            obstacles=dict(Counter(obstacle for one in marked for obstacle in one.obstacles)),
+            carried_over=sum(one.is_carried_over for one in marked) if incoming is not None else 0,
+            set_aside=tuple(write_tables(self.out, grades, head.pending)),
+            left_out=tuple(before),
+        )
+
+
+@dataclass(frozen=True)
+class _Job:
+    """All that is done for one student, which is nearly all the work."""
+
+    run: Run
+    title: str
+    runner: Runner
+    decisions: Decisions
+
+    @cached_property
+    def _grader(self) -> Grader:
+        return Grader(self.run.key, self.runner, self.decisions)
+
+    def __call__(self, task: _Task) -> _Marked:
+        student, received = task.student, Received(self.run.out)
+        before = None
+        with suppress(ValidationError):
+            before = task.before and StudentResult.model_validate(task.before)
+        try:
+            work = received.keep(student.id, task.incoming)
+        except WorkingsError as error:
+            result, files, digests = not_marked(student, error), [], []
+        else:
+            submission = with_assigned(received.submission(student.id, work), task.assigned)
+            result = self._grader.mark(student, submission, before if self.run.reuse_code_marks else None)
+            files = [_settled(file.fate) if result.decision else file.fate for file in work.files]
+            digests = [name.partition("/")[0] for name in (work.answers, work.code) if name]
+        if not (self.run.reveal and may_reveal(result)):
+            result = _without_answers(result)
+        write_atomically(
+            _feedback_path(self.run.out, student.id), feedback_text(result, self.title, self.run.reveal)
+        )
+        return _Marked(
+            json=result.model_dump_json(exclude_defaults=True),
+            grade=Grade.of(result),
+            change=change_between(before, result) if before else None,
+            files=files,
+            digests=digests,
+            obstacles=_obstacles(result),
+            is_carried_over=bool(digests) and task.incoming.submission is None,
+        )
+
+
+def _feedback_path(results: Path, student_id: str) -> Path:
+    return results / "feedback" / f"{file_name(student_id)}.md"
+
+
+def _without_answers(result: StudentResult) -> StudentResult:
+    parts = (
+        part.but(outcome=part.outcome.but(revealed="")) if part.outcome.revealed else part
+        for part in result.parts
+    )
+    return result.but(parts=tuple(parts))
+
+
+def _settled(fate: FileFate) -> FileFate:
+    return (
+        fate.but(fate="ignored", reason="a marker settled this submission") if fate.fate == "review" else fate
+    )
+
+
+def _obstacles(result: StudentResult) -> list[str]:
+    """What kept work from being marked that the instructor, not the student, can put right."""
+    unmarked = {part.label: part.outcome for part in result.parts if part.outcome.verdict == "unmarked"}
+    problems = (
+        item.problem
+        for item in result.pending
+        if item.subject.kind == "key"
+        # Prose is unmarked too, but as an `answer` and with no fault.
+        or (
+            item.label in unmarked
+            and (item.subject.kind == "part" or unmarked[item.label].fault)
+            and not item.contested
+        )
+    )
+    return list(dict.fromkeys(problems))
+
+
+def _unclaimed(
+    kept: Index, decisions: Decisions, marked: Sequence[_Marked]
+) -> Iterator[tuple[FileFate, Pending | None]]:
+    """What has become of each file that came with no owner."""
+    owners = {digest: one.grade.student.id for one in marked for digest in one.digests}
+    students = {one.grade.student.id for one in marked}
+    for file in kept.unclaimed:
+        yield _fate_of(file, decisions, owners, students)
+
+
+def _fate_of(
+    file: KeptFile, decisions: Decisions, owners: Mapping[str, str], students: set[str]
+) -> tuple[FileFate, Pending | None]:
+    fate, ruling = file.fate, decisions.on(file.subject)
+    if fate.fate != "review":
+        return fate, None
+    if ruling.choice and ruling.choice.student in students:
+        return fate.but(student=ruling.choice.student, fate="marked", reason=ruling.summary), None
+    if ruling.choice and ruling.choice.action == "ignore":
+        return fate.but(fate="ignored", reason=ruling.summary), None
+    if file.digest in owners and not ruling.conflict:
+        return fate.but(fate="ignored", reason=f"the same as the file marked for {owners[file.digest]}"), None
+    problem = ruling.conflict or fate.reason
+    contested = bool(ruling.conflict or ruling.choice)
+    return fate, Pending(subject=file.subject, given=fate.name, problem=problem, contested=contested)

@@ -1,0 +1,183 @@
+"""RESULTS/received: a copy of everything handed in, so that a later download only has to hold what is new.
+
+index.json                      the assignment, and the files that are nobody's
+students/<id>/work.json         which of a student's files count now
+students/<id>/<digest>/<name>   every file of theirs that ever counted
+unclaimed/<digest>/<name>
+"""
+
+import os
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from grader.decisions import Choice, digest, file_digest
+from grader.errors import WorkingsError
+from grader.files import file_name, write_atomically
+from grader.key import FORMAT, Record, load_record, record_text
+from grader.results import FileFate, Subject
+from grader.submission import Submission
+
+
+class KeptFile(Record):
+    fate: FileFate
+    copy_at: str = ""
+    """Within its owner's folder. Empty where no copy was needed or none could be made."""
+
+    @property
+    def digest(self) -> str:
+        return self.copy_at.partition("/")[0]
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(kind="file", digest=digest(self.fate.name, self.digest))
+
+
+class Work(Record):
+    format: int
+    answers: str = ""
+    code: str = ""
+    late: bool = False
+    problems: tuple[str, ...] = ()
+    files: tuple[KeptFile, ...] = ()
+
+
+class Index(Record):
+    format: int
+    assignment: str
+    unclaimed: tuple[KeptFile, ...] = ()
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """One student's share of a download."""
+
+    submission: Submission | None = None
+    fates: Sequence[FileFate] = ()
+    paths: Mapping[str, Path] = field(default_factory=dict)
+    """Where the files that need a person are, by name."""
+
+
+class Received:
+    def __init__(self, results: Path) -> None:
+        self.folder = results / "received"
+        self._index_path = self.folder / "index.json"
+
+    def index(self, assignment: str) -> Index:
+        if not self._index_path.exists():
+            return Index(format=FORMAT, assignment=assignment)
+        index = load_record(Index, self._index_path)
+        if index.assignment != assignment:
+            raise WorkingsError(
+                f"{self.folder.parent} holds the results of {index.assignment!r}, not of {assignment!r}. "
+                "Give each assignment a results folder of its own."
+            )
+        return index
+
+    def write_index(self, index: Index) -> None:
+        write_atomically(self._index_path, record_text(index))
+
+    def with_unclaimed(self, index: Index, fates: Iterable[FileFate], paths: Mapping[str, Path]) -> Index:
+        """The index after a download. Files that needed a person stay, though the download lacks them."""
+        new = _keep_for_review(self.folder / "unclaimed", fates, paths)
+        subjects = {file.subject for file in new}
+        earlier = [
+            file for file in index.unclaimed if file.fate.fate == "review" and file.subject not in subjects
+        ]
+        return index.but(unclaimed=(*earlier, *new))
+
+    def unclaimed_path(self, file: KeptFile) -> Path | None:
+        return self.folder / "unclaimed" / file.copy_at if file.copy_at else None
+
+    def student_folder(self, student_id: str) -> Path:
+        return self.folder / "students" / file_name(student_id)
+
+    def work(self, student_id: str) -> Work:
+        path = self.student_folder(student_id) / "work.json"
+        return load_record(Work, path) if path.exists() else Work(format=FORMAT)
+
+    def keep(self, student_id: str, incoming: Incoming) -> Work:
+        """A student's work after a download. What it does not replace still counts."""
+        folder = self.student_folder(student_id)
+        if incoming.submission is None and not incoming.fates:
+            return self.work(student_id)
+        try:
+            earlier = self.work(student_id)
+        except WorkingsError:
+            earlier = Work(format=FORMAT)
+        submission = incoming.submission or Submission()
+        answers, code = _copy(submission.answers, folder), _copy(submission.code, folder)
+        files = _keep_for_review(folder, incoming.fates, incoming.paths)
+        problems = list(submission.problems) or [
+            f"{fate.name}: {fate.reason}" for fate in incoming.fates if fate.fate == "review"
+        ]
+        for path, copy in ((submission.answers, answers), (submission.code, code)):
+            if path and not copy:
+                problems.append(f"{path.name} could not be opened.")
+        if (earlier.answers and not answers) or (earlier.code and not code) or not (answers or code):
+            names = {file.fate.name for file in files}
+            files = [*(file for file in earlier.files if file.fate.name not in names), *files]
+            problems = [*earlier.problems, *problems]
+        work = Work(
+            format=FORMAT,
+            answers=answers or earlier.answers,
+            code=code or earlier.code,
+            late=submission.late if answers or code else earlier.late or submission.late,
+            problems=tuple(dict.fromkeys(problems)),
+            files=tuple(files),
+        )
+        if work != earlier:
+            write_atomically(folder / "work.json", record_text(work))
+        return work
+
+    def submission(self, student_id: str, work: Work) -> Submission:
+        folder = self.student_folder(student_id)
+        answers, code = (folder / name if name else None for name in (work.answers, work.code))
+        return Submission(answers, code, work.late, work.problems)
+
+
+def is_code(path: Path) -> bool:
+    return path.suffix.lower() in (".py", ".ipynb")
+
+
+def with_assigned(submission: Submission, assigned: Sequence[tuple[Path, Choice]]) -> Submission:
+    """A submission with the files that markers assigned to its student."""
+    result = submission
+    for path, choice in assigned:
+        own, current = (
+            (submission.code, result.code) if is_code(path) else (submission.answers, result.answers)
+        )
+        if current != own:
+            problem = f"Markers assigned more than one file like {path.name} to this student."
+        elif own and file_digest(own) not in (choice.instead_of, file_digest(path)):
+            problem = f"A marker assigned {path.name} to this student, who has since handed in {own.name}."
+        else:
+            result = replace(result, code=path) if is_code(path) else replace(result, answers=path)
+            continue
+        result = replace(result, problems=(*result.problems, problem))
+    return result
+
+
+def _keep_for_review(folder: Path, fates: Iterable[FileFate], paths: Mapping[str, Path]) -> list[KeptFile]:
+    return [
+        KeptFile(fate=fate, copy_at=_copy(paths.get(fate.name), folder) if fate.fate == "review" else "")
+        for fate in fates
+    ]
+
+
+def _copy(path: Path | None, folder: Path) -> str:
+    """Copy a file to a place that its content names. Empty if it cannot be opened."""
+    if path is None:
+        return ""
+    try:
+        content = file_digest(path)
+    except OSError:
+        return ""
+    place = f"{content}/{file_name(path.stem[:40] + path.suffix[:10])}"
+    if not (copy := folder / place).exists():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        partial = copy.with_name(".partial")
+        shutil.copyfile(path, partial)
+        os.replace(partial, copy)
+    return place
