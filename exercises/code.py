@@ -1,0 +1,244 @@
+"""Exercises that ask for a Python function. Their givens are the inputs of the hidden cases."""
+
+import json
+import math
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import combinations
+from textwrap import fill
+from typing import Any, ClassVar, Self
+
+from sympy import Expr, Rational, oo
+from sympy.logic.boolalg import BooleanAtom
+
+from exercises.draw import require
+from exercises.model_function import read_model
+from exercises.parts import Mistake, Part, Solution
+from grader.code.inside.values import NotData, as_python, decode, encode
+from grader.code.matching import could_share, difference, is_condition, one_right_value
+from grader.code.spec import Bug, Case, FunctionAnswer, FunctionForm
+from grader.key import FUNCTION
+from grader.kinds.base import Form, Stored
+
+_WIDTH = 80
+_FIGURES = 10
+"""Of a stored result: four more than marking looks at."""
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    """The result of a function where each of `values` is right, as when there is a tie."""
+
+    values: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class AnyOrder:
+    """The result of a function that may list `items` in any order that has each pair of `before` in order."""
+
+    items: Sequence[Any]
+    """In one such order."""
+    before: Sequence[tuple[Any, Any]] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class _FunctionPart(Part):
+    kind = FUNCTION
+
+    public: FunctionForm
+
+    def form(self) -> Form:
+        return self.public.model_dump(mode="json", exclude_unset=True)
+
+    def store(self, value: Any) -> Stored:
+        return value.model_dump(mode="json", exclude_defaults=True)
+
+    def show(self, value: Any) -> str:
+        return "any function that returns what this one does"
+
+
+@dataclass(frozen=True)
+class FunctionExercise:
+    """The base of a code exercise. A subclass sets `model` and `examples`; its `draw` uses `with_cases`."""
+
+    _cases: dict[str, list[list[Any]]]
+    """Each group's argument lists. The underscore keeps them from templates."""
+
+    template: ClassVar[str] = "code.md.j2"
+    model: ClassVar[Callable[..., Any]]
+    """A right answer. Its name, parameters and docstring are the question."""
+    examples: ClassVar[Sequence[tuple[Any, ...]]]
+    """The arguments of each public example."""
+    exact: ClassVar[Callable[..., Any] | None] = None
+    """Gives the expected results in place of `model`. It gets arrays as lists and floats as exact numbers."""
+    mistakes: ClassVar[Sequence[Mistake]] = ()
+    """Each one's answer is a wrong function."""
+    explanation: ClassVar[str] = ""
+    """Markdown for the worked solution."""
+    tolerance: ClassVar[float | None] = None
+    seconds: ClassVar[float | None] = None
+    megabytes: ClassVar[int | None] = None
+
+    @classmethod
+    def with_cases(cls, groups: Mapping[str, Iterable[tuple[Any, ...]]]) -> Self:
+        """The variant with these hidden cases. Each group is worth a mark, and its name follows "with"."""
+        drawn = cls({name: [_arguments(case) for case in cases] for name, cases in groups.items()})
+        answer, tolerance = _answer(cls, json.dumps(drawn._cases)), _form(cls).tolerance
+        for group, name in enumerate(answer.groups):
+            results = [case.expected for case in answer.cases if case.group == group]
+            varied = any(not could_share(*pair, tolerance) for pair in combinations(results, 2))
+            require(varied, f"one constant answer would pass every case with {name}")
+        shown = {bug.message for bug in answer.bugs}
+        for mistake in cls.mistakes:
+            require(mistake.sometimes or mistake.message in shown, f"no case shows this: {mistake.message}")
+        return drawn
+
+    @property
+    def function(self) -> FunctionForm:
+        return _form(type(self))
+
+    @property
+    def transcript(self) -> str:
+        """The public examples, as at Python's prompt."""
+        lines = []
+        for case in self.function.examples:
+            arguments = list(map(as_python, case.arguments))
+            call = f">>> {self.function.name}({', '.join(arguments)})"
+            if len(call) > _WIDTH:
+                call = "\n".join(
+                    [f">>> {self.function.name}(", *(f"...     {a}," for a in arguments), "... )"]
+                )
+            result = as_python(one_right_value(case.expected))
+            lines += [
+                call,
+                f"{result}  # one of the right results" if is_condition(case.expected) else result,
+            ]
+        return "\n".join(
+            fill(
+                line,
+                _WIDTH,
+                subsequent_indent="...         " if line[0] == "." else " ",
+                break_on_hyphens=False,
+            )
+            for line in "\n".join(lines).splitlines()
+        )
+
+    def solve(self) -> Solution:
+        answer = _answer(type(self), json.dumps(self._cases))
+        part = _FunctionPart(self.function.name, answer, public=self.function, marks=len(answer.groups))
+        working = {"model": answer.model, "groups": answer.groups, "explanation": self.explanation}
+        return Solution([part], working)
+
+
+@cache
+def _form(cls: type[FunctionExercise]) -> FunctionForm:
+    if not hasattr(cls, "model") or not getattr(cls, "examples", None):
+        raise TypeError(f"{cls.__name__} needs a `model` function and at least one of `examples`")
+    model = read_model(cls.model)
+    examples = [Case(arguments=case, expected=_expected(cls, case)) for case in map(_arguments, cls.examples)]
+    limits: dict[str, Any] = {name: getattr(cls, name) for name in ("tolerance", "seconds", "megabytes")}
+    return FunctionForm(
+        kind="function",
+        name=model.name,
+        signature=model.signature,
+        doc=model.doc,
+        examples=tuple(examples),
+        **{name: limit for name, limit in limits.items() if limit is not None},
+    )
+
+
+@lru_cache(maxsize=1)  # A draw is vetted and then solved.
+def _answer(cls: type[FunctionExercise], stored: str) -> FunctionAnswer:
+    groups = json.loads(stored)
+    cases = [
+        Case(arguments=arguments, expected=_expected(cls, arguments), group=group)
+        for group, name in enumerate(groups)
+        for arguments in groups[name]
+    ]
+    cases.sort(key=lambda case: len(str(case.arguments)))
+    with warnings.catch_warnings(action="ignore"):
+        bugs = [_bug(mistake, cases, _form(cls).tolerance) for mistake in cls.mistakes]
+    return FunctionAnswer(
+        groups=tuple(groups),
+        cases=tuple(cases),
+        bugs=tuple(bug for bug in bugs if bug.returns),
+        model=read_model(cls.model).source,
+    )
+
+
+def _arguments(case: tuple[Any, ...]) -> list[Any]:
+    if not isinstance(case, tuple):
+        raise TypeError("a case is a tuple of arguments. Write a single argument as `(x,)`")
+    return [_plain(argument) for argument in case]
+
+
+def _plain(value: Any) -> Any:
+    try:
+        return encode(_without_sympy(value))
+    except NotData as what:
+        raise TypeError(f"an argument or a result is {what}") from None
+
+
+def _expected(cls: type[FunctionExercise], arguments: list[Any]) -> Any:
+    if cls.exact:
+        result = cls.exact(*_exactly(decode(arguments, arrays=False)))
+    else:
+        result = cls.model(*decode(arguments))
+    if isinstance(result, AnyOrder):
+        return {"order": _plain(list(result.items)), "before": _plain([list(pair) for pair in result.before])}
+    values = [_rounded(_plain(value)) for value in (result.values if isinstance(result, AnyOf) else [result])]
+    if not values or any(value is None or difference(value, value, 0) for value in values):
+        raise ValueError(f"the expected result for {as_python(arguments)[1:-1]} is None or NaN")
+    return values[0] if len(values) == 1 else {"any": values}
+
+
+def _bug(mistake: Mistake, cases: Sequence[Case], tolerance: float) -> Bug:
+    returns = {}
+    for position, case in enumerate(cases):
+        try:
+            value = _rounded(_plain(mistake.answer(*decode(case.arguments))))
+        except (ArithmeticError, LookupError, ValueError):
+            value = None
+        if wrong := difference(value, case.expected, tolerance):
+            returns[position] = None if wrong == "NaN" else value
+    return Bug(message=mistake.message, returns=returns)
+
+
+def _mapped(leaf: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """The function that applies `leaf` to everything within lists, tuples and dictionaries."""
+
+    def apply(value: Any) -> Any:
+        if isinstance(value, list):
+            return [apply(item) for item in value]
+        if isinstance(value, tuple):
+            return tuple(map(apply, value))
+        if isinstance(value, dict):
+            return {key: apply(item) for key, item in value.items()}
+        return leaf(value)
+
+    return apply
+
+
+@_mapped
+def _exactly(value: Any) -> Any:
+    if not isinstance(value, float):
+        return value
+    if math.isinf(value):
+        return oo if value > 0 else -oo
+    return Rational(int(value)) if value.is_integer() else Rational(repr(value))
+
+
+@_mapped
+def _without_sympy(value: Any) -> Any:
+    if isinstance(value, Rational):
+        return value.p if value.q == 1 else value.p / value.q
+    return (
+        bool(value) if isinstance(value, BooleanAtom) else float(value) if isinstance(value, Expr) else value
+    )
+
+
+@_mapped
+def _rounded(value: Any) -> Any:
+    return float(f"{value:.{_FIGURES}g}") if isinstance(value, float) else value

@@ -1,0 +1,70 @@
+"""Reading an author's model function: what students are told of it, and source code that stands alone."""
+
+import ast
+import builtins
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from symtable import SymbolTable, symtable
+from textwrap import dedent
+from types import ModuleType
+from typing import Any
+
+
+@dataclass(frozen=True)
+class ModelFunction:
+    name: str
+    signature: str
+    doc: str
+    source: str
+    """The definition without its docstring, after the imports that it needs but for numpy's."""
+
+
+@cache
+def read_model(function: Callable[..., Any]) -> ModelFunction:
+    text = dedent(inspect.getsource(function))
+    definition = ast.parse(text).body[0]
+    if not isinstance(definition, ast.FunctionDef) or definition.decorator_list:
+        raise TypeError("`model` must be a plain function, written with def")
+    if not (doc := ast.get_docstring(definition)):
+        raise TypeError(f"{definition.name} needs a docstring: it is the question that students read")
+    lines, docstring = text.splitlines(keepends=True), definition.body[0]
+    code = "".join(lines[: docstring.lineno - 1] + lines[docstring.end_lineno :])
+    used = sorted(set(_global_names(symtable(code, "model", "exec"))) - {definition.name})
+    imports = "".join(_import_of(name, function) for name in used)
+    for parameter in ast.walk(definition.args):
+        if isinstance(parameter, ast.arg):
+            parameter.annotation = None
+    returns = f" -> {ast.unparse(definition.returns)}" if definition.returns else ""
+    signature = f"{definition.name}({ast.unparse(definition.args)}){returns}"
+    return ModelFunction(definition.name, signature, doc, f"{imports}\n\n{code}" if imports else code)
+
+
+def _global_names(scope: SymbolTable) -> Iterator[str]:
+    yield from (symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global())
+    for inner in scope.get_children():
+        yield from _global_names(inner)
+
+
+def _import_of(name: str, function: Callable[..., Any]) -> str:
+    names = inspect.unwrap(function).__globals__
+    if name not in names and (hasattr(builtins, name) or name.startswith((".", "__"))):
+        return ""
+    value = names.get(name)
+    if isinstance(value, ModuleType):
+        if (value.__name__, name) == ("numpy", "np"):
+            return ""
+        return f"import {name}\n" if value.__name__ == name else f"import {value.__name__} as {name}\n"
+    home = getattr(value, "__module__", None) or ""
+    if (
+        home != function.__module__
+        and value is not None
+        and getattr(sys.modules.get(home), name, None) is value
+    ):
+        return f"from {home} import {name}\n"
+    raise TypeError(
+        f"{function.__name__} uses {name!r}, but it must stand alone in a student's file. "
+        "It may use its arguments, imported modules, and helpers defined inside it"
+    )

@@ -1,0 +1,40 @@
+"""Convolution as neural networks do it, which is cross-correlation: the filter is not flipped."""
+
+from collections.abc import Sequence
+
+from sympy import Rational
+
+from solutions.conv_shapes import Pair, output_shape
+
+Grid = Sequence[Sequence[Rational]]
+
+
+def padded(image: Grid, padding: Pair) -> list[list[Rational]]:
+    """
+    >>> padded([[7]], (0, 1))
+    [[0, 7, 0]]
+    """
+    above, beside = padding
+    rows = [[0] * beside + list(row) + [0] * beside for row in image]
+    zeros = [[0] * len(rows[0])] * above
+    return [list(row) for row in zeros + rows + zeros]
+
+
+def cross_correlate(
+    image: Grid, kernel: Grid, padding: Pair = (0, 0), stride: Pair = (1, 1)
+) -> list[list[Rational]]:
+    """S(i, j) = Σₘ Σₙ I(si + m, sj + n) K(m, n), over the image with its zero padding.
+
+    >>> cross_correlate([[1, 2, 3], [4, 5, 6]], [[1, 0], [0, -1]])
+    [[-4, -4]]
+    """
+    rows, columns = output_shape((len(image), len(image[0])), (len(kernel), len(kernel[0])), padding, stride)
+    pixels = padded(image, padding)
+    weights = [(m, n, weight) for m, row in enumerate(kernel) for n, weight in enumerate(row)]
+    return [
+        [
+            sum(pixels[stride[0] * i + m][stride[1] * j + n] * weight for m, n, weight in weights)
+            for j in range(columns)
+        ]
+        for i in range(rows)
+    ]
