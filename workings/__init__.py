@@ -22,8 +22,15 @@ _NAMES = {
     "solutions.errors": "Refused",
     "workings.building": "Build build",
     "workings.showing": "Shown catalogue show",
+    "workings.starting": "init",
     "workings.typed": "Marked mark",
     "workings.verifying": "Verification verify",
+    "exercises.code": "AnyOf AnyOrder FunctionExercise",
+    "workings.handout": "Handout hand_out",
+    "workings.grading": "grade",
+    "workings.grading_summary": "Grading",
+    "workings.checking": "Check check",
+    "workings.review": "Review",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 __all__ = sorted(_MODULES)
