@@ -11,6 +11,7 @@ from workings.course.spreadsheet import Row
 
 USER_ID = "canvas_id"
 """The entry of `Student.lms` by which Canvas names files and matches a gradebook's rows."""
+ASSIGNMENT_ID = re.compile(r" \(\d+\)$")
 
 _TEST_STUDENT_LOGIN = re.compile(r"[0-9a-f]{40}")
 _UPLOAD = re.compile(
@@ -77,6 +78,15 @@ class Export:
             email=login if "@" in login else "",
             lms={field: value for field, value in known.items() if value},
         )
+
+    def assignments(self) -> dict[str, str]:
+        """The points that each assignment is worth, by its heading: "Problem set 3 (881)"."""
+        return {
+            heading: self.points.cell(at) if self.points else ""
+            for at, heading in enumerate(self.header.cells)
+            if ASSIGNMENT_ID.search(heading)
+            and not re.search("(Current|Final|Override) (Score|Points|Grade)", heading)
+        }
 
 
 def _column(header: Row, heading: str) -> int | None:

@@ -18,8 +18,9 @@ IDENTIFIER = "moodle_identifier"
 HEADINGS = "moodle_headings"
 """The worksheet's words for Identifier, Full name, Grade and Last modified (grade), one to a line."""
 MAXIMUM = "moodle_maximum"
+SCALE = "scale"
+ENGLISH_HEADINGS = ("Identifier", "Full name", "Grade", "Last modified (grade)")
 
-_ENGLISH = ("Identifier", "Full name", "Grade", "Last modified (grade)")
 _IDENTIFIER = re.compile(r"(\D+)(\d+)")
 _DECIMAL = re.compile(r"\d+([.,]\d+)?")
 _TIME = re.compile(r"-|.*\d{4}.*\d[:.h]\s?\d\d.*")
@@ -51,7 +52,7 @@ class Worksheet:
     rows: tuple[Row, ...]
     headings: tuple[str, ...]
     maximum: str
-    """The maximum grade, or "scale" where grades are words."""
+    """The maximum grade, or `SCALE` where grades are words."""
 
     @classmethod
     def recognise(cls, rows: Sequence[Row]) -> Self | None:
@@ -66,7 +67,9 @@ class Worksheet:
         headings = [squashed(cell) for cell in header.cells]
         if headings[0] == "identifier" and prefixes == {"Participant "}:
             maximum = headings.index("maximumgrade") if "maximumgrade" in headings else None
-            return cls(header, body, _ENGLISH, "scale" if "scale" in headings else body[0].cell(maximum))
+            return cls(
+                header, body, ENGLISH_HEADINGS, SCALE if "scale" in headings else body[0].cell(maximum)
+            )
         return cls._translated(header, body)
 
     @classmethod
@@ -83,7 +86,7 @@ class Worksheet:
             return None
         headings = tuple(header.cell(column) for column in (0, 1, maxima[-1] - 1, times[-1]))
         maximum = body[0].cell(maxima[-1])
-        return cls(header, body, headings, "scale" if "\n" in maximum else maximum)
+        return cls(header, body, headings, SCALE if "\n" in maximum else maximum)
 
     def student(self, row: Row) -> Student:
         """The id is the email address: students know it, and it is the same in every assignment."""
@@ -94,7 +97,7 @@ class Worksheet:
         login, number = cells.get(Heading.LOGIN, ""), cells.get(Heading.ID, "")
         known = {
             IDENTIFIER: row.cell(0),
-            HEADINGS: "" if self.headings == _ENGLISH else "\n".join(self.headings),
+            HEADINGS: "" if self.headings == ENGLISH_HEADINGS else "\n".join(self.headings),
             MAXIMUM: self.maximum.replace(",", "."),
             "login": login,
             "number": number,

@@ -67,6 +67,24 @@ class Owners:
             for path, claims in zip(paths, found, strict=True)
         ]
 
+    def same_person(self, other: Student) -> str | None:
+        """Which student a row of another export is: by an id if it has one of theirs, or else by name."""
+        user_id = other.lms.get(canvas.USER_ID, "")
+        participant = moodle.participant_id(other.lms.get(moodle.IDENTIFIER, ""))
+        known = (other.id, other.email, other.lms.get("login", ""), other.lms.get("number", ""))
+        namesakes = {
+            student.id
+            for student in map(self._students.__getitem__, self._by_name.get(squashed(other.name), ()))
+            if not (student.email and other.email) and not (user_id and canvas.USER_ID in student.lms)
+        }
+        matches = (
+            self._by_canvas_id.get(user_id),
+            self._by_participant.get(participant),
+            *(self._by_alias.get(folded(name)) for name in known),
+            namesakes,
+        )
+        return next((next(iter(found)) for found in matches if found and len(found) == 1), None)
+
     def _read(self, component: str) -> Claim | None:
         stem = _EXTENSION.sub("", component)
         for name in (component, stem):

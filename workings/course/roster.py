@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from grader.key import Student
 from workings.course import canvas, moodle
 from workings.course.headings import Heading, meaning
 from workings.course.names import folded, squashed
+from workings.course.owners import Owners
 from workings.course.spreadsheet import MOST_ROWS, Row, read_rows, too_many_rows
 
 _HEADER_WITHIN = 30
@@ -84,6 +86,24 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
         if first is not student:
             raise WorkingsError(_duplicate(f"{path}, lines {line} and {row.line}", first.id, student.id))
     return [student for _, student in students.values()]
+
+
+def refreshed(students: Sequence[Student], path: Path) -> list[Student]:
+    """The same students under the same ids, with what a newer export from the LMS says about them."""
+    owners, rows = Owners(students), defaultdict(list)
+    for fresh in read_roster(path):
+        rows[owners.same_person(fresh)].append(fresh)
+    if list(rows) == [None]:
+        raise WorkingsError(f"{path} lists none of this assignment's students. Is it from another course?")
+    return [
+        student.but(lms=_less_moodle(student) | (found[0].lms if len(found := rows[student.id]) == 1 else {}))
+        for student in students
+    ]
+
+
+def _less_moodle(student: Student) -> dict[str, str]:
+    """A participant id that the newer export does not confirm is another assignment's."""
+    return {field: value for field, value in student.lms.items() if field != moodle.IDENTIFIER}
 
 
 def _duplicate(where: str, first: str, second: str) -> str:

@@ -1,0 +1,27 @@
+"""A key and the results that were marked against it."""
+
+from pathlib import Path
+
+from grader.errors import WorkingsError
+from grader.key import Key, KeyFolder
+from grader.results import Results, load_results
+
+
+def open_marked_class(built: Path, results: Path) -> tuple[KeyFolder, Key, Results]:
+    key = KeyFolder.find(built)
+    if not (results / "results.json").exists():
+        raise WorkingsError(
+            f"There are no results in {results}. Give the folder that `workings grade` wrote."
+        )
+    index, marked = key.index(), load_results(results)
+    if marked.assignment != index.assignment:
+        raise WorkingsError(
+            f"{results} holds the results of {marked.assignment!r}, but {built} is {index.assignment!r}. "
+            "Give the folders of one assignment."
+        )
+    return key, index, marked
+
+
+def refuse_if_handed_out(path: Path, key: KeyFolder) -> None:
+    if path.resolve().is_relative_to(key.path.resolve().parent.parent / "students"):
+        raise WorkingsError(f"{path} is among the files that are handed out. Choose another place.")

@@ -1,0 +1,68 @@
+"""The class report: how the class did, and whose answers fit another student's sheet."""
+
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from grader.copying import Suspicion, find_copying
+from grader.departures import Departure, find_departures
+from grader.errors import WorkingsError
+from grader.files import write_atomically
+from grader.item_analysis import analyse_parts, is_counted, percentages
+from grader.key import KeyFolder
+from grader.results import StudentResult
+from grader.traces import Trace, trace
+from templates.report import Findings, report_page
+from workings.marked_class import open_marked_class, refuse_if_handed_out
+from workings.parallel import run_all
+from workings.printable import counted
+
+
+@dataclass(frozen=True)
+class Report:
+    page: Path
+    departures: tuple[Departure, ...]
+    copying: tuple[Suspicion, ...]
+
+    def summary(self) -> str:
+        return (
+            f"Report: {self.page}\n"
+            f"Many answers depart from the key in the same way on {counted(len(self.departures), 'part')}.\n"
+            f"Wrong answers fit a classmate's sheet for {counted(len(self.copying), 'student')}."
+        )
+
+
+def report(
+    built: str | PathLike[str],
+    results: str | PathLike[str],
+    *,
+    out: str | PathLike[str] | None = None,
+    jobs: int | None = None,
+) -> Report:
+    """Write the class report to `out`, or else to `report.html` among the results. No mark is changed."""
+    key, _, marked = open_marked_class(Path(built), Path(results))
+    page = Path(out) if out else Path(results) / "report.html"
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise WorkingsError(f"The report is a web page, so {page} must end in .html.")
+    refuse_if_handed_out(page, key)
+    found = list(run_all(partial(_trace, key), marked.students, doing="Comparing", jobs=jobs))
+    traces = [each for each in found if each]
+    parts = analyse_parts(marked.students)
+    in_statistics = {result.student.id for result in marked.students if is_counted(result)}
+    departures = find_departures(
+        [each for each in traces if each.student in in_statistics],
+        {part.part: part.answers - part.verdicts["blank"] for part in parts},
+    )
+    suspicions = find_copying(traces)
+    unchecked = [result.student.id for result, each in zip(marked.students, found, strict=True) if not each]
+    findings = Findings(marked, percentages(marked.students), parts, departures, suspicions, unchecked)
+    write_atomically(page, report_page(findings))
+    return Report(page, tuple(departures), tuple(suspicions))
+
+
+def _trace(key: KeyFolder, result: StudentResult) -> Trace | None:
+    try:
+        return trace(key.sheets(result.student.id), result)
+    except WorkingsError:
+        return None
