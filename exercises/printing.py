@@ -8,7 +8,7 @@ from typing import Any
 from sympy import Rational, latex, sympify
 
 _LONGEST_DECIMAL = 8
-_GREEK = dict(zip("αβγδεηθλμπστφ", "alpha beta gamma delta epsilon eta theta lambda mu pi sigma tau phi".split(), strict=True))  # fmt: skip # noqa: E501,SIM905
+_GREEK = dict(zip("αβγδεηθλμπστφ", "alpha beta gamma delta epsilon eta theta lambda mu pi sigma tau phi".split(), strict=True))  # fmt: skip # noqa: E501
 _TEX_SPECIALS = {char: f"\\{char}" for char in "#$%&_{}"} | {
     "\\": "/",
     "^": " ",

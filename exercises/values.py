@@ -13,7 +13,7 @@ _NUMBER = re.compile(r"[-+]?(\d{1,30}/0*[1-9]\d{0,29}|(\d{1,30}\.?\d{0,30}|\.\d{
 _LONGEST_LABEL = 60
 
 
-def _exact(value: Any) -> Rational:
+def exact(value: Any) -> Rational:
     if isinstance(value, Rational):
         return value
     text = str(value).strip().replace("−", "-")
@@ -31,7 +31,7 @@ def _label(text: str) -> str:
 
 
 Exact: TypeAlias = Annotated[
-    Rational, PlainValidator(_exact), PlainSerializer(str), WithJsonSchema({"type": "number"})
+    Rational, PlainValidator(exact), PlainSerializer(str), WithJsonSchema({"type": "number"})
 ]
 """An exact number. `0.1` in an assignment file is 1/10."""
 

@@ -11,7 +11,7 @@ _SYMBOLS = dict(
     ge=≥ geq=≥ ne=≠ neq=≠ to=→ rightarrow=→ leftarrow=← Rightarrow=⇒ in=∈ cap=∩ cup=∪ emptyset=∅ pm=± neg=¬
     lnot=¬ land=∧ wedge=∧ lor=∨ vee=∨ oplus=⊕ odot=⊙ propto=∝ lVert=‖ rVert=‖ lvert=| rvert=| lfloor=⌊
     rfloor=⌋ lceil=⌈ rceil=⌉ dots=… ldots=… cdots=… setminus=∖ left= right= displaystyle= quad= qquad=
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _GROUP = r"\{([^{}]*)\}"

@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from exercises.exercise import Exercise
 from exercises.registry import Registry
-from exercises.values import OneOrMore
+from exercises.values import OneOrMore, exact
 from grader.errors import WorkingsError
 from grader.files import decode
 from workings.course.plain_yaml import Document, explained, read_yaml
@@ -18,7 +18,7 @@ from workings.course.plain_yaml import Document, explained, read_yaml
 LARGEST_FILE = 1_000_000
 MOST_QUESTIONS = 200
 
-Marks = Annotated[Fraction, BeforeValidator(str), Field(gt=0, le=10_000)]
+Marks = Annotated[Fraction, BeforeValidator(lambda marks: str(exact(marks))), Field(gt=0, le=10_000)]
 
 
 class _Entry(BaseModel):
@@ -115,6 +115,7 @@ def parse_assignment(text: str, path: Path) -> Assignment:
     document = read_yaml(text, str(path))
     if not isinstance(document.data, dict):
         raise document.error((), "an assignment file has a `title:` and a list of `questions:`.")
+    _refuse_names_as_keys(document)
     try:
         file = _File.model_validate(document.data)
     except ValidationError as error:
@@ -137,6 +138,14 @@ def parse_assignment(text: str, path: Path) -> Assignment:
         path=path,
         text=text,
     )
+
+
+def _refuse_names_as_keys(document: Document) -> None:
+    """`- norms: {marks: 2}` is a natural guess, and "no such setting" would not explain it."""
+    names = Registry().names
+    for place in document.lines:
+        if len(place) == 3 and place[0] == "questions" and place[2] in names:
+            raise document.error(place, f"write `- exercise: {place[2]}`, with `marks:` or `with:` below it.")
 
 
 def _settings(file: _File, document: Document, registry: Registry, folder: Path) -> tuple[Setting, ...]:

@@ -36,7 +36,7 @@ class Norms:
         """
         if vector is None:
             signs = rng.shuffled([1, -1] + [rng.choice([1, -1]) for _ in range(size - 2)])
-            sizes = rng.sample(range(1, rng.integer(max(size, 6), 14) + 1), size)
+            sizes = rng.sample(range(1, rng.integer(9, 18) + 1), size)
             vector = [sign * entry for sign, entry in zip(signs, sizes, strict=True)]
         return cls(
             rng.choice(["weights", "residuals", "difference", "gradient"]), vector, p or rng.integer(3, 4)

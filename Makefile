@@ -1,0 +1,43 @@
+# `make demo` and `make test` install what they need into .venv and .tools, and touch nothing else.
+PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
+	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
+BIN := $(CURDIR)/.venv/bin
+PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c constraints.txt
+export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: demo test lint catalogue pandoc
+
+demo: pandoc
+	rm -rf demo
+	"$(BIN)/workings" build examples/demo/demo.yaml --roster examples/demo/roster.csv --out demo/set --seed demo
+	"$(BIN)/python" examples/demo/hand_in.py demo/set demo/submissions
+	"$(BIN)/workings" grade demo/set demo/submissions --out demo/results
+	@cat demo/results/grades.csv
+
+test: .venv/test.done pandoc
+	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" -q -n auto --dist worksteal $(TESTS)
+
+lint: .venv/lint.done
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
+
+catalogue: .venv/base.done
+	"$(BIN)/python" docs/write_catalogue.py
+
+pandoc: .venv/base.done
+	@pandoc --version 2>/dev/null | grep -q '^pandoc [3-9]' \
+		|| micromamba install -y -q -p "$(CURDIR)/.tools" -c conda-forge 'pandoc>=3' 2>/dev/null \
+		|| micromamba create -y -q -p "$(CURDIR)/.tools" -c conda-forge 'pandoc>=3' 2>/dev/null \
+		|| $(PIP) -e '.[pandoc]'
+
+.venv/base.done: pyproject.toml constraints.txt
+	@test -n "$(PYTHON)" || { echo "Workings needs Python 3.11 or later."; exit 1; }
+	test -d .venv || $(PYTHON) -m venv .venv
+	$(PIP) -e .
+	@touch $@
+
+.venv/%.done: .venv/base.done
+	$(PIP) -e '.[$*]'
+	@touch $@

@@ -1,0 +1,9 @@
+title: Problem set 1
+questions:
+  - entropy
+  - norms
+  - conditional-table
+  - exercise: conv-shape
+    marks: 4
+  - bn-joint
+  - d-separation

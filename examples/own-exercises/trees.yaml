@@ -1,0 +1,6 @@
+title: Impurity
+exercises: [my_exercises.py]
+questions:
+  - entropy
+  - gini
+  - code-gini
