@@ -27,6 +27,7 @@ _NAMES = {
     "workings.verifying": "Verification verify",
     "exercises.code": "AnyOf AnyOrder FunctionExercise",
     "workings.handout": "Handout hand_out",
+    "workings.gradescope": "export_gradescope",
     "workings.grading": "grade",
     "workings.grading_summary": "Grading",
     "workings.checking": "Check check",

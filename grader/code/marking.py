@@ -19,6 +19,8 @@ from grader.results import Outcome, Verdict
 
 P = TypeVar("P", bound=PublicPart)
 
+_NOT_RUN = "This function was not run, through no fault of the submission."
+
 
 def mark_functions(source: Path | None, parts: Sequence[Part], runner: Runner) -> list[Outcome]:
     """An outcome for each function part. A group of hidden cases earns its share if all of them pass."""
@@ -72,7 +74,7 @@ def _one(
                     else outcome.but(message=" ".join([outcome.message, *notes]))
                 )
     except (RunnerFault, AuthorError) as fault:
-        return Outcome(verdict="unmarked", message=f"{fault} This is no fault of the submission.")
+        return Outcome(verdict="unmarked", message=_NOT_RUN, fault=str(fault))
     if loaded.loaded == "broken":
         return Outcome(
             verdict="incorrect", message=" ".join([f"`{form.name}` could not be defined.", *notes[-1:]])
