@@ -9,11 +9,12 @@ from typing import Literal
 
 from exercises import printing
 from grader.errors import AuthorError, WorkingsError, suggest
-from templates.content import SheetText
+from templates.content import QuestionText, SheetText
 from templates.documents.latex import declarations
 from templates.documents.markdown import convert, lift
 from templates.documents.pandoc import Target, find_pandoc
 from templates.documents.pdf import check_font, compile_pdf, typst_figure, typst_text
+from templates.documents.sizes import Page
 from templates.documents.style import layouts
 from templates.documents.view import SheetView, how_to_answer, passages, view
 from templates.figures import Figure
@@ -49,11 +50,19 @@ def _figures(sheet: SheetText) -> dict[str, Figure]:
 
 def _view(sheet: SheetText, target: Target, overrides: Path | None) -> SheetView:
     plain, draw = _WRITERS[target]
+    style = layouts(overrides).style
     rules = how_to_answer(sheet, layouts(overrides), boxes=target == "html")
     places = {text: where for where, text in [*passages(sheet), ("how-to-answer.md.j2", rules)]}
-    converted = convert(places, _figures(sheet), target, draw)
-    header = layouts(overrides).style.header
-    return view(sheet, header, rules, lambda text: converted[text].checked(places[text]), plain)
+    figures = _figures(sheet)
+    converted = convert(places, figures, target, draw)
+
+    def markup(text: str) -> str:
+        written = converted[text].checked(places[text])
+        if target == "typst" and "#gallery[" in written and Page.of(style).holds_across(text, figures):
+            return written.replace("#gallery[", "#gallery(fits: true)[")
+        return written
+
+    return view(sheet, style.header, rules, markup, plain)
 
 
 def _stem(sheet: SheetText) -> str:
@@ -94,8 +103,17 @@ def _html(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
 
 
 def _pdf(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
-    check_font(layouts(overrides).style.font, overrides)
-    source = layouts(overrides).fill("sheet.typ.j2", sheet=_view(sheet, "typst", overrides))
+    own = layouts(overrides)
+
+    def fits(question: QuestionText) -> bool:
+        """Whether what is kept together surely fits a page. In a solution, that is the stem alone."""
+        parts = () if sheet.is_solution else question.parts
+        texts = [question.stem, *(text for part in parts for text in (part.prompt, *part.options))]
+        return Page.of(own.style).holds(texts, question.figures, more=3 + 2 * len(parts))
+
+    check_font(own.style.font, overrides)
+    fitting = [question.number for question in sheet.questions if fits(question)]
+    source = own.fill("sheet.typ.j2", sheet=_view(sheet, "typst", overrides), fitting=fitting)
     return {f"{_stem(sheet)}.pdf": compile_pdf(source, overrides)}
 
 

@@ -41,6 +41,13 @@ class Lifted:
     doubts: tuple[str, ...]
     """What an exercise should not contain, although we can print it."""
 
+    def formulas_in(self, prose: str) -> list[Formula]:
+        codes = map(ord, _MARK.findall(prose))
+        return [self.formulas[code - _FIRST_FORMULA] for code in codes if code < _FIRST_FIGURE]
+
+    def figures_in(self, prose: str) -> list[int]:
+        return [code - _FIRST_FIGURE for code in map(ord, _MARK.findall(prose)) if code >= _FIRST_FIGURE]
+
 
 def _excerpt(text: str) -> str:
     return text if len(text) <= 120 else f"{text[:120]}…"

@@ -8,8 +8,14 @@ from html import escape
 
 from templates.documents.pandoc import Converter, Target
 
-_LONG = 70
-"""Characters of TeX above which a formula may be too wide for its line."""
+_LONG = 22
+"""The `length` above which a formula may be too wide for its line."""
+_UNPRINTED = re.compile(
+    r"\\(?:left|right|[dt]?frac|text|math[a-z]+|operatorname)(?![a-z])|\\(?:begin|end)\{\w+\}|[{}^_ ]"
+)
+_SPACED = re.compile(
+    r"[=+<>&-]|\\(?:times|cdot|approx|mid|perp|quad|qquad|[lg]eq?|\w*arrow|log|ln|exp|max|min|tanh|sum|prod)"
+)
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _OPENS = frozenset(["{", "(", "[", r"\{", r"\left", r"\begin"])
@@ -79,8 +85,18 @@ def steps(tex: str) -> list[str]:
     return [piece for piece in pieces if piece.strip()] if depth == 0 else [tex]
 
 
+@lru_cache(maxsize=4096)
+def length(tex: str) -> float:
+    """A generous guess at the width of a formula's longest line, in ems."""
+    if tex.count(r"\begin") == 1 and tex.startswith(r"\begin") and tex.endswith("}") and r"\\" in tex:
+        # Aligned columns can be as wide as two of the lines.
+        return sum(sorted(map(length, tex.split(r"\\")))[-2:])
+    glyphs = "".join(token[-1] for token in _TOKEN.findall(_UNPRINTED.sub(" ", tex)) if token != " ")
+    return 0.56 * len(glyphs) + 0.8 * len(_SPACED.findall(tex)) + 0.3 * sum(map(str.isupper, glyphs))
+
+
 def _is_wide(formula: Formula) -> bool:
-    return formula.displayed and len(formula.tex) > _LONG
+    return formula.displayed and length(formula.tex) > _LONG
 
 
 @lru_cache(maxsize=4096)
@@ -157,4 +173,7 @@ def _after_mathml(reply: str, wide: bool) -> str:
 
 def _after_typst(reply: str, wide: bool) -> str:
     reply = _TYPST_SYMBOL.sub(lambda found: _TYPST_SYMBOLS.get(found[0], found[0]), reply)
-    return f"${reply[1:-1].strip()}$" if wide else reply
+    if wide:
+        return f"${reply[1:-1].strip()}$"
+    # In a line of text, a matrix's entries would be as small as subscripts.
+    return f"$display(#{reply}.body)$" if "mat(" in reply and not reply.startswith("$ ") else reply

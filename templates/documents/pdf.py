@@ -2,6 +2,7 @@
 
 import re
 import threading
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ _lock = threading.Lock()
 
 
 def _string(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", " ") + '"'
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
 def typst_text(text: str) -> str:
@@ -80,8 +81,12 @@ def compile_pdf(source: str, overrides: Path | None) -> bytes:
         for character in sorted(set(_BUNDLED.sub("", source)))
         if not _has_glyph(character, overrides)
     )
+    with suppress(typst.TypstError):
+        # Typst reuses earlier layout only for content from the same place in a file. Text that it evaluates
+        # all comes from one place, so what sheets have in common is set once for the class.
+        return _compile(f'#eval({_string(rules + source)}, mode: "markup")', overrides)
     try:
-        return _compile(rules + source, overrides)
+        return _compile(rules + source, overrides)  # Slower, but it says where the error is.
     except typst.TypstError as error:
         line = re.search(r"^\s*\d+ │(.*)", error.diagnostic, re.MULTILINE)
         where = f", at {line[1].strip()[:160]}" if line else ""

@@ -76,7 +76,7 @@ def one_line(text: str) -> str:
 
 def _hint(part: PartText) -> str:
     if part.form["kind"] == FUNCTION:
-        return "in functions.py"
+        return "your code, in functions.py"
     return "" if part.options else ", ".join(filter(None, [kind_of(part.form).hint(), _tolerance(part)]))
 
 

@@ -7,33 +7,36 @@
   if width <= room { body } else { scale(room / width * 100%, reflow: true, box(width: width, body)) }
 }
 
-// Keeps its body on one page if one page can hold it.
-#let together(body, sticky: false) = block(width: 100%, sticky: sticky, layout(page => block(
-  width: 100%,
-  breakable: measure(body, width: page.width).height > 0.92 * page.height,
-  body,
-)))
+// Keeps its body on one page if one page can hold it. Measuring is slow, so `fits` says when that is known.
+#let together(body, fits: false, sticky: false) = {
+  let kept = block.with(width: 100%, sticky: sticky)
+  if fits { return kept(breakable: false, body) }
+  kept(layout(page => kept(breakable: measure(body, width: page.width).height > page.height, body)))
+}
 
 #let ruled(aligns, head, ..cells) = block(stroke: (y: 0.8pt), inset: (y: 1.5pt), table(
   columns: aligns.len(),
   align: aligns.map(side => side + horizon),
-  stroke: none,
-  inset: (x: 0.55em, y: 0.36em),
   ..if head != () { (table.header(..head), table.hline(stroke: 0.4pt)) },
   ..cells,
 ))
 
-#let gallery(..items) = block(width: 100%, above: 1em, below: 1.1em, layout(page => {
-  set align(center)
-  set par(leading: 1em)
-  let placed(item) = {
-    let width = measure(item).width
+// Tables and figures, side by side where there is room.
+#let gallery(fits: false, ..items) = {
+  let flowed(items) = align(center, {
+    set par(leading: 1em)
+    items.map(box.with(baseline: 50%)).join(h(1.6em, weak: true) + sym.zws)
+  })
+  let narrowed(item, room) = {
+    let natural = measure(item)
     // A table of words wraps. Anything else that is too wide is shrunk.
-    let wraps = width > page.width and measure(item, width: page.width).height > 1.2 * measure(item).height
-    box(baseline: 50%, if width <= page.width or wraps { item } else { fitted(item, page.width) })
+    if natural.width <= room or measure(item, width: room).height > 1.2 * natural.height { return item }
+    fitted(item, room)
   }
-  items.pos().map(placed).join(h(1.6em, weak: true) + sym.zws)
-}))
+  block(width: 100%, above: 1em, below: 1.1em, if fits { flowed(items.pos()) } else {
+    layout(page => flowed(items.pos().map(item => narrowed(item, page.width))))
+  })
+}
 
 // A displayed chain of equations, which breaks between its steps if it must.
 #let wide(..steps) = block(width: 100%, layout(page => {
@@ -67,15 +70,16 @@
 
 #let indented(letter, body) = if letter == "" { body } else { pad(left: 1.9em, body) }
 
-#let hint(label, body) = block(above: 0.75em, text(size: 0.88em, fill: quiet)[Answer #label: #body])
+#let hint(body) = text(size: 0.9em, fill: quiet, body)
 
 #let options(..cells) = grid(columns: (1.7em, 1fr), row-gutter: 0.8em, ..cells)
 
 #let answer(body) = block(
   fill: accent.lighten(91%),
   stroke: (left: 1.5pt + accent),
-  inset: (x: 0.8em, y: 0.7em),
-  grid(columns: 2, column-gutter: 0.7em, align: horizon, text(fill: accent, strong[Answer]), body),
+  inset: (x: 0.8em, y: 0.6em),
+  above: 0.8em,
+  [#text(fill: accent, strong[Answer])#h(0.8em)#body],
 )
 
 #let horizontalrule = line(length: 100%, stroke: 0.4pt)

@@ -1,0 +1,107 @@
+"""Generous guesses at printed sizes, in ems.
+
+Typst measures a thing by setting it a second time, which would triple the cost of a PDF. So it is asked to
+measure only what these guesses cannot show to fit.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby, zip_longest
+from math import ceil
+
+from templates.documents.markdown import Lifted, lift
+from templates.documents.maths import Formula, length
+from templates.documents.style import Style
+from templates.figures import Figure
+
+_PAPERS = {"a4": (595, 842), "a5": (420, 595), "letter": (612, 792)}
+_LETTER, _LINE, _PARAGRAPH = 0.56, 1.35, 0.4
+_TALL = re.compile(r"\\(?:[dt]?frac|binom|sum|prod|int|under|over|substack)")
+
+_Size = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Page:
+    width: float
+    """Of the narrowest column of text, which is a part's."""
+    height: float
+    points_per_em: int
+
+    @classmethod
+    def of(cls, style: Style) -> "Page":
+        width, height = _PAPERS[style.paper]
+        return cls(0.8 * width / style.font_size - 7, (height - 122) / style.font_size, style.font_size)
+
+    def holds_across(self, markdown: str, figures: Mapping[str, Figure]) -> bool:
+        """Whether every table and figure is surely narrower than the line."""
+        return self._size(markdown, figures)[0] <= self.width
+
+    def holds(self, texts: Iterable[str], figures: Mapping[str, Figure], more: float) -> bool:
+        """Whether the texts, and `more` ems besides, surely fit on one page."""
+        return sum(self._size(text, figures)[1] for text in texts) + more <= self.height
+
+    def _size(self, markdown: str, figures: Mapping[str, Figure]) -> _Size:
+        frames = [figures[name].frame for name in lift(markdown).figures if name in figures]
+        pictures = tuple((w / self.points_per_em, h / self.points_per_em) for *_, w, h in frames)
+        return _size(markdown, pictures, self.width)
+
+
+def _formula(formula: Formula, room: float) -> _Size:
+    lines = formula.tex.count(r"\\") + 1
+    height = lines * (1.4 * _LINE if not _TALL.search(formula.tex) else 2.8 if formula.displayed else 2)
+    width = length(formula.tex)
+    return (0, height * ceil(width / room + 0.3) + 1) if formula.displayed else (width, height)
+
+
+def _run(text: str, piece: Lifted, room: float) -> _Size:
+    """The length of some text, and the height that its formulas add to plain lines."""
+    sizes = [_formula(formula, room) for formula in piece.formulas_in(text)]
+    extra = sum(height - 1.4 * _LINE if width else height + _LINE for width, height in sizes)
+    wide = 0 if text.isascii() else sum("\u2e80" <= character <= "\uffff" for character in text)
+    return (len(text) + wide) * _LETTER + sum(width for width, _ in sizes), extra
+
+
+def _table(lines: list[str], piece: Lifted, room: float) -> _Size:
+    rows = [
+        [_run(cell.strip(), piece, room) for cell in line.strip(" |").split("|")]
+        for line in lines[:1] + lines[2:]
+    ]
+    width = sum(max(w for w, _ in column) + 1.2 for column in zip_longest(*rows, fillvalue=(0, 0)))
+    height = sum(1.6 + max(extra for _, extra in row) for row in rows) + 0.5
+    return width, height if width <= room else height * (1 + width / room)
+
+
+def _side_by_side(sizes: list[_Size], room: float) -> float:
+    heights, used = [0.0], 0.0
+    for width, height in sizes:
+        if used and used + width > room:
+            heights.append(0)
+            used = 0
+        used += width + 1.6
+        heights[-1] = max(heights[-1], height + 1.2)
+    return sum(heights)
+
+
+@lru_cache(maxsize=512)
+def _size(markdown: str, pictures: tuple[_Size, ...], room: float) -> _Size:
+    """The widest table or figure, and the whole height."""
+    piece = lift(markdown)
+    exhibits: list[_Size] = []
+    widest, height = max((width for width, _ in pictures), default=0), 0.0
+    for is_table, group in groupby(piece.prose.splitlines(), lambda line: "|" in line):
+        lines = list(group)
+        if is_table and lines[1:]:
+            exhibits.append(_table(lines, piece, room))
+            widest = max(widest, exhibits[-1][0])
+            continue
+        for line in lines:
+            if drawn := piece.figures_in(line):
+                exhibits += [pictures[index] for index in drawn if index < len(pictures)]
+            if len(line.strip()) > len(drawn):
+                width, extra = _run(line, piece, room)
+                height += _side_by_side(exhibits, room) + ceil(width / room) * _LINE + extra + _PARAGRAPH
+                exhibits = []
+    return widest, height + _side_by_side(exhibits, room)
