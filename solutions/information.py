@@ -1,12 +1,18 @@
-"""Entropy.
+"""Entropy and information gain.
 
 Logarithms are written over primes, so equal entropies are equal under `==`.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeAlias
 
 from sympy import Add, Expr, Rational, factorrat, log
+
+from solutions.probability import column_marginal, normalise
+
+Split: TypeAlias = Sequence[Sequence[int]]
+"""For each value of a feature, the number of examples in each class."""
 
 _LARGEST_PRIME_TRIED = 10**5
 
@@ -31,3 +37,35 @@ def entropy(p: Sequence[Rational], base: Expr = 2) -> Expr:
     3/2
     """
     return weighted_logs(((-value, value) for value in p if value), base)
+
+
+def split_counts(values: Sequence[Hashable], labels: Sequence[Hashable]) -> list[list[int]]:
+    """The split that a feature makes, with its values and the classes in order of first appearance.
+
+    >>> split_counts("aabbb", "+-+++")
+    [[1, 1], [3, 0]]
+    """
+    counts = Counter(zip(values, labels, strict=True))
+    classes = dict.fromkeys(labels)
+    return [[counts[value, label] for label in classes] for value in dict.fromkeys(values)]
+
+
+def conditional_entropy(split: Split, base: Expr = 2) -> Expr:
+    """H(Y | S) = Σ P(s) H(Y | S = s).
+
+    >>> conditional_entropy([[2, 2], [4, 0]])
+    1/2
+    """
+    total = sum(map(sum, split))
+    return weighted_logs(
+        ((Rational(-n, total), Rational(n, sum(branch))) for branch in split for n in branch if n), base
+    )
+
+
+def information_gain(split: Split, base: Expr = 2) -> Expr:
+    """H(Y) − H(Y | S).
+
+    >>> round(information_gain([[6, 2], [3, 3]]), 3)  # Wind, in Mitchell's PlayTennis
+    0.048
+    """
+    return entropy(normalise(column_marginal(split)), base) - conditional_entropy(split, base)
