@@ -20,8 +20,8 @@ _LINE_END = re.compile("\r*\n|[\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\x1a]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _HEADER = re.compile(
-    r"[*_]*(?:(?P<sheet>sheet(?: code)?)|(?P<student>student(?: id| number)?)|(?:student )?name|id|date|e-?mail)"
-    r"[*_]*\s*[:=：][*_]*(?P<value>.*)",
+    r"[*_]*(?:(?P<sheet>sheet(?: code)?)|(?P<student>student(?: id| number)?)"
+    r"|(?:student )?name|id|date|e-?mail)[*_]*\s*[:=：][*_]*(?P<value>.*)",
     re.IGNORECASE,
 )
 _RULE = re.compile(r"([-=_*~—–])\1{2,}|```\w*")
@@ -191,19 +191,20 @@ class _Reader:
         answer = self._open
         indented = answer is not None and indent >= answer.indent + len(_INDENT)
         continues = answer is not None and (indent > answer.indent or answer.takes(line, after_gap))
+        in_prose = answer is not None and answer.is_prose and indented
         header = _HEADER.fullmatch(line)
         if _one_line(line.lstrip("#")) in self._comments and (line.startswith("#") or not continues):
             self._open = None
-        elif line.startswith("#") and not (answer and answer.is_prose and indented):
+        elif line.startswith("#") and not in_prose:
             self._edited_comments.append(Stray(number, line))
             if after_gap:
                 self._open = None
         elif header and not indented and (header["sheet"] or not (answer and answer.is_prose)):
             self._read_header(header)
-        elif _RULE.fullmatch(line):
+        elif _RULE.fullmatch(line) and not in_prose:
             pass
         elif (label := self._labels.at_start(line, self._question)) and not (
-            answer and continues and self._is_look_alike(label, answer, indented)
+            answer and continues and self._is_look_alike(label, answer, indented, number)
         ):
             self._start(label, Stray(number, line), indent)
         elif answer and continues:
@@ -229,24 +230,28 @@ class _Reader:
         elif label.rest or not self._labels.has_question(label.question):
             self._strays.append(line)
 
-    def _is_look_alike(self, label: Label, answer: _Answer, indented: bool) -> bool:
+    def _is_look_alike(self, label: Label, answer: _Answer, indented: bool, number: int) -> bool:
         """Whether a line that starts like a label is more of the answer above it: a table's row, say."""
-        if label.part == answer.part.label and label.letter and label.part != label.question and not indented:
-            return label.letter in answer.part.form.get("variables", ()) and not label.is_certain
+        as_we_write = answer.part.label in self._intact
+        if not label.numbered:
+            return as_we_write or (answer.label.numbered and not (label.rest or answer.text))
         if label.part in self._intact and (indented or (answer.is_prose and label.end != ":")):
             return True
-        if not label.part and (indented or answer.is_prose):
-            return not (self._labels.has_question(label.question) and not label.rest)
-        if not label.numbered:
-            return label.part in self._intact
+        if not label.part:
+            if self._heads_a_question(label, number):
+                return indented and as_we_write
+            return indented or answer.is_prose or not label.is_certain
         if label.is_certain:
             return False
-        if label.letter:
-            return (
-                label.letter in ("e", *answer.part.form.get("variables", ()))
-                and label.end != answer.label.end
-            )
-        return not label.part or label.end != answer.label.end
+        could_be_a_value = label.letter in ("", "e", *answer.part.form.get("variables", ()))
+        return could_be_a_value and label.end != answer.label.end
+
+    def _heads_a_question(self, label: Label, number: int) -> bool:
+        if label.rest or not self._labels.has_question(label.question):
+            return False
+        following = next(filter(None, map(str.strip, self._lines[number : number + 3])), "")
+        first = self._labels.at_start(following, label.question)
+        return label.is_certain or bool(first and first.part and first.question == label.question)
 
     def _may_answer(self, comment: str, blank: Sequence[PublicPart]) -> bool:
         """Whether a student may have typed a blank part's answer into this comment."""

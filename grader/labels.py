@@ -12,7 +12,7 @@ _NUMBER = r"(?P<open>[(\[])?(?P<number>\d{1,3})"
 _LETTER = r"[(\[]?(?P<letter>[a-z]{1,2})"
 # A full stop or a dash that touches a digit is part of a number: `2.5`, `1e-3`.
 _END = (
-    rf"(?P<close>[)\]])?{_BOLD}"
+    rf"(?P<close>\.?[)\]])?{_BOLD}"
     rf"(?:\.?{_GAP}(?P<sign>[:：]=?|=>?|->|→)|(?P<stop>\.)(?!\d)|{_GAP}(?P<dash>[-–—])\s|(?P<space>\s|$)|(?<=[)\]]))"
     r"(?:\*\*|__)?(?P<rest>.*)"
 )

@@ -43,7 +43,7 @@ def verdict_for(credit: Fraction) -> Verdict:
 def our_fault(error: Exception) -> Outcome:
     return Outcome(
         verdict="unmarked",
-        message="This could not be marked because of a fault in Workings or in the exercise, not in the answer.",
+        message="A fault in Workings or in the exercise, not in the answer, kept this from being marked.",
         fault=f"{type(error).__name__}: {error}"[:500],
     )
 

@@ -1,4 +1,4 @@
-"""Which sheet a submission is marked against. The student is known; the code only chooses among their sheets."""
+"""Which sheet a submission is marked against. Its code only chooses among the student's own."""
 
 import json
 from collections.abc import Sequence

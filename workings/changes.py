@@ -25,7 +25,8 @@ class Change:
                 return status
             return mark_text(score) + ("" if status == "marked" else f" ({status})")
 
-        return f"{self.student}: {state(self.before, self.status_before)} → {state(self.after, self.status)}, {self.why}"
+        old, new = state(self.before, self.status_before), state(self.after, self.status)
+        return f"{self.student}: {old} → {new}, {self.why}"
 
 
 def change_between(before: StudentResult, after: StudentResult) -> Change | None:

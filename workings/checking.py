@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from grader.answers_file import BY_HAND, AnswersFile, load_text, read_answers, same_code
+from grader.code.marking import check_functions
+from grader.code.runner import Runner
+from grader.code.source import sheet_code_in
 from grader.errors import Unreadable, WorkingsError
 from grader.key import PublicPart, PublicSheet, load_record
 from grader.marking import one_answer, our_fault
@@ -65,8 +68,11 @@ class Check:
         return "\n\n".join(filter(None, blocks))
 
 
-def check(folder: str | os.PathLike[str] = ".") -> Check:
-    """Read the answers in a student's folder as the grader will, and run the public examples."""
+def check(folder: str | os.PathLike[str] = ".", *, runner: Runner | None = None) -> Check:
+    """Read the answers in a student's folder as the grader will, and run the public examples.
+
+    The code is taken to be one's own, and runs unconfined, unless a `runner` is given.
+    """
     place = Path(folder)
     named = place if place.is_file() else None
     home = place.parent if named else place
@@ -89,9 +95,9 @@ def check(folder: str | os.PathLike[str] = ".") -> Check:
         else:
             problems += _file_problems(file, sheet)
             checked |= {part.label: _typed(part, file.answers.get(part.label, ())) for part in typed}
-    if functions := [part for part in sheet.parts if part.is_code]:
+    if any(part.is_code for part in sheet.parts):
         source = named if named and named.suffix.lower() in (".py", ".ipynb") else None
-        checked |= _functions(source, home, functions, sheet, problems)
+        checked |= _functions(source, home, sheet, runner, problems)
     return Check(sheet, [checked[part.label] for part in sheet.parts], problems)
 
 
@@ -147,24 +153,26 @@ def _typed(part: PublicPart, texts: Sequence[str]) -> CheckedPart:
 
 
 def _functions(
-    source: Path | None, folder: Path, parts: Sequence[PublicPart], sheet: PublicSheet, problems: list[str]
+    source: Path | None, folder: Path, sheet: PublicSheet, runner: Runner | None, problems: list[str]
 ) -> dict[str, CheckedPart]:
-    from grader.code.marking import check_functions
-    from grader.code.source import sheet_code_in
-
+    parts = [part for part in sheet.parts if part.is_code]
     # Someone who works in a notebook leaves functions.py as it was handed out.
     candidates = [source] if source else [*folder.glob("functions.py"), *sorted(folder.glob("*.ipynb"))]
     outcomes = [Outcome(verdict="blank")] * len(parts)
     for source in candidates:
-        outcomes = check_functions(source, parts)
+        outcomes = check_functions(source, parts, runner)
         if any(outcome.verdict != "blank" for outcome in outcomes):
             break
     if source is None:
         problems.append("There is no functions.py, and no notebook, in this folder.")
     elif (code := sheet_code_in(source)) and not same_code(code, sheet.code):
         problems.append(_wrong_code(source.name, code, sheet))
+    return {part.label: _function(part, outcome) for part, outcome in zip(parts, outcomes, strict=True)}
+
+
+def _function(part: PublicPart, outcome: Outcome) -> CheckedPart:
     states: dict[str, State] = {"correct": "ok", "blank": "blank", "unmarked": "unchecked"}
-    return {
-        part.label: CheckedPart(part.label, states.get(outcome.verdict, "failing"), message=outcome.message)
-        for part, outcome in zip(parts, outcomes, strict=True)
-    }
+    sentences = [outcome.read_as and f"{outcome.read_as.capitalize()}.", outcome.message, outcome.fault]
+    return CheckedPart(
+        part.label, states.get(outcome.verdict, "failing"), message=" ".join(filter(None, sentences))
+    )

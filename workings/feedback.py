@@ -25,10 +25,11 @@ def may_reveal(result: StudentResult) -> bool:
 def feedback_text(result: StudentResult, title: str, reveal: bool = False) -> str:
     student = result.student
     who = f"{student.name} ({student.id})" if student.name else student.id
+    total = f"{mark_text(result.score)} out of {mark_text(result.out_of)}"
     if result.is_final:
-        mark = f"**Mark: {mark_text(result.score)} out of {mark_text(result.out_of)}**"
+        mark = f"**Mark: {total}**"
     elif result.status == "review" and result.parts:
-        mark = f"**So far: {mark_text(result.score)} out of {mark_text(result.out_of)}.** A marker has yet to look."
+        mark = f"**So far: {total}.** A marker has yet to look."
     else:
         mark = "**No mark yet.**"
     facts = [f"Student: {who}", result.sheet and f"Sheet: {result.sheet}", result.late and "Handed in late"]

@@ -267,19 +267,9 @@ def _settled(fate: FileFate) -> FileFate:
 
 def _obstacles(result: StudentResult) -> list[str]:
     """What kept work from being marked that the instructor, not the student, can put right."""
-    unmarked = {part.label: part.outcome for part in result.parts if part.outcome.verdict == "unmarked"}
-    problems = (
-        item.problem
-        for item in result.pending
-        if item.subject.kind == "key"
-        # Prose is unmarked too, but as an `answer` and with no fault.
-        or (
-            item.label in unmarked
-            and (item.subject.kind == "part" or unmarked[item.label].fault)
-            and not item.contested
-        )
-    )
-    return list(dict.fromkeys(problems))
+    faults = (part.outcome.fault for part in result.parts if not part.dropped)
+    damage = (item.problem for item in result.pending if item.subject.kind == "key")
+    return list(dict.fromkeys(filter(None, [*faults, *damage])))
 
 
 def _unclaimed(

@@ -78,9 +78,7 @@ class Grading:
             lines.append("Not marked, through no fault of the students:")
             lines += listed(f"{counted(count, 'student')}: {why}" for why, count in self.obstacles.items())
         for path in self.set_aside:
-            lines.append(
-                f"Somebody edited a result file. It is kept as {path}, but only `workings review` changes marks."
-            )
+            lines.append(f"An edited table is kept as {path}. Only `workings review` changes marks.")
         if self.waiting:
             lines.append(f"{counted(self.waiting, 'item')} for a marker to settle with `workings review`.")
         return printable("\n".join([*lines, f"Results are in {self.folder}."]))

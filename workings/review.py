@@ -124,7 +124,7 @@ class Review:
     def accept(
         self, item: Item, sheet: str | None = None, use: Iterable[StrPath] = (), comment: str = ""
     ) -> None:
-        """Mark a submission as it stands, against `sheet` if given, and with the files in `use` in place of its own."""
+        """Mark a submission: against `sheet` if given, and with any files in `use` in place of its own."""
         _expect(item, "submission")
         student = item.subject.student
         _, found = self._items.issued.find(
@@ -138,8 +138,8 @@ class Review:
             files[slot] = self._attach(path)
         if not (files or sheet or self._has_something_to_mark(student)):
             raise WorkingsError(
-                "As it stands there is nothing to mark. Give a file to use in its place, set the answers of its "
-                "parts, or reject it."
+                "As it stands there is nothing to mark. "
+                "Give a file to use in its place, set the answers of its parts, or reject it."
             )
         choice = Choice(
             action="accept", sheet=found.code, answers=files.get("answers", ""), code=files.get("code", "")

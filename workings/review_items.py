@@ -24,7 +24,7 @@ _STUDENTS_NAMED = 5
 
 @dataclass(frozen=True)
 class Item:
-    """One thing to decide: a distinct answer, a student's part or submission, a file, or a question to drop."""
+    """One thing to decide: a distinct answer, a student's part or submission, a file, or a question."""
 
     subject: Subject
     students: tuple[str, ...] = ()
@@ -53,8 +53,9 @@ class Items:
         self.issued = IssuedSheets(key)
         waiting = self._grouped((result, item) for result in results.students for item in result.pending)
         waiting += [_item(pending) for pending in results.pending]
+        positions = {part.label: at for result in results.students for at, part in enumerate(result.parts)}
         self.waiting = sorted(
-            waiting, key=lambda item: (_ORDER.index(item.kind), len(item.label), item.label)
+            waiting, key=lambda item: (_ORDER.index(item.kind), positions.get(item.label, 0))
         )
 
     def find(self, wanted: str, decided: Iterable[Subject]) -> Item:

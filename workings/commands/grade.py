@@ -18,6 +18,7 @@ import click
 )
 @click.option("--jobs", metavar="N", type=click.IntRange(1), help="Processes to use. By default, every core.")
 @click.option("--unconfined", is_flag=True, help="Run students' code with your own rights.")
+@click.option("--ci", is_flag=True, help="Also write junit.xml and summary.md.")
 def command(
     built: Path,
     submissions: Path | None,
@@ -26,6 +27,7 @@ def command(
     fail_under: float | None,
     jobs: int | None,
     unconfined: bool,
+    ci: bool,
 ) -> None:
     """Mark submissions against the key in DIR.
 
@@ -37,6 +39,10 @@ def command(
 
     grading = grade(built, submissions, out, reveal=reveal, jobs=jobs, unconfined=unconfined)
     click.echo(grading)
+    if ci:
+        from workings.ci import write_reports
+
+        write_reports(grading.results, out)
     if fail_under is not None and (under := grading.under(fail_under)):
         names = listed(grade.student.id for grade in under)
         raise click.ClickException("\n".join([f"Under {fail_under:g}%:", *names]))
