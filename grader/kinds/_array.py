@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from grader.errors import AuthorError, Unreadable
 from grader.kinds._numeric import Approximate
 from grader.kinds.base import Comparison, Reading, Stored
 from grader.notation import normalise
-from grader.notation.arrays import Layout
+from grader.notation.arrays import Layout, layout
 from grader.notation.quantities import Quantity, read_quantity
 from grader.notation.reals import decimal_text
 from grader.notation.statements import last_of_agreeing, sides
 from grader.notation.stored import stored_number
+from grader.notation.tables import Names, named_table
 from grader.notation.tolerance import Tolerance
 
 MISSING = "?"
@@ -34,6 +35,9 @@ def _paired(one: Sequence[Sequence[Any]], other: Sequence[Sequence[Any]]) -> lis
 
 @dataclass(frozen=True, kw_only=True)
 class Array(Approximate[Table]):
+    flat: ClassVar[bool]
+    """Whether a row and a column are the same answer."""
+
     exact: bool = False
 
     @cached_property
@@ -42,8 +46,8 @@ class Array(Approximate[Table]):
         return Tolerance(absolute, self.cancels, self.exact)
 
     @abstractmethod
-    def layouts(self, text: str) -> list[Layout]:
-        """The cells of each step of a normalised answer."""
+    def labels(self) -> tuple[Names, Names]:
+        """Those of the rows and of the columns, where the part has them."""
 
     @abstractmethod
     def as_rows(self, stored: Any) -> Any:
@@ -55,11 +59,8 @@ class Array(Approximate[Table]):
     @abstractmethod
     def wrong_size(self, value: Table) -> str: ...
 
-    def arranged(self, table: Table) -> Table:
-        return table
-
     def read(self, text: str) -> Reading[Table]:
-        table = last_of_agreeing([self._table(step) for step in self.layouts(normalise(text))], self._agree)
+        table = last_of_agreeing(list(map(self._table, self._layouts(normalise(text)))), self._agree)
         given = [entry for row in table for entry in row if entry]
         if not given:
             raise Unreadable("No entry is filled in.")
@@ -67,19 +68,29 @@ class Array(Approximate[Table]):
             self.check_worked_out(entry)
         return Reading(table, self.written([[_shown(entry) for entry in row] for row in table]))
 
+    def _layouts(self, text: str) -> list[Layout]:
+        """The cells of each step of an answer."""
+        if cells := named_table(text, *self.labels()):
+            return [Layout(cells)]
+        return [
+            Layout(cells) if (cells := named_table(step, *self.labels())) else layout(step, vector=self.flat)
+            for step in sides(text)
+        ]
+
     def _table(self, layout: Layout) -> Table:
         rows: Table = [[self._entry(cell, layout.factor) for cell in row] for row in layout.cells]
         if len(set(size(rows))) > 1:
             raise Unreadable(f"The rows differ in length: {min(size(rows))} and {max(size(rows))} entries.")
-        return self.arranged(list(map(list, zip(*rows, strict=True))) if layout.transposed else rows)
+        turn = len(rows[0]) == 1 if self.flat else layout.transposed
+        return list(map(list, zip(*rows, strict=True))) if turn else rows
 
     def _entry(self, cell: str, factor: str) -> Quantity | None:
-        if cell == MISSING:
+        if cell in (MISSING, ""):
             return None
         if factor:
             return read_quantity(f"({factor})*({cell})", self.dialect)
-        if len(sides(cell)) == 1 and cell[0].isalpha() and sides(cell) != [cell]:
-            raise Unreadable("The entries have names that do not fix their order. Give just the numbers.")
+        if cell[0].isalpha() and not cell.startswith(sides(cell)[0]):
+            raise Unreadable("Only some of the entries have names. Give just the numbers, in order.")
         return self.quantity(cell)
 
     def _agree(self, one: Table, other: Table) -> bool:

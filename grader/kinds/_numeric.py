@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field
-
-from grader.errors import Unreadable
+from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Kind, Reading, Stored, V
 from grader.notation import normalise
-from grader.notation.quantities import Quantity, read_quantity
-from grader.notation.statements import last_of_agreeing, sides
+from grader.notation.quantities import Quantity, read_working
+from grader.notation.statements import last_of_agreeing
 from grader.notation.stored import stored_number
 from grader.notation.tokens import Dialect, LogBase
 from grader.notation.tolerance import Tolerance
@@ -34,8 +32,7 @@ class Numeric(Kind[V]):
 
     def quantity(self, text: str) -> Quantity:
         """A number, with any lead-in and working, from normalised text."""
-        steps = [read_quantity(step, self.dialect) for step in sides(text)]
-        return last_of_agreeing(steps, self.closeness.agree)
+        return last_of_agreeing(read_working(text, self.dialect), self.closeness.agree)
 
     def check_worked_out(self, quantity: Quantity) -> None:
         if self.evaluated and not quantity.worked_out:
@@ -44,8 +41,12 @@ class Numeric(Kind[V]):
 
 @dataclass(frozen=True, kw_only=True)
 class Approximate(Numeric[V]):
-    tolerance: Annotated[float, Field(ge=0, allow_inf_nan=False)] | str | None = None
+    tolerance: float | str | None = None
     cancels: bool = False
+
+    def __post_init__(self) -> None:
+        if self.tolerance is not None and stored_number(self.tolerance) < 0:
+            raise AuthorError(f"A tolerance cannot be negative, as {self.tolerance} is.")
 
     @cached_property
     def closeness(self) -> Tolerance:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from grader.errors import Unreadable
+from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Entry, Kind, Reading, Stored
 from grader.notation import normalise, unwrap
 from grader.notation.statements import DOUBT, strip_lead_in
@@ -18,13 +18,18 @@ _ALONE = dict.fromkeys(("y", "t", "1", "✓", "✔", "✅", "np.true_"), True) |
     ("n", "f", "0", "✗", "✘", "❌", "np.false_"), False
 )
 _REASON = re.compile(r"\b(?:because|since|as)\b")
-_CLAUSE_BREAK = re.compile(r"[.,;:!()\n]| -+ ")
-_HEDGE = re.compile(r"\?|\b(?:but|however|though|although|actually|sure|know|think|depends|if|sometimes)\b")
-_NODES = r"\{?\w+'*(?:(?: and | ?& ?| )\w+'*){0,3}?\}?"
+_CLAUSE_BREAK = re.compile(r"[.;:!()\n]|,(?![^{}]{0,60}\})| -+ ")
+_LEAD_IN = re.compile("[:=]|^(?:[Ss]o|[Tt]herefore|[Hh]ence|[Tt]hus)")
+_LONGEST_CLAIM = 120
+_HEDGE = re.compile(r"\?|\b(?:but|however|(?:al)?though|actually|sure|know|think|depends|if|sometimes)\b")
+_NODE = r"(?:\{[^{}]*\}|\w+'*)"
+_NODES = rf"{_NODE}(?:(?: and | ?& ?){_NODE})*"
 _CLAIM = re.compile(
-    rf"(?:(?P<subject>{_NODES}) (?:is|are|do|does|can)(?: |$))?(?P<negated>not(?: |$))?(?:conditionally |marginally )?"
+    rf"(?:(?P<subject>(?:the |this )?(?:two |nodes? |variables? )?{_NODES}) (?:is|are|do|does|can)(?: |$))?"
+    r"(?P<negated>not(?: |$))?(?:conditionally |marginally )?"
     rf"(?P<word>.*?)(?: (?:of|from|on) {_NODES})?(?: given {_NODES})?"
 )
+_NEGATIVE = re.compile(r"\b(?:not|no|neither|nor|never|none|nothing)\b")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +53,9 @@ class Boolean(Kind[bool]):
 
     def read(self, text: str) -> Reading[bool]:
         text = normalise(text)
-        verdicts = self._verdicts(_plain(text)) or self._verdicts(_plain(strip_lead_in(text)))
+        verdicts = self._verdicts(_plain(text))
+        if not verdicts and _LEAD_IN.search(text):
+            verdicts = self._verdicts(_plain(strip_lead_in(text)))
         if len(verdicts) > 1:
             raise Unreadable("This says both yes and no. Give just one.")
         if not verdicts:
@@ -64,35 +71,38 @@ class Boolean(Kind[bool]):
             return set()
         claims, *reasons = _REASON.split(text, maxsplit=1)
         verdicts: set[bool] = set()
-        for clause in filter(None, map(str.strip, _CLAUSE_BREAK.split(claims))):
+        for clause in _clauses(claims):
             first, _, rest = clause.partition(" ")
             if first in _WORDS and not verdicts:
                 verdicts.add(_WORDS[first])
                 clause = rest
-            if clause:
-                if (verdict := self._claim(clause, verdicts)) is None:
-                    return set()
-                verdicts.add(verdict)
-        if verdicts and reasons:
-            for clause in map(str.strip, _CLAUSE_BREAK.split(reasons[0])):
-                verdicts |= {self.words[clause]} if clause in self.words else set()
-        return verdicts
+            if not clause:
+                continue
+            verdict = self._claim(clause)
+            if verdict is None and verdicts:
+                verdict = _echo(clause, True in verdicts)
+            if verdict is None:
+                return set()
+            verdicts.add(verdict)
+        # A reason may be any prose, but it must not assert the opposite.
+        asserted = {self._claim(clause) for reason in reasons for clause in _clauses(reason)}
+        return verdicts and verdicts | {verdict for verdict in asserted if verdict is not None}
 
-    def _claim(self, clause: str, so_far: set[bool]) -> bool | None:
+    def _claim(self, clause: str) -> bool | None:
         if clause in self.words:
             return self.words[clause]
-        claim = _CLAIM.fullmatch(clause) if len(clause) < 120 else None
-        if not claim or re.search(r"\b(?:not|no|neither|nor|never|none)\b", claim["subject"] or ""):
+        claim = _parsed(clause)
+        if (
+            not claim
+            or claim["word"] not in self.words
+            or (claim["negated"] and claim["word"] in ("yes", "no"))
+        ):
             return None
-        negated = bool(claim["negated"])
-        if claim["word"] in self.words:
-            return self.words[claim["word"]] != negated
-        # "No, they are not" and "yes, it is convex" only repeat the answer.
-        if so_far and claim["subject"] and re.fullmatch(r"[\w-]*", claim["word"]):
-            return not negated and (True in so_far or not claim["word"])
-        return None
+        return self.words[claim["word"]] != bool(claim["negated"])
 
     def compare(self, value: bool, expected: Stored) -> Comparison:
+        if expected not in (True, False):
+            raise AuthorError(f"The stored answer {expected!r} is not true or false.")
         return Comparison.of(value == expected)
 
     def typed(self, expected: Stored) -> str:
@@ -100,6 +110,23 @@ class Boolean(Kind[bool]):
 
     def derived(self, numbers: Any) -> Stored | None:
         return numbers > 0 if isinstance(numbers, Fraction | int) and numbers else None
+
+
+def _clauses(text: str) -> list[str]:
+    return [clause for clause in map(str.strip, _CLAUSE_BREAK.split(text)) if clause]
+
+
+def _parsed(clause: str) -> re.Match[str] | None:
+    claim = _CLAIM.fullmatch(clause) if len(clause) <= _LONGEST_CLAIM else None
+    return None if claim and _NEGATIVE.search(claim["subject"] or "") else claim
+
+
+def _echo(clause: str, answer: bool) -> bool | None:
+    """The verdict of what only repeats the question: "(no,) they are not", "(yes,) it is convex"."""
+    claim = _parsed(clause)
+    if not claim or not claim["subject"] or not re.fullmatch(r"[\w-]*", claim["word"]):
+        return None
+    return not claim["negated"] and (answer or not claim["word"])
 
 
 def _plain(text: str) -> str:

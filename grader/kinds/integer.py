@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from grader.errors import AuthorError
 from grader.kinds._numeric import Scalar
-from grader.kinds.base import Stored
+from grader.kinds.base import Comparison, Stored
+from grader.notation.quantities import Quantity
+from grader.notation.stored import stored_number
 from grader.notation.tokens import Dialect
 
 
@@ -19,6 +22,11 @@ class Integer(Scalar):
 
     def hint(self) -> str:
         return "a whole number, worked out" if self.evaluated else "a whole number"
+
+    def compare(self, value: Quantity, expected: Stored) -> Comparison:
+        if stored_number(expected).denominator != 1:
+            raise AuthorError(f"The stored answer {expected!r} is not a whole number.")
+        return super().compare(value, expected)
 
     def derived(self, numbers: Any) -> Stored | None:
         stored = super().derived(numbers)

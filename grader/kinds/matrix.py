@@ -5,13 +5,13 @@ from typing import Any
 
 from grader.kinds._array import Array, Table
 from grader.kinds.base import Entry
-from grader.notation.arrays import Layout, layout
-from grader.notation.statements import sides
+from grader.notation.tables import Names
 
 
 @dataclass(frozen=True, kw_only=True)
 class Matrix(Array):
     name = "matrix"
+    flat = False
 
     rows: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
@@ -32,8 +32,8 @@ class Matrix(Array):
             else Entry(multiline=True)
         )
 
-    def layouts(self, text: str) -> list[Layout]:
-        return [layout(step, vector=False) for step in sides(text)]
+    def labels(self) -> tuple[Names, Names]:
+        return self.rows, self.columns
 
     def as_rows(self, stored: Any) -> Any:
         return stored

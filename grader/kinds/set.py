@@ -1,20 +1,28 @@
 """A set of names, in any order."""
 
+import operator
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Annotated
 
-from grader.errors import Unreadable
+from pydantic import BeforeValidator
+
+from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Kind, Reading, Stored
-from grader.notation import find_name, match_name, name_key, normalise, quoted, split_names, unwrap
+from grader.notation import find_name, match_name, name_key, normalise, quoted, split_names, split_outside
 from grader.notation.quantities import read_quantity
 from grader.notation.statements import DOUBT, last_of_agreeing, sides, without_full_stop
 from grader.notation.tokens import Dialect
 
 _EMPTY = re.compile(
-    r"|[∅øØ⌀]|set\(\)|none(?: of them)?|nothing|no (?:nodes?|variables?|parents?)|(?:the )?(?:empty|null)(?: ?set)?",
+    r"[∅øØ⌀]|set\(\)|none(?: of them)?|nothing|no (?:nodes?|variables?|parents?)"
+    r"|(?:the )?(?:empty|null)(?: ?set)?",
     re.IGNORECASE,
 )
+_UNION = re.compile("∪")
+_EITHER_SIGN = re.compile(r"± ?([^\s,;}\]]+)")
+_REPEATED_LEAD_IN = re.compile(r"([^\W\d]\w*) ?= ?[^=]+(?:,|and) *\1 ?=")
 _PADDING = re.compile(r"^(?:frozen)?set(?=\(.+\))|^(?:only|just|both|nodes?) | only$", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d][\w'^(){}-]*")
 
@@ -23,27 +31,36 @@ _NAME = re.compile(r"[^\W\d][\w'^(){}-]*")
 class Set(Kind[tuple[str, ...]]):
     name = "set"
 
-    universe: tuple[str, ...] = ()
+    universe: tuple[Annotated[str, BeforeValidator(str)], ...] = ()
 
     def hint(self) -> str:
         return "a set, written as {a, b, ...}, or {} if it is empty"
 
     def read(self, text: str) -> Reading[tuple[str, ...]]:
-        text = normalise(text)
+        text = _EITHER_SIGN.sub(r"\1, -\1", normalise(text)).replace("∈", "=")
         try:  # a name may itself look like a lead-in: "X=1"
             members = self._members(without_full_stop(text))
         except Unreadable:
-            members = last_of_agreeing(list(map(self._members, sides(text))), lambda a, b: set(a) == set(b))
+            if repeated := _REPEATED_LEAD_IN.match(text):  # x = 1, x = 2
+                text = re.sub(rf"\b{repeated[1]} ?= ?", "", text)
+            members = last_of_agreeing(list(map(self._members, sides(text))), operator.eq)
         return Reading(members, self.typed(members))
 
     def _members(self, text: str) -> tuple[str, ...]:
-        if (name := find_name(unwrap(text), self.universe)) is not None:
-            return (name,)
-        text = _PADDING.sub("", text)
-        if _EMPTY.fullmatch(text) or not unwrap(text):
-            return ()
-        members = dict.fromkeys(map(self._member, split_names(text, self.universe)))
+        members = {self._member(name) for part in split_outside(text, _UNION) for name in self._names(part)}
         return tuple(sorted(members, key=self.universe.index if self.universe else None))
+
+    def _names(self, text: str) -> list[str]:
+        if find_name(text, self.universe) is None:
+            text = _PADDING.sub("", text)
+            if _EMPTY.fullmatch(text):
+                return []
+        if not text:
+            raise Unreadable("A set is missing. Write {} for the empty set.")
+        names = split_names(text, self.universe)
+        if any(name.startswith("{") for name in names):
+            raise Unreadable("This is more than one set. Give one.")
+        return names
 
     def _member(self, text: str) -> str:
         if (name := _find(text, self.universe)) is not None:
@@ -57,8 +74,13 @@ class Set(Kind[tuple[str, ...]]):
         return text
 
     def compare(self, value: tuple[str, ...], expected: Stored) -> Comparison:
-        right = tuple(map(str, expected))
-        return Comparison.of({_find(name, self.universe + right) for name in value} == set(right))
+        if not isinstance(expected, list | tuple):
+            raise AuthorError(f"The stored answer {expected!r} is not a list of names.")
+        names = self.universe or tuple(map(str, expected))
+        right = {_find(str(name), names) for name in expected}
+        if None in right:
+            raise AuthorError(f"The stored answer {expected!r} has a name that is not in its universe.")
+        return Comparison.of({_find(name, names) for name in value} == right)
 
     def typed(self, expected: Stored) -> str:
         return "{" + ", ".join(map(str, expected)) + "}"

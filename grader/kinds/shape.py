@@ -1,11 +1,12 @@
 """The shape of an array, or that the operation fails."""
 
+import operator
 import re
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
-from grader.errors import Unreadable
+from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Kind, Reading, Stored
 from grader.notation import normalise, split_outside, unwrap
 from grader.notation.brackets import outline
@@ -45,7 +46,7 @@ class Shape(Kind[Axes]):
         text = normalise(text)
         if self.may_fail and _FAILURE.fullmatch(without_full_stop(text)):
             return Reading("error", "error")
-        axes = last_of_agreeing([self._axes(step) for step in sides(text)], lambda a, b: a == b)
+        axes = last_of_agreeing([self._axes(step) for step in sides(text)], operator.eq)
         return Reading(axes, str(axes))
 
     def _axes(self, text: str) -> Axes:
@@ -81,7 +82,11 @@ class Shape(Kind[Axes]):
 
 
 def _stored(expected: Stored) -> Axes:
-    return "error" if expected == "error" else tuple(map(int, expected))
+    if expected == "error":
+        return "error"
+    if not isinstance(expected, list | tuple) or not all(str(length).isdecimal() for length in expected):
+        raise AuthorError(f'The stored answer {expected!r} is not a list of whole numbers, or "error".')
+    return tuple(map(int, expected))
 
 
 def _length(text: str) -> int:

@@ -5,13 +5,13 @@ from typing import Any
 
 from grader.kinds._array import Array, Table
 from grader.kinds.base import Entry
-from grader.notation.arrays import Layout, layout
-from grader.notation.statements import sides
+from grader.notation.tables import Names
 
 
 @dataclass(frozen=True, kw_only=True)
 class Vector(Array):
     name = "vector"
+    flat = True
 
     entries: tuple[str, ...] = ()
 
@@ -24,14 +24,14 @@ class Vector(Array):
     def entry(self) -> Entry:
         return Entry(columns=self.entries)
 
-    def layouts(self, text: str) -> list[Layout]:
-        return [layout(step, vector=True) for step in sides(text)]
-
-    def arranged(self, table: Table) -> Table:
-        return [[row[0] for row in table]] if len(table[0]) == 1 else table
+    def labels(self) -> tuple[Names, Names]:
+        return self.entries, ()
 
     def as_rows(self, stored: Any) -> Any:
-        return [stored]
+        is_column = isinstance(stored, list) and all(
+            isinstance(row, list) and len(row) == 1 for row in stored
+        )
+        return [[entry for (entry,) in stored] if is_column else stored]
 
     def written(self, rows: list[list[str]]) -> str:
         return f"[{'; '.join(map(', '.join, rows))}]"

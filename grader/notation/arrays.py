@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from grader.errors import Unreadable
 from grader.notation.brackets import HIDDEN, is_enclosed, outline, split_outside
+from grader.notation.characters import undecorated
 
 Cells = list[list[str]]
 
@@ -14,7 +15,9 @@ _GROUPS = re.compile(rf"(?:{_GROUP}[\s,;]*)+")
 _FACTOR_BEFORE = re.compile(rf"(?P<factor>-|[^\s,;&]+?) *[*×]? *(?P<array>{_GROUP})")
 _FACTOR_AFTER = re.compile(rf"(?P<array>{_GROUP}) *(?P<factor>[*×/] *[^\s,;&+-]+)")
 _ROW_BREAK = re.compile(r";\s*|\n\s*")
-_COMMA = re.compile(",")
+_LINE_BREAK = re.compile(r"\n\s*")
+_WRAPPED_LINE = re.compile(r"(?:(?<=,) *|(?<=[^\n;]{50}))\n")  # numpy wraps long vectors
+_COMMA = re.compile(r",(?: and )?| and ")
 _SEMICOLON = re.compile(";")
 _COLUMN_BREAK = re.compile(r"&|\t+")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+%?")
@@ -41,7 +44,7 @@ def layout(text: str, *, vector: bool) -> Layout:
     """
     text, transposes = _TRANSPOSE.subn("", text)
     text, factor = _factored(text)
-    return Layout([_cells(row) for row in _rows(_contents(text), vector)], bool(transposes), factor)
+    return Layout([cells_of(row) for row in _rows(contents(text), vector)], bool(transposes), factor)
 
 
 def _factored(text: str) -> tuple[str, str]:
@@ -60,14 +63,15 @@ def _factored(text: str) -> tuple[str, str]:
 
 
 def _is_list(text: str) -> bool:
-    return text[0] == "[" or len(_cells(text[1:-1])) > 1
+    return "[" in text[:2] or len(cells_of(text[1:-1].strip())) > 1
 
 
-def _contents(text: str) -> str:
+def contents(text: str) -> str:
+    """What is inside the brackets, if any, that hold all of a list."""
     if text.startswith("<") and text.endswith(">"):
         text = text[1:-1].strip()
     while is_enclosed(text):
-        text, last = text[1:-1].strip(), _DECIMAL_CELL.fullmatch(text)
+        text, last = undecorated(text[1:-1].strip()), _DECIMAL_CELL.fullmatch(text)
         if last:
             break
     return text
@@ -78,17 +82,24 @@ def _rows(text: str, vector: bool) -> list[str]:
     if _GROUPS.fullmatch(outside):
         groups = [text[slice(*match.span())] for match in re.finditer(_GROUP, outside)]
         # In a vector, round brackets belong to an entry, such as (1/2) or a grid's (0,25).
-        if all(group[0] == "[" or (not vector and _is_list(group)) for group in groups):
-            return [_contents(group) for group in groups]
+        if all("[" in group[:2] or (not vector and _is_list(group)) for group in groups):
+            return list(map(contents, groups))
     if vector:
-        text = re.sub(r",\s*\n", ", ", text)  # numpy wraps long vectors
-    rows = [row for row in split_outside(text.rstrip("; \n"), _ROW_BREAK)]
+        text = _WRAPPED_LINE.sub(" ", text)
+    text = text.rstrip("; \n")
+    lines = split_outside(text, _LINE_BREAK)
+    if len(lines) > 1 and all(";" in line[:-1] for line in lines):
+        return lines  # "0,5; 0,5" on each line
+    rows = split_outside(text, _ROW_BREAK)
     if vector and len(rows) > 1:
         return [f"({row})" if _DECIMAL_COMMA.fullmatch(row) else row for row in rows]
-    return [_contents(row) if row[:1] == "[" and len(rows) > 1 else row for row in rows]
+    return [contents(row) if row[:1] == "[" and len(rows) > 1 else row for row in rows]
 
 
-def _cells(row: str) -> list[str]:
+def cells_of(row: str, *, decimal_comma: bool = False) -> list[str]:
+    """The entries of one row. `decimal_comma` says that a row such as 0,25 is one entry."""
+    if decimal_comma and _DECIMAL_COMMA.fullmatch(row):
+        return [row]
     for separator in (_COLUMN_BREAK, _SEMICOLON):
         if len(cells := split_outside(row, separator)) > 1:
             return _filled([cell.removesuffix(",") for cell in cells])
@@ -96,11 +107,11 @@ def _cells(row: str) -> list[str]:
     cells = split_outside(row, _COMMA)
     if len(cells) == 1:
         return _filled(split_outside(row, _GAP))
-    if ", " not in row and " ," not in row and _ROW_OF_NUMBERS.fullmatch(row):
-        if any(" " in cell for cell in cells):
-            return row.split()  # 0,25 0,75
+    if ", " not in row and any(" " in cell for cell in cells) and _ROW_OF_NUMBERS.fullmatch(row):
+        return row.split()  # 0,25 0,75
     spaced = re.split(r", +", row)
-    if len(spaced) > 1 and all(map(_DECIMAL_COMMA.fullmatch, spaced)):
+    decimals = [item for item in spaced if _DECIMAL_COMMA.fullmatch(item)]
+    if len(spaced) > 1 and (decimals == spaced or any(item.lstrip("-")[0] == "0" for item in decimals)):
         raise Unreadable("It is unclear which commas separate entries. Use a point for decimals.")
     return _filled(cells)
 

@@ -11,7 +11,7 @@ from grader.notation.limits import check_length
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀ"
 _SUPERSCRIPT = re.compile(f"[{_RAISED}]+(?:[.·˙][⁰¹²³⁴⁵⁶⁷⁸⁹]+)?")
 _SUBSCRIPT = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
-_BUILT_FRACTION = re.compile("(?:(?<![0-9.,])([0-9]+) ?)?([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+)")
+_BUILT_FRACTION = re.compile("(?:(?<![0-9.,])([0-9]+) ?)?([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]{1,9}[⁄/][₀-₉]+)")
 _THIN_SPACE_IN_NUMBER = re.compile("(?<=[0-9])[\u2009\u202f](?=[0-9]{3}(?![0-9]))")
 _LOOK_ALIKES = str.maketrans(
     {
@@ -29,8 +29,11 @@ _LOOK_ALIKES = str.maketrans(
         **dict.fromkeys("⇒⟹⟶", "→"),
         **dict.fromkeys("\u2028\u2029\x85\x0b\x0c", "\n"),
         **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\ufeff\ufe0e\ufe0f\xad\0", ""),
-        **{"⌊": "floor(", "⌈": "ceil(", "∣": "|", "⊤": "T", "ˆ": "^", "➕": "+", "\u2062": "*"},
-        **{"。": ".", "、": ",", "٫": ".", "٪": "%", "【": "[", "】": "]", "∆": "Δ", "⫫": "⊥", "⟂": "⊥"},
+        **dict.fromkeys("⎡⎢⎣⎛⎜⎝【", "["),
+        **dict.fromkeys("⎤⎥⎦⎞⎟⎠】", "]"),
+        **dict(zip("∣│⊤ˆ➕\u2062。、٫٪∆⫫⟂ᴇ", "||T^+*.,.%Δ⊥⊥e", strict=True)),
+        "⌊": "floor(",
+        "⌈": "ceil(",
     }
 )
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
@@ -38,8 +41,11 @@ _BRACED_SUBSCRIPT = re.compile(r"_\{ *(\w+) *\}(?=(\w?))")
 _DECORATION = re.compile(r"""(```|`|\*\*|\*|"|')((?:(?!\1).)+)\1(\.?)""", re.DOTALL)
 _CONSTRUCTOR = re.compile(
     r"\b(?:(?:np|numpy|jnp|torch|sp|sympy|tf)\.)?"
-    r"(?:[Aa]rray|asarray|[Mm]atrix|[Tt]ensor|Size|TensorShape|(?:float|int)(?:16|32|64)?|str_)(?=\()"
+    r"(?:[Aa]rray|asarray|[Mm]atrix|[Tt]ensor|Size|TensorShape|(?:float|int)(?:16|32|64)|str_)(?=\()"
 )
+_PYTHON_FRACTION = re.compile(r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)")
+_PYTHON_DECIMAL = re.compile(r"\bDecimal\('([-\d.E]+)'\)")
+_OPENING = re.compile(r">>> |\*\*([^*]+:)\*\*")
 _REPR_DETAIL = re.compile(r",\s*(?:dtype|device|requires_grad|grad_fn) ?= ?[\w.<>:'\"]+")
 
 
@@ -51,16 +57,19 @@ def normalise(text: str) -> str:
     """
     text = text.strip()
     check_length(text)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").replace("{,}", ",")
     if "\\" in text or "$" in text:
         text = latex.plain(text)
     if not text.isascii():
         text = _plain_characters(text)
+    if opening := _OPENING.match(text):
+        text = (opening[1] or "") + text[opening.end() :]
     text = undecorated(text.strip())
     if "_" in text:
         text = _BRACED_SUBSCRIPT.sub(lambda m: f"_{m[1]}" + " " * len(m[2]), text)
     if "(" in text:
         text = _REPR_DETAIL.sub("", _CONSTRUCTOR.sub("", text))
+        text = _PYTHON_DECIMAL.sub(r"(\1)", _PYTHON_FRACTION.sub(r"(\1/\2)", text))
     if not text:
         raise Unreadable("There is no answer here.")
     outline(text)

@@ -4,7 +4,7 @@
     product = signed (("*" | "/" | "//") signed | power)*
     signed  = ("+" | "-")* power
     power   = operand "!"? ("^" signed)?
-    operand = numeral "%"? | variable | constant | "(" sum ")" | "|" sum "|" | call
+    operand = numeral "%"? | variable | constant | "(" sum ")" "%"? | "|" sum "|" | call
     call    = function ("_" base)? ("^" numeral)? ("(" sum ("," sum)* ")" | signed)
 
 Where people disagree about what a left-out operator or bracket means, as in 1/2x, the text is refused.
@@ -28,7 +28,7 @@ from grader.notation.formula import (
 from grader.notation.functions import FUNCTIONS
 from grader.notation.limits import check_depth, quoted
 from grader.notation.numerals import numeral, percentage
-from grader.notation.tokens import Dialect, Token, tokenise
+from grader.notation.tokens import PYTHON_LOG, Dialect, Token, tokenise
 
 _E = Call("exp", (whole_number(1),))
 _NAMES = ("variable", "constant")
@@ -54,6 +54,10 @@ class _Parser:
     @property
     def next(self) -> Token:
         return self.tokens[self.position]
+
+    @property
+    def after_next(self) -> Token:
+        return self.tokens[self.position + 1]
 
     @property
     def last(self) -> Token:
@@ -110,16 +114,17 @@ class _Parser:
                 return Product(first, tuple(rest)) if rest else first
 
     def check_unwritten_product(self, divided: bool) -> None:
-        pair = f"{quoted(self.last.text)} and {quoted(self.next.text)}"
-        if self.dialect.strict or (self.next.kind == "numeral" and self.last.kind not in CLOSER.values()):
+        touches_bracket = self.last.kind in CLOSER.values() and not self.next.spaced
+        if self.dialect.strict or (self.next.kind == "numeral" and not touches_bracket):
+            pair = f"{quoted(self.last.text)} and {quoted(self.next.text)}"
             raise Unreadable(f"{pair} stand side by side, with no operator between them.")
         if divided:
             raise Unreadable(
                 "It is unclear what is below the line of a division. Use brackets, as in (1/2)*x or 1/(2*x)."
             )
-        if self.last.kind == "numeral" and "." in self.last.text and self.next == ("constant", "e", False):
-            if self.tokens[self.position + 1].kind != "^":
-                raise Unreadable(f"The exponent is missing after {quoted(self.last.text + 'e')}.")
+        after_decimal = self.last.kind == "numeral" and "." in self.last.text
+        if after_decimal and self.next == ("constant", "e", False) and self.after_next.kind != "^":
+            raise Unreadable(f"The exponent is missing after {quoted(self.last.text + 'e')}.")
 
     def signed(self) -> Formula:
         negative = False
@@ -134,12 +139,15 @@ class _Parser:
         if not self.take("^"):
             return base
         exponent = self.nested(self.signed)
-        # x^2y is x²y to everyone, but e^2x and x^yz are not agreed on.
-        runs_on = self.next.kind == "variable" and not self.next.spaced
-        constant_base = base == _E or isinstance(base, Numeral)
-        if runs_on and (self.last.kind in _NAMES or (self.last.kind == "numeral" and constant_base)):
+        if self.next.kind == "variable" and self.exponent_may_run_on(base):
             raise Unreadable("It is unclear where an exponent ends. Use brackets, as in e^(2*x) or (e^2)*x.")
         return Call("exp", (exponent,)) if base == _E else Power(base, exponent)
+
+    def exponent_may_run_on(self, base: Formula) -> bool:
+        """x^2y is x²y to everyone, but e^2x and x^yz are not agreed on."""
+        if self.last.kind == "numeral":
+            return base == _E or (isinstance(base, Numeral) and not self.next.spaced)
+        return self.last.kind in _NAMES and not self.next.spaced
 
     def operand(self) -> Formula:
         if token := self.take("numeral"):
@@ -152,7 +160,8 @@ class _Parser:
         if token := self.take("function"):
             return self.call(token.text)
         if token := self.take(*CLOSER):
-            return self.enclosed(CLOSER[token.kind])[0]
+            (inner,) = self.enclosed(CLOSER[token.kind])
+            return Product(inner, (("/", whole_number(100)),)) if self.take("%") else inner
         if self.take("|"):
             return Call("abs", self.enclosed("|"))
         raise self.unexpected()
@@ -181,12 +190,14 @@ class _Parser:
     def bare_argument(self, name: str) -> Formula:
         if self.dialect.strict:
             raise self.unexpected()
+        is_root = name in ("sqrt", "cbrt")
+        coefficient = self.next.kind == "numeral" and self.next.spaced and not is_root
         argument = self.nested(self.signed)
+        if coefficient and self.next.kind == "variable" and not self.next.spaced:  # ln 2x
+            argument = Product(argument, (("*", self.nested(self.power)),))
         # √3/2 and ln 3/ln 2 are plain enough; ln 3/2 and √2x are not.
-        divided = self.next.kind == "/" and self.tokens[self.position + 1].kind != "function"
-        if (divided and name not in ("sqrt", "cbrt")) or (
-            self.factor_follows() and self.next.kind != "function"
-        ):
+        divided = self.next.kind == "/" and self.after_next.kind != "function" and not is_root
+        if divided or (self.factor_follows() and self.next.kind != "function"):
             raise Unreadable(f"It is unclear what {name} applies to. Use brackets, as in {name}(2*x).")
         return argument
 
@@ -194,8 +205,8 @@ class _Parser:
         declared = self.dialect.log_base
         if name == "lg":  # base 2 to some and 10 to others, but never e
             name, declared = "log", None if declared == "e" else declared
-        if name == "ln" and len(arguments) == 2:  # math.log(x, base)
-            name = "log"
+        if name == PYTHON_LOG:
+            name, declared = "log", "e"
         if len(arguments) not in FUNCTIONS[name].arguments:
             raise Unreadable(f"{name} has the wrong number of arguments.")
         if name == "log" and len(arguments) == 1 and declared:

@@ -5,23 +5,40 @@ import re
 from grader.errors import Unreadable
 from grader.notation.limits import check_depth
 
+
+def _words(text: str) -> list[str]:
+    return text.split()
+
+
+def _each(commands: str, plain: str) -> dict[str, str]:
+    return dict.fromkeys(_words(commands), plain)
+
+
 GREEK = dict(
     zip(
-        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi "
-        "psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega".split(),
+        _words(
+            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+            "phi chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega"
+        ),
         "αβγδεζηθικλμνξπρστφχψωΓΔΘΛΠΣΦΨΩ",
         strict=True,
     )
 )
-
-
-def _each(commands: str, plain: str) -> dict[str, str]:
-    return dict.fromkeys(commands.split(), plain)
-
-
 _SYMBOLS = {
     **GREEK,
-    **{name: name for name in "ln log lg exp sin cos tan sinh cosh tanh arctan max min arg { } % _".split()},
+    **{
+        name: name for name in _words("ln log lg exp sin cos tan sinh cosh tanh arctan max min arg { } % _ &")
+    },
+    **dict(
+        zip(
+            _words(
+                "times div pm prime infty prec lt gt lfloor rfloor lceil rceil langle rangle lbrace rbrace "
+                "lbrack rbrack partial nabla ell varepsilon varphi vartheta therefore checkmark in cup"
+            ),
+            "×/±'∞<<>⌊⌋⌈⌉⟨⟩{}[]∂∇lεφθ∴✓∈∪",
+            strict=True,
+        )
+    ),
     **_each("left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr", ""),
     **_each("( ) [ ] ! displaystyle textstyle limits rm bf hline toprule midrule bottomrule", ""),
     **_each(", ; : quad qquad", " "),
@@ -40,14 +57,11 @@ _SYMBOLS = {
     **_each("neg lnot", "¬"),
     **_each("wedge land", "∧"),
     **_each("vee lor", "∨"),
-    **{" ": " ", "times": "×", "div": "/", "pm": "±", "prime": "'", "infty": "∞", "prec": "<", "lt": "<"},
-    **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "langle": "⟨", "rangle": "⟩", "gt": ">"},
-    **{"lbrace": "{", "rbrace": "}", "lbrack": "[", "rbrack": "]", "partial": "∂", "nabla": "∇", "ell": "l"},
-    **{"varepsilon": "ε", "varphi": "φ", "vartheta": "θ", "therefore": "∴", "checkmark": "✓"},
+    " ": " ",
 }
-_STYLES = frozenset(
+_STYLES = _words(
     "mathrm mathbf mathit mathsf mathtt mathcal mathbb boldsymbol bm vec operatorname boxed fbox underline "
-    "text textrm textbf textit texttt textnormal mbox".split()
+    "text textrm textbf textit texttt textnormal mbox"
 )
 _FRACTIONS = frozenset({"frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"})
 _MATRICES = frozenset({"matrix", "bmatrix", "pmatrix", "Bmatrix", "smallmatrix", "array", "tabular"})
@@ -55,6 +69,7 @@ _DISPLAYS = frozenset({"equation", "displaymath", "math", "align", "aligned"})
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _THIN_SPACE_IN_NUMBER = re.compile(r"(?<=\d)\\,(?=\d{3}(?!\d))")
+_ROW_SPACING = re.compile(r"(?<=\\\\)\[[\d.]+(?:pt|mm|em|ex)\]")
 _MIXED_NUMBER = re.compile(r"(?<![\w.,^])(\d+) *\\[dt]?frac *(?:\{(\d+)\} *\{(\d+)\}|(\d)(\d))")
 
 
@@ -64,7 +79,7 @@ def plain(text: str) -> str:
     >>> plain(r"$\dfrac{1}{\sqrt[3]{x}} \cdot \mathrm{e}$")
     '((1)/(root(x, 3))) * e'
     """
-    text = _THIN_SPACE_IN_NUMBER.sub("", text).replace("{,}", ",")
+    text = _ROW_SPACING.sub("", _THIN_SPACE_IN_NUMBER.sub("", text))
     # Whether this is a sum or a product is for the grammar to decide, as it does for "1 1/2".
     text = _MIXED_NUMBER.sub(lambda m: f"{m[1]} {m[2] or m[4]}/{m[3] or m[5]}", text)
     return _Translator(text).until(None, 0)
@@ -81,6 +96,9 @@ class _Translator:
             token = self.tokens.pop()
             if token == closer:
                 return "".join(pieces)
+            if token == "\\over":
+                check_depth(depth)
+                return f"(({''.join(pieces)})/({self.until(closer, depth + 1)}))"
             pieces.append(self.translate(token, depth))
         if closer:
             raise Unreadable(f'A bracket is left open: a "{closer}" is missing.')

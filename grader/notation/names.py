@@ -14,7 +14,9 @@ from grader.notation.limits import quoted
 _HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
 _SPELT_OUT = str.maketrans({letter: name for name, letter in GREEK.items()} | {_HAT: "hat", '"': "''"})
 _INDEXED = re.compile(r"(.+?)_?(\d+|(?<=_)[^\W_]+|hat)")
-_MARKUP = re.compile(r"[\s_^(){}]|(?<=[^\W\d]{2})-(?=[^\W\d]{2})")
+_BRACKETED_INDEX = re.compile(r"(?<=[_^])[({]([\w']+)[)}]")
+# Nothing is dropped between digits, where it would make another number.
+_MARKUP = re.compile(r"(?<!\d)[\s_^]|[\s_^](?![\s\d])|(?<=[^\W\d]{2})-(?=[^\W\d]{2})")
 _SEPARATOR = re.compile(r"[,;\n]\s*(?:and\s|&)?|(?<=\s)and\s|&", re.IGNORECASE)
 _SPACE = re.compile(r"\s+")
 
@@ -45,10 +47,10 @@ def name_key(name: str) -> str:
     {'x1'}
     """
     try:
-        plain = normalise(name)
+        plain = " ".join(unwrap(normalise(name)).split())
     except Unreadable:  # a label such as "[0, 1)" is still a name
         plain = name
-    return _MARKUP.sub("", _spelt_out(plain)).replace("prime", "'")
+    return _MARKUP.sub("", _BRACKETED_INDEX.sub(r"\1", _spelt_out(plain))).replace("prime", "'")
 
 
 def _folded(name: str) -> str:
@@ -85,15 +87,16 @@ def split_names(text: str, universe: Sequence[str] = ()) -> list[str]:
     ['A', 'B', 'C', 'D']
     """
     text = unwrap(text.strip())
-    if find_name(text, universe) is not None:
-        return [text]
-    items = split_outside(text, _SEPARATOR)
+    items = _parts(text, _SEPARATOR, universe)
     if not items[-1]:
         items.pop()
     if not all(items):
         raise Unreadable("The list has an empty item.")
-    return [
-        undecorated(name)
-        for item in items
-        for name in ([item] if find_name(item, universe) is not None else split_outside(item, _SPACE))
-    ]
+    return [undecorated(name) for item in items for name in _parts(item, _SPACE, universe)]
+
+
+def _parts(text: str, separator: re.Pattern[str], universe: Sequence[str]) -> list[str]:
+    parts = split_outside(text, separator)
+    if len(parts) > 1 and text not in universe and all(find_name(part, universe) for part in parts):
+        return parts
+    return parts if find_name(text, universe) is None else [text]

@@ -9,6 +9,7 @@ from grader.notation.evaluation import NoBase, Point, equal, value_of
 from grader.notation.formula import Formula, Negative, Numeral, Power, Product, Sum, show
 from grader.notation.grammar import parse
 from grader.notation.reals import Real, decimal_text, settled
+from grader.notation.statements import sides
 from grader.notation.tokens import Dialect
 
 _UNITS = (
@@ -28,6 +29,9 @@ _REMARK = re.compile(
 _PER_CENT = re.compile(r"per ?cent\b", re.IGNORECASE)
 _MIXED_NUMBER = re.compile(r"(-?)(\d+) +(\d+)/(\d+)")
 _SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+")
+_ARROW = re.compile(r"=>|->|→")
+_ASIDE = re.compile(r"\( *([=≈~][^()]+)\)\.?$")
+_RESTATED = re.compile(r"(?:^|(?<=[=≈:]))(?: *([\d.]+) \(([\d.]+ ?%)\)| *(-?\d+/\d+) \((-?\d*\.\d+)\))\.?$")
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,14 @@ class Quantity:
     """What one unit in the last digit is worth, where it is written as a decimal."""
     worked_out: bool = field(default=False, compare=False)
     """Whether it is a decimal, or a fraction in its lowest terms."""
+
+
+def read_working(text: str, dialect: Dialect) -> list[Quantity]:
+    """Each step of a normalised answer. "3/38 (≈ 0.0789)" and "0.72 (72%)" have two."""
+    text = _ARROW.sub("=", text)
+    if text.endswith((")", ").")):
+        text = _RESTATED.sub(r"\2\4 = \1\3", _ASIDE.sub(r"\1", text))
+    return [read_quantity(step, dialect) for step in sides(text)]
 
 
 def read_quantity(text: str, dialect: Dialect) -> Quantity:

@@ -71,9 +71,9 @@ def power(base: Real, exponent: Real) -> Real:
     exact = type(exponent) is Fraction
     if not base:
         return Fraction(0) ** ((exponent > 0) - (exponent < 0))
-    if exact and type(base) is Fraction and exponent.denominator == 1:
-        if _length(base) * abs(exponent.numerator) <= MAX_BITS:
-            return base**exponent.numerator
+    if exact and exponent.denominator == 1 and abs(exponent.numerator) <= MAX_BITS:
+        short = type(base) is Fraction and _length(base) * abs(exponent.numerator) <= MAX_BITS
+        return bounded((base if short else inexact(base)) ** exponent.numerator)
     sign = 1
     if base < 0:
         ratio = settled(exponent)

@@ -14,24 +14,27 @@ T = TypeVar("T")
 _EQUALS = re.compile(r"(?<![<>!/])(?:[=≈~] ?[=≈~]|:=|=(?!>)|[≈~])")
 _INTRODUCTION = re.compile(r":(?!=)|\b(?:is equal to|is|are|equals|be|gives|we get)\b:?", re.IGNORECASE)
 _FILLER = re.compile(
-    r"(?:(?:so|thus|hence|therefore|about|around|roughly|approximately|approx|circa|exactly|it's|answer|ans)"
+    r"(?:(?:so|thus|hence|therefore|about|around|roughly|approximately|approx|exactly|it's|answer|ans)"
     r"\b[.,]?(?=\s+[^\s=≈])\s*|∴\s*)+",
     re.IGNORECASE,
 )
 DOUBT = re.compile(
-    r"\b(?:or|either|maybe|perhaps|possibly|probably|might|could|guess|unsure|unless|except|idk|dunno)\b",
+    r"\b(?:or|either|maybe|perhaps|possibly|probably|might|could|guess|doubt|whether|unsure|unless|except"
+    r"|idk|dunno)\b",
     re.IGNORECASE,
 )
 _NO_LABEL = re.compile(
-    r"\b(?:not|no|never|neither|nor|cannot|between|than|wrong|incorrect|least(?![ -]squares)|at most|if|but)\b"
-    r"|n't\b|[<>≤≥≠±;?]|!$|^[\d.]+(?![\d.]*-norm)|\s[\d.]+,",
+    r"\b(?:not|no|never|neither|nor|cannot|between|than|wrong|incorrect|at least|at most|if|but)\b"
+    r"|n't\b|[<>≤≥≠±;?\n]|!$|^[\d.]+(?![\d.]*-norm)|\s[\d.]+,|^\{|^[(\[].*[)\]](?:,|\s+\w)",
     re.IGNORECASE,
 )
+_NO_FORMULA = re.compile(r"[,;<>≤≥≠±\n]|(?<![\w.])[\d.]+%?\s+(?!x )[^\W\d]|\b(?:and|not)\b|^[-\d.]+\w+$")
 _SYMBOL = re.compile(r"[^\W\d]+|E[(\[].*[)\]]|\|\|.*")
-_ENDING = re.compile(r"(?<![.\s])\s*(?:\.{3}|[.;,])$")
+_ENDING = re.compile(r"(?<=\d)\.{3}$|(?<![.\s])\s*[.;,]$")
+_NUMBERS = Dialect()
 
 
-def is_label(text: str, dialect: Dialect = Dialect()) -> bool:
+def is_label(text: str, dialect: Dialect = _NUMBERS) -> bool:
     """Whether the text names a quantity, as H(Y) does, without giving or doubting a value."""
     outside = outline(text)
     if DOUBT.search(outside) or _NO_LABEL.search(outside):
@@ -54,22 +57,27 @@ def _without_filler(text: str) -> str:
     return undecorated(text[filler.end() :] if filler else text)
 
 
+def _without_introduction(text: str, dialect: Dialect) -> str:
+    introduction = _INTRODUCTION.search(text) and _INTRODUCTION.search(outline(text))
+    if not introduction:
+        return text
+    lead = text[: introduction.start()].strip()
+    introduces = lead and not _EQUALS.search(outline(lead)) and is_label(lead, dialect)
+    return text[introduction.end() :].strip() if introduces else text
+
+
 def without_full_stop(text: str) -> str:
     return _ENDING.sub("", text)
 
 
-def sides(text: str, dialect: Dialect = Dialect()) -> list[str]:
+def sides(text: str, dialect: Dialect = _NUMBERS) -> list[str]:
     """The steps of a normalised answer, without its lead-in. The last is the answer itself.
 
     >>> sides("So the posterior is P(Y=1|X=0) = P(1, 0)/P(0) = 3/38 ≈ 0.0789.")
     ['3/38', '0.0789']
     """
-    text = without_full_stop(text)
-    for _ in range(2):  # "Answer: the entropy is ..."
-        introduction = _INTRODUCTION.search(text) and _INTRODUCTION.search(outline(text))
-        if introduction and not _EQUALS.search(outline(lead := text[: introduction.start()].strip())):
-            if lead and is_label(lead, dialect):
-                text = text[introduction.end() :].strip()
+    # Twice, for "Answer: the entropy is ...".
+    text = _without_introduction(_without_introduction(without_full_stop(text), dialect), dialect)
     steps = [_without_filler(step) for step in split_outside(text, _EQUALS)]
     if len(steps) > 1 and is_label(steps[0], dialect):
         del steps[0]
@@ -83,9 +91,11 @@ def sides(text: str, dialect: Dialect = Dialect()) -> list[str]:
 def _is_formula_in_symbols(text: str, dialect: Dialect) -> bool:
     """Whether a step is like 1 - P(A), and not a value followed by another lead-in, like "0.3, q"."""
     outside = outline(text)
-    if DOUBT.search(outside) or re.search(r"[,;<>≤≥≠±\n]|[\d)\]}]\s+[^\W\d]|\b(?:and|not)\b", outside):
+    if DOUBT.search(outside) or _NO_FORMULA.search(outside) or text in ("e", "pi", "π"):
         return False
-    return not re.fullmatch(r"[-\d.]+\s*\w+|e|pi|π", text) and _is_symbolic(text, dialect)
+    start = text[: max(outside.rfind(" "), 0)].rstrip()
+    starts_with_value = start[-1:] in tuple(")]}") and not _is_symbolic(start, dialect)
+    return not starts_with_value and _is_symbolic(text, dialect)
 
 
 def strip_lead_in(text: str) -> str:

@@ -42,37 +42,41 @@ class Token(NamedTuple):
 
 Meaning = tuple[str, str]
 
+PYTHON_LOG = "math.log"
+"""Natural whatever the part declares, unless a base is its second argument."""
+
 _SIGN = re.compile(r"\*\*|//|[-+*/^×!%|,_()\[\]{}]")
 _SAME_SIGN = {"**": "^", "×": "*"}
 _WORD = re.compile(r"\\?[^\W\d]\w*|.", re.DOTALL)
 _LIBRARY = re.compile(r"(?:np|numpy|math|torch|sympy|sp)\.(?=[a-zE])")
 _TIMES = re.compile(r"[xX](?=\s*(?:[\d.(\[{√π]|[-+][\d.(]|log|ln|sqrt|exp|pi|e\^))")
 _LOG_WITH_BASE = re.compile(r"log(?=\d+[(\[{]|(?:2|10) +[\w.(\[{])", re.IGNORECASE)
-_DECIMAL_IN_LOG = re.compile(r"0,\d|\d+,(?!(?:2|10)\s*\))\d")
+_UNUSUAL_BASE = re.compile(r"\d+,(?!(?:2|10)\s*\))\d+")
 _ENDS_OPERAND = frozenset({"numeral", "constant", "%", "!", *CLOSER.values()})
 
 
 @lru_cache(maxsize=512)
-def _vocabulary(variables: tuple[str, ...]) -> tuple[re.Pattern[str], Mapping[str, Meaning]]:
+def _vocabulary(variables: tuple[str, ...], strict: bool) -> tuple[re.Pattern[str], Mapping[str, Meaning]]:
     words: dict[str, Meaning] = {"e": ("constant", "e"), "E": ("constant", "e")}
     for written, name in ({name: name for name in FUNCTIONS} | OTHER_NAMES | {"lg": "lg"}).items():
         cases = (written, written.title(), written.upper()) if written.isascii() else (written,)
         words |= dict.fromkeys(cases, ("constant" if name == "pi" else "function", name))
     words["ReLU"] = words["relu"]
-    for name in variables:
+    loosely_spelt = () if strict else variables
+    for name in loosely_spelt:
         # Phones capitalise. Another letter case is accepted where it can mean nothing else.
         if sum(other.lower() == name.lower() for other in variables) == 1:
             for written in filter(str.isascii, spellings(name)):
                 for case in (written.lower(), written.capitalize(), written.upper()):
                     words.setdefault(case, ("variable", name))
-    for name in variables:
+    for name in loosely_spelt:
         words |= dict.fromkeys(spellings(name), ("variable", name))
     words |= {name: ("variable", name) for name in variables}
     return re.compile("|".join(map(re.escape, sorted(words, key=len, reverse=True)))), words
 
 
 def tokenise(text: str, dialect: Dialect) -> list[Token]:
-    names, meanings = _vocabulary(dialect.variables)
+    names, meanings = _vocabulary(dialect.variables, dialect.strict)
     tokens: list[Token] = []
     enclosing = [""]  # for each open bracket, the function that it belongs to
     position = 0
@@ -84,7 +88,7 @@ def tokenise(text: str, dialect: Dialect) -> list[Token]:
             continue
         previous = tokens[-1] if tokens else Token("", "", False)
         if match := NUMERAL.match(text, position):
-            if not dialect.strict and not _commas_separate(enclosing[-1], text, position):
+            if not dialect.strict and not _commas_separate(enclosing[-1], text, position, dialect):
                 match = NUMERAL_WITH_COMMAS.match(text, position) or match
             tokens.append(Token("numeral", match[0], spaced))
         elif match := _SIGN.match(text, position):
@@ -101,7 +105,7 @@ def tokenise(text: str, dialect: Dialect) -> list[Token]:
                 position = library.end()
                 continue
             kind, name = meanings[match[0]]
-            tokens.append(Token(kind, "ln" if name == "log" else name, spaced))
+            tokens.append(Token(kind, PYTHON_LOG if name == "log" else name, spaced))
         elif match := names.match(text, position):
             tokens.append(Token(*meanings[match[0]], spaced))
         elif (
@@ -117,11 +121,15 @@ def tokenise(text: str, dialect: Dialect) -> list[Token]:
     return [*tokens, Token("end", "", spaced)]
 
 
-def _commas_separate(function: str, text: str, position: int) -> bool:
+def _commas_separate(function: str, text: str, position: int, dialect: Dialect) -> bool:
     """Whether a comma among these digits parts two arguments, as in max(0,5) and log(3,2)."""
-    if function in ("log", "ln"):
-        return not _DECIMAL_IN_LOG.match(text, position)
-    return function in FUNCTIONS and FUNCTIONS[function].arguments.start > 1
+    if function == "log":
+        if text.startswith(("0,", "1,"), position):  # nobody means the log of 0 or 1 to some base
+            return False
+        if dialect.log_base and (digits := _UNUSUAL_BASE.match(text, position)):
+            raise Unreadable(f"In log({digits[0]}) the comma could be a decimal point or give the base.")
+        return True
+    return function == PYTHON_LOG or (function in FUNCTIONS and FUNCTIONS[function].arguments.start > 1)
 
 
 def _unknown(text: str, position: int, dialect: Dialect) -> UnknownName:
