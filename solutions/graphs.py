@@ -1,8 +1,10 @@
-"""Directed acyclic graphs, their trails, and d-separation (Koller and Friedman, section 3.3)."""
+"""Graphs, their trails, and separation (Koller and Friedman, sections 3.3 and 4.3)."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from itertools import combinations
 from typing import Literal, TypeAlias
 
 from solutions.errors import Refused
@@ -32,6 +34,7 @@ class Dag:
         for parent, child in self.edges:
             self.parents[child].append(parent)
             self.children[parent].append(child)
+        self.neighbours = {node: self.parents[node] + self.children[node] for node in self.nodes}
         try:
             self.order = list(TopologicalSorter(self.parents).static_order())
         except CycleError as error:
@@ -43,16 +46,37 @@ class Dag:
     def ancestors(self, node: str) -> list[str]:
         return list(filter(_reached(node, self.parents).__contains__, self.nodes))
 
+    def non_descendants(self, node: str) -> list[str]:
+        below = {node, *self.descendants(node)}
+        return [other for other in self.nodes if other not in below]
+
+    def with_ancestors(self, nodes: Iterable[str]) -> list[str]:
+        found = {other for node in nodes for other in (node, *_reached(node, self.parents))}
+        return list(filter(found.__contains__, self.nodes))
+
+    def among(self, nodes: Collection[str]) -> "Dag":
+        """These nodes and the edges between them."""
+        edges = [(parent, child) for parent, child in self.edges if parent in nodes and child in nodes]
+        return Dag(edges, (node for node in self.nodes if node in nodes))
+
+    def moral_edges(self) -> list[Edge]:
+        """The moral graph: the parents of each node are joined, and the arrows are dropped.
+
+        >>> Dag([("D", "G"), ("I", "G")]).moral_edges()
+        [('D', 'G'), ('D', 'I'), ('G', 'I')]
+        """
+        families = (sorted([node, *parents]) for node, parents in self.parents.items())
+        return sorted({pair for family in families for pair in combinations(family, 2)})
+
     def paths(self, start: str, end: str) -> Iterator[tuple[str, ...]]:
         """Every path that repeats no node, following edges either way."""
-        neighbours = {node: self.parents[node] + self.children[node] for node in self.nodes}
 
         def extend(path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
             if path[-1] == end:
                 yield path
                 return
             # Only steps that can still arrive, or a dense dead end would take exponential time.
-            unvisited = {node: [n for n in near if n not in path] for node, near in neighbours.items()}
+            unvisited = {node: [n for n in near if n not in path] for node, near in self.neighbours.items()}
             can_arrive = _reached(end, unvisited) | {end}
             for node in unvisited[path[-1]]:
                 if node in can_arrive:
@@ -121,6 +145,31 @@ def trails(dag: Dag, xs: Sequence[str], ys: Sequence[str], given: Collection[str
     return (trail(dag, path, given) for x in xs for y in ys for path in dag.paths(x, y))
 
 
+def shortest_trails(
+    dag: Dag,
+    start: str,
+    given: Collection[str],
+    passes: Callable[[Triple], bool] = lambda triple: triple.active,
+) -> dict[str, Trail]:
+    """For each unobserved node, a shortest trail from `start` whose triples all pass, if there is one.
+
+    >>> shortest_trails(Dag([("L", "T"), ("B", "T")]), "L", given=["T"])["B"].nodes
+    ('L', 'T', 'B')
+    """
+    paths: dict[str, tuple[str, ...]] = {}
+    frontier: deque[tuple[str, ...]] = deque((start, node) for node in dag.neighbours[start])
+    crossed = set(frontier)
+    while frontier:
+        *_, previous, node = path = frontier.popleft()
+        paths.setdefault(node, path)
+        for onward in dag.neighbours[node]:
+            is_new = onward not in (start, previous) and (node, onward) not in crossed
+            if is_new and passes(trail(dag, (previous, node, onward), given).triples[0]):
+                crossed.add((node, onward))
+                frontier.append((*path, onward))
+    return {node: trail(dag, path, given) for node, path in paths.items() if node not in given}
+
+
 def reachable(dag: Dag, start: str, given: Collection[str]) -> list[str]:
     """The unobserved nodes that an active trail joins to `start`, by the Bayes-ball algorithm."""
     seen: set[tuple[str, bool]] = set()
@@ -146,3 +195,39 @@ def d_separated(dag: Dag, xs: Sequence[str], ys: Sequence[str], given: Collectio
     (True, False)
     """
     return all(set(ys).isdisjoint(reachable(dag, x, given)) for x in xs)
+
+
+def open_paths(edges: Iterable[Edge], start: str, given: Collection[str]) -> dict[str, tuple[str, ...]]:
+    """In an undirected graph, a shortest path from `start` to each node that `given` does not cut off.
+
+    >>> open_paths([("A", "B"), ("B", "C"), ("A", "D"), ("D", "C")], "A", given=["B"])
+    {'A': ('A',), 'D': ('A', 'D'), 'C': ('A', 'D', 'C')}
+    """
+    neighbours: dict[str, list[str]] = {start: []}
+    for one, other in edges:
+        neighbours.setdefault(one, []).append(other)
+        neighbours.setdefault(other, []).append(one)
+    paths: dict[str, tuple[str, ...]] = {start: (start,)}
+    frontier = deque([start])
+    while frontier:
+        node = frontier.popleft()
+        for onward in neighbours[node]:
+            if onward not in paths and onward not in given:
+                paths[onward] = (*paths[node], onward)
+                frontier.append(onward)
+    return paths
+
+
+def removal_rounds(dag: Dag) -> list[list[str]]:
+    """Kahn's algorithm: each round removes the nodes that have no parent left.
+
+    >>> removal_rounds(Dag([("I", "G"), ("D", "G"), ("G", "L")]))
+    [['D', 'I'], ['G'], ['L']]
+    """
+    sorter = TopologicalSorter(dag.parents)
+    sorter.prepare()
+    rounds = []
+    while ready := sorted(sorter.get_ready()):
+        rounds.append(ready)
+        sorter.done(*ready)
+    return rounds

@@ -1,14 +1,14 @@
 """Bayesian networks over discrete variables."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from math import prod
 
 from sympy import Rational
 
-from solutions.graphs import Dag
+from solutions.graphs import Dag, open_paths
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,10 @@ class Variable:
     states: tuple[str, ...]
     parents: tuple[str, ...]
     table: tuple[tuple[Rational, ...], ...]
-    """A row for each combination of the parents' states, the last parent's changing fastest."""
+    """A row for each combination of the parents' states, the last parent's changing fastest.
+
+    There are no rows where the table is not known or not needed.
+    """
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,42 @@ class Network:
     def dag(self) -> Dag:
         return Dag([(parent, v.name) for v in self.variables for parent in v.parents], self.named)
 
+    def combinations(self, names: Iterable[str]) -> list[tuple[str, ...]]:
+        """Every assignment to these variables, the last one's state changing fastest."""
+        return list(product(*(self.named[name].states for name in names)))
+
+    def size(self, names: Iterable[str]) -> int:
+        return prod(len(self.named[name].states) for name in names)
+
+    @property
+    def entries(self) -> int:
+        return sum(len(variable.table) * len(variable.states) for variable in self.variables)
+
+    def with_ancestors(self, names: Iterable[str]) -> "Network":
+        """The least network that has the same distribution over these variables."""
+        return Network(tuple(self.named[name] for name in self.dag.with_ancestors(names)))
+
+    def needed_for(self, names: Collection[str], observed: Collection[str]) -> "Network":
+        """What P(names | observed) depends on. An observed variable whose table cancels is left without one.
+
+        >>> [(v.name, bool(v.table)) for v in STUDENT.needed_for(["L"], observed=["G"]).variables]
+        [('G', False), ('L', True)]
+        """
+        ancestral = self.with_ancestors([*names, *observed])
+        linked = {node for name in names for node in open_paths(ancestral.dag.moral_edges(), name, observed)}
+        tabled = {v.name for v in ancestral.variables if not linked.isdisjoint([v.name, *v.parents])}
+        return Network(
+            tuple(
+                v if v.name in tabled else replace(v, parents=(), table=())
+                for v in ancestral.variables
+                if v.name in tabled or v.name in observed
+            )
+        )
+
     def rows(self, name: str) -> dict[tuple[str, ...], tuple[Rational, ...]]:
         """A variable's table, by its parents' states."""
         variable = self.named[name]
-        conditions = product(*(self.named[parent].states for parent in variable.parents))
-        return dict(zip(conditions, variable.table, strict=True))
+        return dict(zip(self.combinations(variable.parents), variable.table, strict=True))
 
     def look_up(self, name: str, assignment: Mapping[str, str]) -> Lookup:
         variable = self.named[name]
@@ -64,6 +98,15 @@ class Network:
         72/15625
         """
         return prod(factor.value for factor in self.factors(assignment))
+
+
+def free_parameters(states: int, parents_states: Iterable[int] = ()) -> int:
+    """Each row of a table sums to 1, which fixes its last entry.
+
+    >>> free_parameters(3, [2, 2])
+    8
+    """
+    return (states - 1) * prod(parents_states)
 
 
 def _variable(name: str, states: str, parents: str, *rows: str) -> Variable:

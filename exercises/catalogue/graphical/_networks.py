@@ -1,20 +1,24 @@
 """The graphs and networks that graphical-model exercises draw."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from math import prod
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import PlainSerializer, PlainValidator
 from sympy import Rational
 
+from exercises.catalogue.graphical._sources import NetworkOption, Supplied, check_name
 from exercises.draw import Draw
-from grader.errors import suggest
 from solutions.errors import Refused
 from solutions.graphs import Dag, Edge
 from solutions.networks import STUDENT, Network, Variable
 
-NetworkOption: TypeAlias = Literal["student", "student-random", "random"]
+TOO_LARGE = "the network is too large for paper"
+MOST_TABLES_PRINTED = 12
+MOST_ENTRIES_PRINTED = 240
+MOST_ENTRIES_DRAWN = 72
+MOST_ENTRIES_STORED = 20_000
 
 _ALPHABETS = ("ABCDEFGHJKLM", "PQRSTUVWXYZO")
 
@@ -62,6 +66,8 @@ def _drawn_table(rng: Draw, rows: int, states: int) -> tuple[tuple[Rational, ...
 
 
 def draw_network(rng: Draw, network: NetworkOption) -> Network:
+    if isinstance(network, Supplied):
+        return network.network
     if network == "student":
         return STUDENT
     if network == "student-random":
@@ -86,7 +92,33 @@ def draw_network(rng: Draw, network: NetworkOption) -> Network:
 
 def check_states(network: Network, assignment: Mapping[str, str]) -> None:
     for name, state in assignment.items():
-        if name not in network.named:
-            raise Refused(f"the network has no variable {name!r}. {suggest(name, network.named)}")
+        check_name(network, name)
         if state not in (states := network.named[name].states):
             raise Refused(f"{name} has no state {state!r}. Its states are {', '.join(states)}")
+
+
+def drawable(option: NetworkOption, network: Network) -> Network:
+    """The part of a network from which questions are drawn."""
+    return option.shallow if isinstance(option, Supplied) else network
+
+
+def fits_paper(network: Network) -> bool:
+    tables = sum(bool(variable.table) for variable in network.variables)
+    return tables <= MOST_TABLES_PRINTED and network.entries <= MOST_ENTRIES_PRINTED
+
+
+def file_in_place_of_tables(option: NetworkOption, needed: Network) -> str:
+    """The name of the file that a question points to, or "" where it can print the tables that it needs."""
+    if fits_paper(needed):
+        return ""
+    if not isinstance(option, Supplied) or not option.file:
+        raise Refused(f"{TOO_LARGE}. Put it in a BIF file that students can load")
+    if needed.entries > MOST_ENTRIES_STORED:
+        raise Refused(
+            f"{TOO_LARGE}, and the question needs over {MOST_ENTRIES_STORED:,} of its probabilities"
+        )
+    return option.file
+
+
+def draw_states(rng: Draw, network: Network, names: Iterable[str]) -> dict[str, str]:
+    return {name: rng.choice(network.named[name].states) for name in names}

@@ -1,14 +1,29 @@
+from collections.abc import Mapping
 from math import prod
 from typing import Self
 
-from exercises.catalogue.graphical._networks import GivenNetwork, NetworkOption, check_states, draw_network
-from exercises.draw import Draw
+from exercises.catalogue.graphical._networks import (
+    MOST_ENTRIES_DRAWN,
+    TOO_LARGE,
+    GivenNetwork,
+    check_states,
+    draw_network,
+    drawable,
+    file_in_place_of_tables,
+    fits_paper,
+)
+from exercises.catalogue.graphical._sources import NetworkOption
+from exercises.draw import Draw, require
 from exercises.exercise import exercise
 from exercises.parts import Mistake, Probability, Solution, Vector
 from exercises.values import Label
+from solutions.errors import Refused
+from solutions.networks import Network
 
 WRONG_ROW = "One factor comes from the wrong row of its table. The row must match the values of the parents."
 COMPLEMENT = "One factor is the complement of the entry that is needed. Check the column."
+MOST_FACTORS = 60
+_FACTORS_DRAWN = 5
 
 
 @exercise("bn-joint", topic="Bayesian networks", title="A joint probability in a Bayesian network")
@@ -17,6 +32,7 @@ class BnJoint:
 
     network: GivenNetwork
     assignment: dict[str, str]
+    file: str
 
     @classmethod
     def draw(
@@ -26,12 +42,21 @@ class BnJoint:
         assignment: dict[Label, Label] | None = None,
     ) -> Self:
         """
-        network: student (the textbook's tables), student-random (its graph, with drawn tables) or random.
+        network: student (the textbook's tables), student-random (its graph, with drawn tables), random,
+            a BIF file's path, or a list of variables with their tables.
         assignment: States by variable, such as {I: i1, G: g2}. Variables that are left out are drawn.
         """
-        drawn = draw_network(rng, network)
-        check_states(drawn, assignment or {})
-        return cls(drawn, {v.name: rng.choice(v.states) for v in drawn.variables} | (assignment or {}))
+        used, pinned = draw_network(rng, network), assignment or {}
+        check_states(used, pinned)
+        if not fits_paper(used):
+            used = used.with_ancestors(pinned) if pinned else _top_of(rng, drawable(network, used))
+        if len(used.variables) > MOST_FACTORS:
+            raise Refused(f"{TOO_LARGE}: the answer would have {len(used.variables)} factors")
+        return cls(used, _completed(rng, used, pinned), file_in_place_of_tables(network, used))
+
+    @property
+    def asked(self) -> dict[str, str]:
+        return {name: self.assignment[name] for name in self.network.named}
 
     def solve(self) -> Solution:
         lookups = self.network.factors(self.assignment)
@@ -44,9 +69,11 @@ class BnJoint:
                 above = variable.table[row - 1][variable.states.index(lookup.state)]
                 slips.append(([*values[:i], above, *values[i + 1 :]], WRONG_ROW))
         left_out = [
-            Mistake(prod(values[:i] + values[i + 1 :]), "A factor is left out. Every variable has one.")
+            (values[:i] + values[i + 1 :], "A factor is left out. Every variable has one.")
             for i in range(len(values))
         ]
+        # Entries such as 0.99 hide some slips, and passing over them would leave a file few questions.
+        is_mild = max(map(max, (row for v in self.network.variables for row in v.table))) > 0.98
         parts = [
             Vector(
                 "factors",
@@ -54,13 +81,40 @@ class BnJoint:
                 marks=2,
                 entries=list(self.network.named),
                 within=(0, 1),
-                mistakes=[Mistake(slip, message) for slip, message in slips],
+                mistakes=[Mistake(slip, message, is_mild) for slip, message in slips],
             ),
             Probability(
                 "joint",
                 self.network.joint(self.assignment),
                 follows=lambda factors: prod(factors),
-                mistakes=[Mistake(prod(slip), message) for slip, message in slips] + left_out,
+                mistakes=[Mistake(prod(slip), message, is_mild) for slip, message in slips + left_out],
             ),
         ]
         return Solution(parts, working={"lookups": lookups})
+
+
+def _top_of(rng: Draw, network: Network) -> Network:
+    """A few connected variables that include all their own ancestors."""
+    dag = network.dag
+    nodes = dag.with_ancestors([rng.choice(dag.nodes)])
+    for _ in range(4 * _FACTORS_DRAWN):
+        wider = dag.with_ancestors(
+            [*nodes, rng.choice([*nodes, *(c for n in nodes for c in dag.children[n])])]
+        )
+        nodes = wider if len(wider) <= _FACTORS_DRAWN else nodes
+    top = network.with_ancestors(nodes)
+    require(3 <= len(nodes) <= _FACTORS_DRAWN + 1 and top.entries <= 2 * MOST_ENTRIES_DRAWN, TOO_LARGE)
+    return top
+
+
+def _completed(rng: Draw, network: Network, pinned: Mapping[str, str]) -> dict[str, str]:
+    """States for all the variables, such that no factor is 0 unless the pinned states make it so."""
+    assignment = dict(pinned)
+    for name in network.dag.order:
+        variable = network.named[name]
+        possible = [s for s in variable.states if network.look_up(name, assignment | {name: s}).value]
+        if name not in pinned:
+            assignment[name] = rng.choice(possible)
+        elif not set(variable.parents) <= pinned.keys():
+            require(pinned[name] in possible, "the pinned states have probability 0")
+    return assignment

@@ -28,11 +28,12 @@ def printed_network(variant):
 def test_the_printed_tables_give_pyagrums_joint(network, seeds):
     for variant in variants("bn-joint", seeds, network=network):
         printed = printed_network(variant)
-        names, states = re.search(r"assignment \$\((.*)\) = \((.*)\)\$", variant.question).groups()
+        states = re.findall(r"\$(.*?)\$", re.search("Consider the assignment (.*)", variant.question)[1])
+        names = re.findall(r"\$(.*?)\$", re.search("in the order (\\$.*)", variant.question)[1])
         assignment = printed.completeInstantiation()
-        assignment.fromdict(dict(zip(names.split(", "), states.split(", "), strict=True)))
+        assignment.fromdict(dict(zip(names, states, strict=True)))
         assert variant.value("joint") == pytest.approx(printed.jointProbability(assignment), rel=1e-9)
-        assert variant.value("factors") == [printed.cpt(name).get(assignment) for name in names.split(", ")]
+        assert variant.value("factors") == [printed.cpt(name).get(assignment) for name in names]
 
 
 def test_the_textbooks_joint_is_exact():

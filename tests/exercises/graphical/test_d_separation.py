@@ -51,7 +51,7 @@ def test_an_ignored_descendant_is_recognised():
     ("options", "reason"),
     [
         ({"edges": [["A", "B"], ["B", "C"], ["C", "A"]]}, "cycle"),
-        ({"edges": RAIN, "queries": [{"x": "L", "y": "Z"}]}, "'Z', which is on no edge"),
+        ({"edges": RAIN, "queries": [{"x": "L", "y": "Z"}]}, "no node 'Z'"),
         ({"edges": RAIN, "queries": [{"x": "L", "y": "B", "given": "B"}]}, "'B' twice"),
         ({"edges": RAIN, "queries": [{"x": "L", "y": "B", "givn": "T"}]}, "Did you mean 'given'"),
         ({"edges": [["A", "B"]]}, "too small"),

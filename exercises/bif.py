@@ -1,0 +1,294 @@
+"""Reading a Bayesian network in the Bayesian Interchange Format, as bnlearn, pgmpy and aGrUM write it."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from sympy import Rational
+
+from grader.errors import WorkingsError, suggest
+from grader.files import decode
+from solutions.errors import Refused
+from solutions.graphs import Dag
+from solutions.networks import Network, Variable
+
+LARGEST_FILE = 10_000_000
+MOST_VARIABLES = 2_000
+MOST_ENTRIES = 1_000_000
+_ROUNDING = Fraction(1, 1000)
+_SIMPLE_DENOMINATOR = 20
+_LONGEST_NAME = 60
+
+# The format treats commas and bars as white space. A property's text is free, up to its semicolon.
+_TOKEN = re.compile(
+    r"""(?P<skip>[\s,|]+|//[^\n]*|/\*.*?\*/)
+    |(?P<mark>[][{}();])|["“](?P<quoted>[^"“”\n]*)["”]
+    |(?P<word>(?:[^][{}();\s,|"“”/]|/(?![/*]))++)|(?P<stray>.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_PROPERTY = re.compile(r'(?:"[^"\n]*"|[^;\n])*+;?')
+_NUMBER = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,40})?|\.[0-9]{1,40})([eE][-+]?0?[0-9]{1,2})?")
+
+Row: TypeAlias = tuple[Rational, ...]
+
+
+class _Token(NamedTuple):
+    text: str
+    line: int
+    is_mark: bool = False
+
+
+class _Fault(Exception):
+    def __init__(self, at: _Token, message: str) -> None:
+        super().__init__(f"line {at.line}: {message}")
+
+
+@dataclass
+class _Block:
+    """A probability block. Each entry is its first token, the parents' states if it names them, and numbers."""
+
+    child: _Token
+    parents: list[_Token]
+    entries: list[tuple[_Token, list[_Token], list[_Token]]] = field(default_factory=list)
+
+
+def node_name(name: str) -> str:
+    """A variable's name, unless students could not type it in a list or a formula."""
+    if len(name) > _LONGEST_NAME or not re.fullmatch(r"\w([\w .+/-]*\w)?′*", name):
+        raise ValueError(
+            f"{name[:_LONGEST_NAME]!r} cannot name a variable. Use up to {_LONGEST_NAME} letters, digits "
+            "and underscores, with only spaces or . + / - between them"
+        )
+    return name
+
+
+def read_bif(path: Path) -> Network:
+    """The network of a .bif or .bif.gz file."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise WorkingsError(f"{path} cannot be read: {error}.") from None
+    if len(data) > LARGEST_FILE:
+        raise WorkingsError(
+            f"{path} holds over {LARGEST_FILE // 10**6} MB, which is too large for a network."
+        )
+    try:
+        return _Parser(decode(data).replace("\r\n", "\n").replace("\r", "\n")).network()
+    except _Fault as fault:
+        raise WorkingsError(f"{path}, {fault}") from None
+
+
+def _tokens(text: str) -> Iterator[_Token]:
+    position, line, previous = 0, 1, ""
+    enclosed = False
+    while found := _TOKEN.match(text, position):
+        kind, position = str(found.lastgroup), found.end()
+        token = _Token(found[kind], line, kind == "mark")
+        if kind == "skip":
+            line += token.text.count("\n")
+        elif kind == "stray":
+            raise _Fault(token, "a quotation mark or a comment is never closed.")
+        elif found[0] == "property" and enclosed and (rest := _PROPERTY.match(text, position)):
+            position = rest.end()
+        else:
+            # A statement starts here, unless the brace opens a list of states.
+            enclosed = token.is_mark and (token.text == ";" or (token.text == "{" and previous != "]"))
+            previous = token.text
+            yield token
+    yield _Token("", line - text.endswith("\n"), is_mark=True)
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.tokens = _tokens(text)
+        self.next = next(self.tokens)
+        self.declared: dict[str, _Token] = {}
+        self.states: dict[str, tuple[str, ...]] = {}
+        self.blocks: dict[str, _Block] = {}
+        self.rows: dict[tuple[str, ...], Row] = {}
+        self.entries = 0
+
+    def take(self) -> _Token:
+        taken, self.next = self.next, next(self.tokens, self.next)
+        return taken
+
+    def unexpected(self, wanted: str) -> _Fault:
+        found = repr(self.next.text[:40]) if self.next.text else "the end of the file"
+        return _Fault(self.next, f"expected {wanted}, but found {found}.")
+
+    def expect(self, *texts: str) -> _Token:
+        if self.next.text.lower() not in texts:
+            raise self.unexpected(" or ".join(map(repr, texts)))
+        return self.take()
+
+    def words(self, closer: str) -> list[_Token]:
+        words = []
+        while not self.next.is_mark:
+            words.append(self.take())
+        self.expect(closer)
+        return words
+
+    def network(self) -> Network:
+        if self.next.text.startswith("<"):
+            raise _Fault(
+                self.next, "this is XML, such as XMLBIF or a web page. Save the network as plain BIF."
+            )
+        while self.next.text or not self.declared:
+            keyword = self.expect("network", "variable", "probability").text.lower()
+            {"network": self.heading, "variable": self.variable, "probability": self.probability}[keyword]()
+        for block in self.blocks.values():
+            for name in (block.child, *block.parents):
+                if name.text not in self.states:
+                    raise _Fault(
+                        name, f"there is no variable {name.text!r}. {suggest(name.text, self.states)}"
+                    )
+        for name, token in self.declared.items():
+            if name not in self.blocks:
+                raise _Fault(token, f"{name} has no probability block.")
+        self.refuse_cycles()
+        return Network(tuple(self.tabled(self.blocks[name]) for name in self.states))
+
+    def heading(self) -> None:
+        self.words("{")
+        self.expect("}")
+
+    def variable(self) -> None:
+        if self.next.is_mark:
+            raise self.unexpected("the variable's name")
+        name = self.take()
+        for text in ("{", "type", "discrete", "["):
+            self.expect(text)
+        count = " ".join(word.text for word in self.words("]"))
+        start = self.expect("{")
+        states = tuple(word.text for word in self.words("}"))
+        self.expect(";")
+        self.expect("}")
+        try:
+            node_name(name.text)
+        except ValueError as error:
+            raise _Fault(name, f"{error}.") from None
+        if not all(state.strip() and state.isprintable() and len(state) <= _LONGEST_NAME for state in states):
+            raise _Fault(start, f"a state's name is 1 to {_LONGEST_NAME} printable characters.")
+        if count != str(len(states)) or not states:
+            advice = "A state with a space in it needs quotation marks."
+            raise _Fault(
+                start, f"{name.text} is said to have {count} states but lists {len(states)}. {advice}"
+            )
+        if len(set(states)) < len(states):
+            raise _Fault(start, f"{name.text} lists a state twice.")
+        if name.text in self.states:
+            raise _Fault(name, f"{name.text} was already declared on line {self.declared[name.text].line}.")
+        if len(self.states) == MOST_VARIABLES:
+            raise _Fault(name, f"a network can have at most {MOST_VARIABLES:,} variables.")
+        self.declared[name.text], self.states[name.text] = name, states
+
+    def probability(self) -> None:
+        start = self.expect("(")
+        names = self.words(")")
+        if not names or len({name.text for name in names}) < len(names):
+            raise _Fault(start, "a probability block names a variable and then its parents, each once.")
+        child, *parents = names
+        if earlier := self.blocks.get(child.text):
+            raise _Fault(
+                child, f"{child.text} already has a probability block, on line {earlier.child.line}."
+            )
+        self.blocks[child.text] = block = _Block(child, parents)
+        self.expect("{")
+        while (first := self.expect("(", "table", "default", "}")).text != "}":
+            condition = self.words(")") if first.is_mark else []
+            numbers = []
+            while _NUMBER.fullmatch(self.next.text):
+                numbers.append(self.take())
+            if self.next.text != ";":
+                last = numbers[-1] if numbers else first
+                if self.next.is_mark and self.next.line > last.line:
+                    raise _Fault(last, "a ';' is missing at the end of the row.")
+                raise self.unexpected("a probability such as 0.25, or ';'")
+            self.take()
+            block.entries.append((first, condition, numbers))
+
+    def refuse_cycles(self) -> None:
+        edges = [(parent.text, name) for name, block in self.blocks.items() for parent in block.parents]
+        try:
+            Dag(edges)
+        except Refused as cycle:
+            raise _Fault(self.blocks[str(cycle).rpartition(" → ")[2]].child, f"{cycle}.") from None
+
+    def tabled(self, block: _Block) -> Variable:
+        name, parents = block.child.text, tuple(parent.text for parent in block.parents)
+        width, height = len(self.states[name]), prod(len(self.states[parent]) for parent in parents)
+        self.entries += width * height
+        if self.entries > MOST_ENTRIES:
+            raise _Fault(block.child, f"a network's tables can have at most {MOST_ENTRIES:,} entries.")
+        conditions = list(product(*(self.states[parent] for parent in parents)))
+        rows: dict[tuple[str, ...] | None, Row] = {}
+        for first, condition, numbers in block.entries:
+            is_table = first.text.lower() == "table"
+            if len(numbers) != (wanted := width * height if is_table else width):
+                raise _Fault(first, f"{name} needs {wanted} probabilities here, not {len(numbers)}.")
+            given: Sequence[tuple[tuple[str, ...] | None, list[_Token]]]
+            if is_table:
+                # A whole table runs through the block's variables with the last one changing fastest.
+                given = [(states, numbers[i::height]) for i, states in enumerate(conditions)]
+            else:
+                given = [(self.condition(first, condition, parents) if first.is_mark else None, numbers)]
+            for states, row in given:
+                if states in rows:
+                    raise _Fault(first, f"this row of {name} was already given.")
+                rows[states] = self.row(name, row)
+        for states in conditions:
+            if states not in rows and None not in rows:
+                raise _Fault(
+                    block.child, f"{name} has no row" + f" for ({', '.join(states)})" * bool(states) + "."
+                )
+        table = tuple(rows.get(states) or rows[None] for states in conditions)
+        return Variable(name, self.states[name], parents, table)
+
+    def condition(self, first: _Token, states: list[_Token], parents: tuple[str, ...]) -> tuple[str, ...]:
+        if len(states) != len(parents):
+            raise _Fault(first, f"a row needs one state for each parent ({', '.join(parents) or 'none'}).")
+        for state, parent in zip(states, parents, strict=True):
+            if state.text not in (known := self.states[parent]):
+                raise _Fault(state, f"{parent} has no state {state.text!r}. {suggest(state.text, known)}")
+        return tuple(state.text for state in states)
+
+    def row(self, name: str, numbers: list[_Token]) -> Row:
+        texts = tuple(number.text for number in numbers)
+        if texts not in self.rows:
+            try:
+                self.rows[texts] = tuple(Rational(p.numerator, p.denominator) for p in unrounded(texts))
+            except ValueError as error:
+                raise _Fault(numbers[0], f"the probabilities of {name} {error}.") from None
+        return self.rows[texts]
+
+
+def unrounded(texts: Sequence[str]) -> list[Fraction]:
+    """A row of decimals that sums to exactly 1, where rounding alone can have kept it from doing so.
+
+    >>> [str(p) for row in (["0.3333333"] * 3, ["0.1234", "0.8765"]) for p in unrounded(row)]
+    ['1/3', '1/3', '1/3', '617/5000', '4383/5000']
+    """
+    decimals = list(map(Decimal, texts))
+    row = list(map(Fraction, decimals))
+    if min(row) < 0:
+        raise ValueError("include a negative number")
+    gap = 1 - sum(row)
+    if not gap:
+        return row
+    places = max(2, *(-int(number.as_tuple().exponent) for number in decimals))
+    simple = [p.limit_denominator(_SIMPLE_DENOMINATOR) for p in row]
+    if sum(simple) == 1 and all(2 * abs(p - q) * 10**places <= 1 for p, q in zip(row, simple, strict=True)):
+        return simple
+    if abs(gap) > _ROUNDING:
+        raise ValueError(f"sum to {float(1 - gap):.12g}, not 1")
+    row[row.index(max(row))] += gap
+    return row
