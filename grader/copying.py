@@ -2,6 +2,8 @@
 
 In a large class most wrong answers are right on somebody's sheet, so one match means nothing. Each match
 weighs log10(class size / sheets with that answer), and the weights are added up for each other sheet.
+A copier takes mistakes along too, so a wrong answer identical to that of the sheet's owner weighs likewise.
+Shared mistakes do not show who copied whom, so they never flag anyone by themselves.
 """
 
 import math
@@ -19,6 +21,9 @@ from grader.traces import PartId, Trace, Value, Wrong
 THRESHOLD = 9
 FEWEST_QUESTIONS = 2
 
+_RIGHT_WITHIN = 0.01
+_IDENTICAL = 1e-9
+
 _Sheets: TypeAlias = NDArray[np.intp]
 _NO_SHEETS: _Sheets = np.empty(0, np.intp)
 
@@ -26,8 +31,10 @@ _NO_SHEETS: _Sheets = np.empty(0, np.intp)
 @dataclass(frozen=True)
 class Match:
     answer: Wrong
+    is_right: bool
+    """Whether it is right on the other sheet. If not, that sheet's owner gave the very same wrong answer."""
     sheets: int
-    """On how many sheets of the class this answer is right."""
+    """Of how many sheets in the class that holds."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,13 @@ class Suspicion:
     weight: float
     rarity: float
     """One sheet in 10 to this power fits by chance. A question's parts are not taken to be independent."""
+
+
+@dataclass(frozen=True)
+class _Fit:
+    answer: Wrong
+    is_right: bool
+    sheets: _Sheets
 
 
 class _Numbers:
@@ -75,60 +89,82 @@ class _Index:
         self._numbers = {key: _Numbers(answers) for key, answers in numbers.items()}
         self._texts = {key: np.array(found) for key, found in texts.items()}
 
-    def right_on(self, answer: Wrong) -> _Sheets:
+    def near(self, answer: Wrong, tolerance: float) -> _Sheets:
         if isinstance(answer.value, str):
             return self._texts.get((answer.part, answer.value), _NO_SHEETS)
         numbers = self._numbers.get((answer.part, len(answer.value)))
-        return numbers.near(answer.value, 1e-9 if answer.exact else 0.01) if numbers else _NO_SHEETS
+        return numbers.near(answer.value, tolerance) if numbers else _NO_SHEETS
+
+
+class _Class:
+    def __init__(self, traces: Sequence[Trace]) -> None:
+        self._traces = traces
+        self._owners = np.array([at for at, trace in enumerate(traces) for _ in trace.sheets], np.intp)
+        sheets = list(enumerate(sheet for trace in traces for sheet in trace.sheets))
+        self._keys = _Index([(at, part, value) for at, sheet in sheets for part, value in sheet.items()])
+        self._mistakes = _Index(
+            [
+                (at, wrong.part, wrong.value)
+                for at, owner in enumerate(self._owners)
+                for wrong in traces[owner].wrong
+            ]
+        )
+
+    def suspicion(self, student: int) -> Suspicion | None:
+        trace = self._traces[student]
+        fits = [fit for answer in trace.wrong for fit in self._fits(student, answer)]
+        weight, matched = max(self._cases(student, fits), key=lambda case: case[0], default=(0, []))
+        if not matched:
+            return None
+        sources = self._owners[reduce(np.intersect1d, (fit.sheets for fit in matched))]
+        return Suspicion(
+            trace.student,
+            tuple(dict.fromkeys(self._traces[owner].student for owner in sources)),
+            tuple(Match(fit.answer, fit.is_right, fit.sheets.size) for fit in matched),
+            len(trace.wrong),
+            weight,
+            self._rarity(matched),
+        )
+
+    def _fits(self, student: int, answer: Wrong) -> Iterator[_Fit]:
+        right = self._keys.near(answer, _IDENTICAL if answer.exact else _RIGHT_WITHIN)
+        # A named mistake explains itself, and an answer to the student's earlier sheet is their own work.
+        if answer.mistake or student in self._owners[right]:
+            return
+        if right.size:
+            yield _Fit(answer, True, right)
+        shared = np.setdiff1d(self._mistakes.near(answer, _IDENTICAL), right, assume_unique=True)
+        if (self._owners[shared] != student).any():
+            yield _Fit(answer, False, shared)
+
+    def _cases(self, student: int, fits: Sequence[_Fit]) -> Iterator[tuple[float, list[_Fit]]]:
+        """The weight and the matches of each other sheet that reaches the threshold."""
+        weights = np.array([self._surprise(fit.sheets) for fit in fits])
+        # The commonest answers cannot reach the threshold by themselves, so they bring no candidates.
+        order = np.argsort(weights)
+        rarest = order[np.cumsum(weights[order]) >= THRESHOLD]
+        if not rarest.size:
+            return
+        candidates = np.unique(np.concatenate([fits[at].sheets for at in rarest]))
+        candidates = candidates[self._owners[candidates] != student]
+        fitting = np.array([np.isin(candidates, fit.sheets) for fit in fits])
+        totals = weights @ fitting
+        for candidate in np.flatnonzero(totals >= THRESHOLD):
+            matched = [fit for fit, matches in zip(fits, fitting[:, candidate], strict=True) if matches]
+            if len({fit.answer.part[0] for fit in matched if fit.is_right}) >= FEWEST_QUESTIONS:
+                yield float(totals[candidate]), matched
+
+    def _surprise(self, sheets: _Sheets) -> float:
+        return math.log10(self._owners.size / sheets.size)
+
+    def _rarity(self, matched: Sequence[_Fit]) -> float:
+        by_question: dict[str, list[_Sheets]] = defaultdict(list)
+        for fit in matched:
+            by_question[fit.answer.part[0]].append(fit.sheets)
+        return sum(self._surprise(reduce(np.intersect1d, sheets)) for sheets in by_question.values())
 
 
 def find_copying(traces: Sequence[Trace]) -> list[Suspicion]:
     """The students whose wrong answers fit another sheet too well, with the strongest case first."""
-    owners = np.array([student for student, trace in enumerate(traces) for _ in trace.sheets], np.intp)
-    sheets = (sheet for trace in traces for sheet in trace.sheets)
-    index = _Index([(at, part, value) for at, sheet in enumerate(sheets) for part, value in sheet.items()])
-    suspicions = []
-    for student, trace in enumerate(traces):
-        # A named mistake explains itself, and an answer to the student's own earlier sheet is their own work.
-        fits = [(answer, index.right_on(answer)) for answer in trace.wrong if not answer.mistake]
-        fits = [(answer, found) for answer, found in fits if found.size and student not in owners[found]]
-        if strongest := max(_cases(fits, len(owners)), key=lambda case: case[0], default=None):
-            weight, matched = strongest
-            sources = reduce(np.intersect1d, (found for _, found in matched))
-            suspicions.append(
-                Suspicion(
-                    trace.student,
-                    tuple(dict.fromkeys(traces[owner].student for owner in owners[sources])),
-                    tuple(Match(answer, found.size) for answer, found in matched),
-                    len(trace.wrong),
-                    weight,
-                    _rarity(matched, len(owners)),
-                )
-            )
+    suspicions = filter(None, map(_Class(traces).suspicion, range(len(traces))))
     return sorted(suspicions, key=lambda suspicion: -suspicion.weight)
-
-
-def _cases(
-    fits: Sequence[tuple[Wrong, _Sheets]], class_size: int
-) -> Iterator[tuple[float, list[tuple[Wrong, _Sheets]]]]:
-    """The weight and the matches of each other sheet that reaches the threshold."""
-    weights = np.array([math.log10(class_size / found.size) for _, found in fits])
-    # The commonest answers cannot reach the threshold by themselves, so they bring no candidates.
-    order = np.argsort(weights)
-    rarest = order[np.cumsum(weights[order]) >= THRESHOLD]
-    if not rarest.size:
-        return
-    candidates = np.unique(np.concatenate([fits[at][1] for at in rarest]))
-    fitting = np.array([np.isin(candidates, found) for _, found in fits])
-    totals = weights @ fitting
-    for candidate in np.flatnonzero(totals >= THRESHOLD):
-        matched = [fit for fit, matches in zip(fits, fitting[:, candidate], strict=True) if matches]
-        if len({answer.part[0] for answer, _ in matched}) >= FEWEST_QUESTIONS:
-            yield float(totals[candidate]), matched
-
-
-def _rarity(matched: Sequence[tuple[Wrong, _Sheets]], class_size: int) -> float:
-    by_question: dict[str, list[_Sheets]] = defaultdict(list)
-    for answer, found in matched:
-        by_question[answer.part[0]].append(found)
-    return sum(math.log10(class_size / reduce(np.intersect1d, found).size) for found in by_question.values())

@@ -148,7 +148,7 @@ def return_marks(
 
     notes = [f"{remark}: {_some(about)}." for remark, about in remarks.items()]
     if reveal and held and parcels and _shares_answers(key, parcels[0].student):
-        notes.append("Some questions are the same for everyone: these solutions answer held-back sheets too.")
+        notes.append("Some questions are the same for all: these solutions answer held-back sheets too.")
     if marks:
         notes += [_scale_note(lms, by_id[next(iter(marks))].out_of), lms.how_to_import]
     reasons = {reason: tuple(about) for reason, about in left_out.items()}
@@ -169,7 +169,7 @@ def _earlier(since: Path, out: Path, marked: Results, to: str) -> dict[str, Sent
     ledger = load_record(Ledger, since / "returned.json")
     if (ledger.assignment, ledger.to) != (marked.assignment, to):
         raise WorkingsError(
-            f"{since} returned {ledger.assignment!r} to {ledger.to}, and this is {marked.assignment!r} to {to}."
+            f"{since} returned {ledger.assignment!r} to {ledger.to}, not {marked.assignment!r} to {to}."
         )
     return ledger.students
 

@@ -1,7 +1,7 @@
 """Canvas's gradebook export and the names in its download of submissions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,6 +13,7 @@ USER_ID = "canvas_id"
 """The entry of `Student.lms` by which Canvas names files and matches a gradebook's rows."""
 ASSIGNMENT_ID = re.compile(r" \(\d+\)$")
 
+_STUDENT_HEADINGS = {"student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "section"}
 _TEST_STUDENT_LOGIN = re.compile(r"[0-9a-f]{40}")
 _UPLOAD = re.compile(
     r"(?P<who>[^\s.]*?)(?P<late>_LATE|_late)?_(?P<user>[0-9]{1,20})_"
@@ -46,6 +47,7 @@ class Export:
     """A gradebook as Canvas exports it."""
 
     header: Row
+    columns: Mapping[str, int]
     points: Row | None
     rows: tuple[Row, ...]
     """Real students only."""
@@ -56,25 +58,27 @@ class Export:
         if at is None:
             return None
         header, body = rows[at], rows[at + 1 :]
-        user_id, login = _column(header, "ID"), _column(header, "SIS Login ID")
-        points = next((row for row in body[:2] if row.cell(0) and not row.cell(user_id)), None)
-        people = [
-            row for row in body if row.cell(0) and row is not points and not row.cell(0).startswith("#")
-        ]
-        if not all(row.cell(user_id).isdecimal() for row in people) or (login is None and points is None):
+        headings = map(squashed, header.cells)
+        columns = {heading: at for at, heading in enumerate(headings) if heading in _STUDENT_HEADINGS}
+        named = [row for row in body if _name(row, columns) and not row.cell(0).startswith("#")]
+        points = next((row for row in named[:1] if not row.cell(columns["id"])), None)
+        is_canvas = "sisloginid" in columns or (
+            points and squashed(_name(points, columns)) == "pointspossible"
+        )
+        if not is_canvas:
             return None
-        return cls(header, points, tuple(row for row in people if not _is_test_student(header, row)))
+        people = (row for row in named if row is not points and not _is_test_student(row, columns))
+        return cls(header, columns, points, tuple(people))
 
     def student(self, row: Row) -> Student:
         """The id is the login, which students know and every export has. Canvas's own id they never see."""
-        user_id, sis_id, login, section, first, last = (
-            row.cell(_column(self.header, heading))
-            for heading in ("ID", "SIS User ID", "SIS Login ID", "Section", "FirstName", "LastName")
+        user_id, sis_id, login, section = (
+            row.cell(self.columns.get(heading)) for heading in ("id", "sisuserid", "sisloginid", "section")
         )
-        known = {USER_ID: user_id, "number": sis_id, "login": login, "section": section}
+        known = {USER_ID: user_id.removesuffix(".0"), "number": sis_id, "login": login, "section": section}
         return Student(
-            id=login or sis_id or user_id,
-            name=f"{last}, {first}" if first and last else row.cell(0),
+            id=login or sis_id or known[USER_ID],
+            name=_name(row, self.columns),
             email=login if "@" in login else "",
             lms={field: value for field, value in known.items() if value},
         )
@@ -89,19 +93,21 @@ class Export:
         }
 
 
-def _column(header: Row, heading: str) -> int | None:
-    return next((at for at, cell in enumerate(header.cells) if squashed(cell) == squashed(heading)), None)
-
-
 def _is_header(row: Row) -> bool:
-    headings = [squashed(cell) for cell in row.cells]
-    starts_right = headings[:2] == ["student", "id"] or headings[:3] == ["lastname", "firstname", "id"]
-    return starts_right and ("section" in headings or "sisloginid" in headings)
+    headings = set(map(squashed, row.cells))
+    return "id" in headings and bool(
+        headings & {"student", "lastname"} and headings & {"section", "sisloginid"}
+    )
 
 
-def _is_test_student(header: Row, row: Row) -> bool:
-    if row.cell(_column(header, "SIS User ID")):
-        return False
-    name = squashed("".join(row.cells[: _column(header, "ID")]))
-    login = row.cell(_column(header, "SIS Login ID"))
-    return name in ("studenttest", "teststudent") or bool(_TEST_STUDENT_LOGIN.fullmatch(login))
+def _name(row: Row, columns: Mapping[str, int]) -> str:
+    return ", ".join(
+        filter(None, (row.cell(columns.get(part)) for part in ("student", "lastname", "firstname")))
+    )
+
+
+def _is_test_student(row: Row, columns: Mapping[str, int]) -> bool:
+    """Its name is translated, but its login is always a long code."""
+    has_its_name = squashed(_name(row, columns)) in ("studenttest", "teststudent")
+    has_its_login = bool(_TEST_STUDENT_LOGIN.fullmatch(row.cell(columns.get("sisloginid"))))
+    return (has_its_name or has_its_login) and not row.cell(columns.get("sisuserid"))

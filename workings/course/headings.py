@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 
 from workings.course.names import squashed
 
@@ -34,6 +35,7 @@ class Heading(Enum):
     LAST_NAME = "(student)?(last|family|sur)(names?)?|nachname|nom(defamille)?|apellidos?|cognome|achternaam"
 
 
+@lru_cache(maxsize=1024)
 def meaning(heading: str) -> Heading | None:
     """
     >>> meaning("Student #").name, meaning("E-mail address (required)").name, meaning("Section")

@@ -53,6 +53,9 @@ class Worksheet:
     headings: tuple[str, ...]
     maximum: str
     """The maximum grade, or `SCALE` where grades are words."""
+    identifier_column: int
+    name_column: int | None
+    """None under anonymous marking."""
 
     @classmethod
     def recognise(cls, rows: Sequence[Row]) -> Self | None:
@@ -61,16 +64,14 @@ class Worksheet:
         if at is None:
             return None
         header, body = rows[at], tuple(rows[at + 1 :])
-        prefixes = {match and match[1] for match in (_IDENTIFIER.fullmatch(row.cell(0)) for row in body)}
-        if len(prefixes) != 1 or None in prefixes:
-            return None
-        headings = [squashed(cell) for cell in header.cells]
-        if headings[0] == "identifier" and prefixes == {"Participant "}:
-            maximum = headings.index("maximumgrade") if "maximumgrade" in headings else None
+        columns = {squashed(heading): at for at, heading in enumerate(header.cells)}
+        if body and body[0].cell(columns.get("identifier")).startswith("Participant "):
+            maximum = SCALE if "scale" in columns else body[0].cell(columns.get("maximumgrade"))
             return cls(
-                header, body, ENGLISH_HEADINGS, SCALE if "scale" in headings else body[0].cell(maximum)
+                header, body, ENGLISH_HEADINGS, maximum, columns["identifier"], columns.get("fullname")
             )
-        return cls._translated(header, body)
+        prefixes = {match and match[1] for match in (_IDENTIFIER.fullmatch(row.cell(0)) for row in body)}
+        return cls._translated(header, body) if len(prefixes) == 1 and None not in prefixes else None
 
     @classmethod
     def _translated(cls, header: Row, body: tuple[Row, ...]) -> Self | None:
@@ -86,26 +87,26 @@ class Worksheet:
             return None
         headings = tuple(header.cell(column) for column in (0, 1, maxima[-1] - 1, times[-1]))
         maximum = body[0].cell(maxima[-1])
-        return cls(header, body, headings, SCALE if "\n" in maximum else maximum)
+        return cls(header, body, headings, SCALE if "\n" in maximum else maximum, 0, 1)
 
     def student(self, row: Row) -> Student:
         """The id is the email address: students know it, and it is the same in every assignment."""
-        cells = {meaning(heading): row.cell(at) for at, heading in enumerate(self.header.cells) if at}
+        identifier, headings = row.cell(self.identifier_column), enumerate(self.header.cells)
+        cells = {meaning(heading): row.cell(at) for at, heading in headings if at != self.identifier_column}
         email = cells.get(Heading.EMAIL) or next(
             (c for c in row.cells[2:6] if re.fullmatch(r"\S+@\S+", c)), ""
         )
         login, number = cells.get(Heading.LOGIN, ""), cells.get(Heading.ID, "")
         known = {
-            IDENTIFIER: row.cell(0),
+            IDENTIFIER: identifier,
             HEADINGS: "" if self.headings == ENGLISH_HEADINGS else "\n".join(self.headings),
             MAXIMUM: self.maximum.replace(",", "."),
             "login": login,
             "number": number,
         }
-        anonymous = squashed(self.header.cell(1)) == "status"
         return Student(
-            id=email or login or number or participant_id(row.cell(0)),
-            name="" if anonymous else row.cell(1),
+            id=email or login or number or participant_id(identifier),
+            name=row.cell(self.name_column),
             email=email,
             lms={field: value for field, value in known.items() if value},
         )

@@ -65,7 +65,7 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
 
     `id_column` is the heading of the column that holds their ids, where the usual choice will not do.
     """
-    rows = read_rows(path)
+    rows = _without_closing_remarks(read_rows(path))
     table: _Table = (
         canvas.Export.recognise(rows)
         or moodle.Worksheet.recognise(rows)
@@ -157,7 +157,8 @@ def _plain_table(path: Path, rows: Sequence[Row], id_heading: str | None) -> _Pl
     at = _header_position(rows, id_heading)
     if at is None:
         return _headless_table(path, [row for row in rows if not _COMMENT.match(row.cell(0))], id_heading)
-    header, body = rows[at], _body(rows[at], rows[at + 1 :])
+    header = rows[at]
+    body = [row for row in rows[at + 1 :] if not _COMMENT.match(row.cell(0)) and row.cells != header.cells]
     for row in body:
         if any(row.cells[len(header.cells) :]):
             raise WorkingsError(
@@ -189,17 +190,17 @@ def _header_position(rows: Sequence[Row], id_heading: str | None) -> int | None:
     return None if in_bare_list else at
 
 
-def _body(header: Row, rows: Sequence[Row]) -> list[Row]:
-    """The rows under a header, less comments, repeats of the header and a closing remark or total."""
-    body = [row for row in rows if not _COMMENT.match(row.cell(0)) and row.cells != header.cells]
-    while len(body) > 1:
-        filled = list(filter(None, body[-1].cells))
-        set_apart = body[-1].line > body[-2].line + 1 or ":" in filled[0]
-        is_remark = set_apart and filled == [body[-1].cell(0)] and " " in filled[0]
+def _without_closing_remarks(rows: Sequence[Row]) -> list[Row]:
+    """The rows less a total, or a line such as "Exported: 3 May", under the table."""
+    kept = [row for row in rows if not row.cell(0).startswith("```")]
+    while len(kept) > 2:
+        filled = list(filter(None, kept[-1].cells))
+        set_apart = kept[-1].line > kept[-2].line + 1 or ":" in filled[0]
+        is_remark = set_apart and filled == [kept[-1].cell(0)] and " " in filled[0]
         if not is_remark and not re.fullmatch(r"(grand )?totals?( \d*\s?students)?:?", filled[0].lower()):
             break
-        body.pop()
-    return body
+        kept.pop()
+    return kept
 
 
 def _id_column(path: Path, header: Row, body: Sequence[Row], filled: dict[Heading, list[int]]) -> int:

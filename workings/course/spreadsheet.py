@@ -26,6 +26,7 @@ _SEPARATORS = "\t;,|"
 _ROWS_SAMPLED = 200
 _ROOM_FOR_HEADINGS = 50
 _END = "\uffff"
+_SPLIT_WRONGLY = re.compile(r'[\t;,|]"')
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 
@@ -96,7 +97,8 @@ def _fit(sample: str, separator: str) -> int:
     """How many rows a separator splits into the same number of columns."""
     reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
     rows = islice((row for row in reader if row and not row[0].startswith("# ")), _ROWS_SAMPLED)
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    widths = (len(row) for row in rows if len(row) > 1 and not any(map(_SPLIT_WRONGLY.search, row)))
+    return max(Counter(widths).values(), default=0)
 
 
 def _plain(cell: str) -> str:

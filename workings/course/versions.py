@@ -15,6 +15,7 @@ _NUMBERED = re.compile(
     r"|(?<![a-z])(?:v|version|attempt|try|(?:re)?submission)[ _-]?(\d{1,3})(?!\d)"
 )
 _AGAIN = re.compile(r"(?<![a-z])(?:late|resubmi(?:t|tted|ssions?))(?![a-z])")
+_HIDDEN = re.compile(r"\.[^.]|__MACOSX$")
 _SAME_MOMENT = 120
 """Seconds by which dates may differ when files are merely copied or unpacked together."""
 
@@ -33,7 +34,7 @@ class Owned:
 
     @cached_property
     def sort(self) -> Sort:
-        hidden = any(part.startswith(".") or part == "__MACOSX" for part in self.file.parts[self.at + 1 :])
+        hidden = any(_HIDDEN.match(part) for part in self.file.parts[self.at + 1 :])
         return Sort.CLUTTER if hidden or self.file.skipped else sort_of(self.own_name)
 
     @property
@@ -65,7 +66,7 @@ class Owned:
 
     @cached_property
     def version(self) -> tuple[int, ...]:
-        """Component by component, so that a later attempt outranks a higher-numbered copy in an earlier one."""
+        """Component by component, so that any copy in a later attempt outranks those in an earlier one."""
         numbers = (
             sum(int("".join(found)) for found in _NUMBERED.findall(part)) for part in self._path.split("/")
         )
