@@ -11,8 +11,8 @@ from grader.errors import AuthorError, Unreadable
 from grader.kinds._numeric import Approximate
 from grader.kinds.base import Comparison, Reading, Stored
 from grader.notation import normalise
-from grader.notation.arrays import Layout, layout
-from grader.notation.quantities import Quantity, read_quantity
+from grader.notation.arrays import Cells, arranged, layout
+from grader.notation.quantities import Quantity
 from grader.notation.reals import decimal_text
 from grader.notation.statements import last_of_agreeing, sides
 from grader.notation.stored import stored_number
@@ -60,7 +60,7 @@ class Array(Approximate[Table]):
     def wrong_size(self, value: Table) -> str: ...
 
     def read(self, text: str) -> Reading[Table]:
-        table = last_of_agreeing(list(map(self._table, self._layouts(normalise(text)))), self._agree)
+        table = last_of_agreeing(list(map(self._table, self._steps(normalise(text)))), self._agree)
         given = [entry for row in table for entry in row if entry]
         if not given:
             raise Unreadable("No entry is filled in.")
@@ -68,27 +68,22 @@ class Array(Approximate[Table]):
             self.check_worked_out(entry)
         return Reading(table, self.written([[_shown(entry) for entry in row] for row in table]))
 
-    def _layouts(self, text: str) -> list[Layout]:
+    def _steps(self, text: str) -> list[Cells]:
         """The cells of each step of an answer."""
-        if cells := named_table(text, *self.labels()):
-            return [Layout(cells)]
-        return [
-            Layout(cells) if (cells := named_table(step, *self.labels())) else layout(step, vector=self.flat)
-            for step in sides(text)
-        ]
+        if cells := self._named(text):
+            return [cells]
+        return [self._named(step) or layout(step, vector=self.flat) for step in sides(text)]
 
-    def _table(self, layout: Layout) -> Table:
-        rows: Table = [[self._entry(cell, layout.factor) for cell in row] for row in layout.cells]
-        if len(set(size(rows))) > 1:
-            raise Unreadable(f"The rows differ in length: {min(size(rows))} and {max(size(rows))} entries.")
-        turn = len(rows[0]) == 1 if self.flat else layout.transposed
-        return list(map(list, zip(*rows, strict=True))) if turn else rows
+    def _named(self, text: str) -> Cells | None:
+        cells = named_table(text, *self.labels())
+        return cells and arranged(cells, vector=self.flat)
 
-    def _entry(self, cell: str, factor: str) -> Quantity | None:
+    def _table(self, cells: Cells) -> Table:
+        return [list(map(self._entry, row)) for row in cells]
+
+    def _entry(self, cell: str) -> Quantity | None:
         if cell in (MISSING, ""):
             return None
-        if factor:
-            return read_quantity(f"({factor})*({cell})", self.dialect)
         if cell[0].isalpha() and not cell.startswith(sides(cell)[0]):
             raise Unreadable("Only some of the entries have names. Give just the numbers, in order.")
         return self.quantity(cell)

@@ -29,6 +29,10 @@ _CLAIM = re.compile(
     r"(?P<negated>not(?: |$))?(?:conditionally |marginally )?"
     rf"(?P<word>.*?)(?: (?:of|from|on) {_NODES})?(?: given {_NODES})?"
 )
+_PROPERTY = re.compile(
+    r"|(?:in)?dependent|(?:d-)?(?:separated|connected)|(?:linearly )?separable|(?:in)?active|(?:un)?blocked"
+    r"|open|reachable|guaranteed|convex|equal|the same|valid"
+)
 _NEGATIVE = re.compile(r"\b(?:not|no|neither|nor|never|none|nothing)\b")
 
 
@@ -124,7 +128,7 @@ def _parsed(clause: str) -> re.Match[str] | None:
 def _echo(clause: str, answer: bool) -> bool | None:
     """The verdict of what only repeats the question: "(no,) they are not", "(yes,) it is convex"."""
     claim = _parsed(clause)
-    if not claim or not claim["subject"] or not re.fullmatch(r"[\w-]*", claim["word"]):
+    if not claim or not _PROPERTY.fullmatch(claim["word"]) or not (claim["subject"] or claim["word"]):
         return None
     return not claim["negated"] and (answer or not claim["word"])
 

@@ -10,6 +10,7 @@ from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Entry, Kind, Reading, Stored
 from grader.notation import find_name, normalise, quoted, strip_lead_in
 from grader.notation.limits import check_length
+from grader.notation.quantities import find_name_or_number
 from grader.notation.statements import without_full_stop
 
 _LETTER = re.compile(
@@ -76,7 +77,9 @@ class Choice(Kind[str]):
             return text
         bare = {without_full_stop(option): option for option in self.options}
         text = without_full_stop(text).rstrip("!")
-        return bare.get(find_name(text, bare) or find_name(_ARTICLE.sub("", text), bare) or "")
+        return bare.get(
+            find_name(text, bare) or find_name_or_number(_ARTICLE.sub("", text), list(bare)) or ""
+        )
 
     def compare(self, value: str, expected: Stored) -> Comparison:
         return Comparison.of(value == self._stored(expected))

@@ -40,10 +40,8 @@ class Expression(Kind[Formula]):
     @cached_property
     def points(self) -> list[Point]:
         rng = random.Random(0)
-        columns = [
-            _samples(*map(stored_number, self.domain.get(name, DEFAULT_DOMAIN)), rng)
-            for name in self.variables
-        ]
+        intervals = (self.domain.get(name, DEFAULT_DOMAIN) for name in self.variables)
+        columns = [_samples(stored_number(low), stored_number(high), rng) for low, high in intervals]
         return [dict(zip(self.variables, row, strict=True)) for row in zip(*columns, strict=True)] or [{}]
 
     def hint(self) -> str:
@@ -64,12 +62,19 @@ class Expression(Kind[Formula]):
             raise Unreadable("This has no real value, or none small enough to work out.")
 
     def _same(self, formula: Formula, reference: Formula) -> bool:
+        agreed = out_of_range = 0
         for point in self.points:
-            if (right := _value(reference, point)) is not None:
-                value = _value(formula, point)
-                if value is None or not equal(value, right):
+            if (right := _value(reference, point)) is None:
+                continue
+            try:
+                if not equal(value_in_any_base(formula, point), right):
                     return False
-        return True
+                agreed += 1
+            except OverflowError:  # one of two equal forms may overflow where the other does not
+                out_of_range += 1
+            except (ArithmeticError, ValueError):
+                return False
+        return agreed > out_of_range
 
     def _stored(self, expected: Stored) -> Formula:
         formula = stored_formula(str(expected), self.variables)

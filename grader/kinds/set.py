@@ -3,17 +3,15 @@
 import operator
 import re
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Annotated
 
 from pydantic import BeforeValidator
 
 from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Kind, Reading, Stored
-from grader.notation import find_name, match_name, name_key, normalise, quoted, split_names, split_outside
-from grader.notation.quantities import read_quantity
+from grader.notation import find_name, match_name, normalise, quoted, split_names, split_outside
+from grader.notation.quantities import find_name_or_number, number_in
 from grader.notation.statements import DOUBT, last_of_agreeing, sides, without_full_stop
-from grader.notation.tokens import Dialect
 
 _EMPTY = re.compile(
     r"[∅øØ⌀]|set\(\)|none(?: of them)?|nothing|no (?:nodes?|variables?|parents?)"
@@ -63,13 +61,13 @@ class Set(Kind[tuple[str, ...]]):
         return names
 
     def _member(self, text: str) -> str:
-        if (name := _find(text, self.universe)) is not None:
+        if (name := find_name_or_number(text, self.universe)) is not None:
             return name
         if DOUBT.fullmatch(text):
             raise Unreadable(f"{quoted(text)} makes this more than one answer. Give one set.")
         if self.universe:
             return match_name(text, self.universe)
-        if _number(text) is None and (not _NAME.fullmatch(text) or text.lower() in ("not", "is", "are")):
+        if number_in(text) is None and (not _NAME.fullmatch(text) or text.lower() in ("not", "is", "are")):
             raise Unreadable(f"{quoted(text)} is not a name or a number.")
         return text
 
@@ -77,24 +75,10 @@ class Set(Kind[tuple[str, ...]]):
         if not isinstance(expected, list | tuple):
             raise AuthorError(f"The stored answer {expected!r} is not a list of names.")
         names = self.universe or tuple(map(str, expected))
-        right = {_find(str(name), names) for name in expected}
+        right = {find_name_or_number(str(name), names) for name in expected}
         if None in right:
             raise AuthorError(f"The stored answer {expected!r} has a name that is not in its universe.")
-        return Comparison.of({_find(name, names) for name in value} == right)
+        return Comparison.of({find_name_or_number(name, names) for name in value} == right)
 
     def typed(self, expected: Stored) -> str:
         return "{" + ", ".join(map(str, expected)) + "}"
-
-
-def _number(text: str) -> Fraction | None:
-    try:
-        return None if name_key(text).isalpha() else read_quantity(normalise(text), Dialect()).value
-    except Unreadable:
-        return None
-
-
-def _find(text: str, names: tuple[str, ...]) -> str | None:
-    """Members that are numbers, as in an argmax, are matched by value."""
-    if (name := find_name(text, names)) is not None or (value := _number(text)) is None:
-        return name
-    return next((name for name in names if _number(name) == value), None)

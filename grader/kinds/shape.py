@@ -95,6 +95,6 @@ def _length(text: str) -> int:
     if _BY.search(outline(text)):
         raise Unreadable("This looks like more than one shape. Give one, as (2, 3).")
     length = read_quantity(text, Dialect()).value
-    if length.denominator != 1:
-        raise Unreadable("A shape is made of whole numbers. Write it as (2, 3).")
+    if length.denominator != 1 or length < 0:
+        raise Unreadable("A shape is made of whole numbers, none negative. Write it as (2, 3).")
     return length.numerator

@@ -1,7 +1,6 @@
 """Finding the rows and cells of a vector or a matrix."""
 
 import re
-from dataclasses import dataclass
 
 from grader.errors import Unreadable
 from grader.notation.brackets import HIDDEN, is_enclosed, outline, split_outside
@@ -14,12 +13,13 @@ _GROUP = rf"[(\[{{]{HIDDEN}*[)\]}}]"
 _GROUPS = re.compile(rf"(?:{_GROUP}[\s,;]*)+")
 _FACTOR_BEFORE = re.compile(rf"(?P<factor>-|[^\s,;&]+?) *[*×]? *(?P<array>{_GROUP})")
 _FACTOR_AFTER = re.compile(rf"(?P<array>{_GROUP}) *(?P<factor>[*×/] *[^\s,;&+-]+)")
+_TERM = re.compile(r"(?<=[)\]}T]) *(?=[-+])")
 _ROW_BREAK = re.compile(r";\s*|\n\s*")
 _LINE_BREAK = re.compile(r"\n\s*")
 _WRAPPED_LINE = re.compile(r"(?:(?<=,) *|(?<=[^\n;]{50}))\n")  # numpy wraps long vectors
 _COMMA = re.compile(r",(?: and )?| and ")
 _SEMICOLON = re.compile(";")
-_COLUMN_BREAK = re.compile(r"&|\t+")
+_COLUMN_BREAK = re.compile(r"&|\t+| \| ")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+%?")
 _DECIMAL_CELL = re.compile(r"\[\s*\(\s*[-+]?\d+,\d+%?\s*\)\s*\]")
 # As in MATLAB, "2 -3" is two entries and "2 - 3" is one.
@@ -27,24 +27,46 @@ _GAP = re.compile(r"(?<![-+*/^×=≈:√\s])\s+(?![\s*/^×=≈%:]|[-+]\s)")
 _ROW_OF_NUMBERS = re.compile(r"[-+]?[\d.,/]+%?(?: +[-+]?[\d.,/]+%?)+")
 
 
-@dataclass(frozen=True)
-class Layout:
-    cells: Cells
-    """Rows, which may differ in length."""
-    transposed: bool = False
-    factor: str = ""
-    """A formula that multiplies every entry."""
-
-
-def layout(text: str, *, vector: bool) -> Layout:
-    """Cut one step of a normalised answer into cells.
+def layout(text: str, *, vector: bool) -> Cells:
+    """Cut one step of a normalised answer into cells. A vector comes out as one row.
 
     >>> layout("[1 -2; 3 1 - 4]^T", vector=False)
-    Layout(cells=[['1', '-2'], ['3', '1 - 4']], transposed=True, factor='')
+    [['1', '3'], ['-2', '1 - 4']]
+    >>> layout("(1, 2) - 0.1(3, 4)", vector=True)
+    [['(1)+((-0.1)*(3))', '(2)+((-0.1)*(4))']]
     """
-    text, transposes = _TRANSPOSE.subn("", text)
+    terms = [re.sub(r"^\+ *|(?<=^-) +", "", term) for term in split_outside(text, _TERM)]
+    if len(terms) == 1 or not all(_is_array(term) for term in terms):
+        return _term(text, vector)
+    tables = [_term(term, vector) for term in terms]
+    if len({(len(table), len(table[0])) for table in tables}) > 1:
+        raise Unreadable("The terms of this sum differ in size.")
+    return [
+        ["+".join(f"({cell})" for cell in cells) for cells in zip(*rows, strict=True)]
+        for rows in zip(*tables, strict=True)
+    ]
+
+
+def _is_array(term: str) -> bool:
+    array, _ = _factored(_TRANSPOSE.sub("", term))
+    return is_enclosed(array) and _is_list(array)
+
+
+def _term(text: str, vector: bool) -> Cells:
+    text, transposed = _TRANSPOSE.subn("", text)
     text, factor = _factored(text)
-    return Layout([cells_of(row) for row in _rows(contents(text), vector)], bool(transposes), factor)
+    rows = [cells_of(row) for row in _rows(contents(text), vector)]
+    if factor:
+        rows = [[f"({factor})*({cell})" for cell in row] for row in rows]
+    return arranged(rows, vector=vector, transposed=bool(transposed))
+
+
+def arranged(rows: Cells, *, vector: bool, transposed: bool = False) -> Cells:
+    lengths = {len(row) for row in rows}
+    if len(lengths) > 1:
+        raise Unreadable(f"The rows differ in length: {min(lengths)} and {max(lengths)} entries.")
+    turn = lengths == {1} if vector else transposed
+    return list(map(list, zip(*rows, strict=True))) if turn else rows
 
 
 def _factored(text: str) -> tuple[str, str]:
@@ -91,6 +113,10 @@ def _rows(text: str, vector: bool) -> list[str]:
     if len(lines) > 1 and all(";" in line[:-1] for line in lines):
         return lines  # "0,5; 0,5" on each line
     rows = split_outside(text, _ROW_BREAK)
+    if not vector and len(rows) == 1 and " / " in outside:
+        raise Unreadable(
+            'It is unclear whether "/" divides or starts a row. Write a matrix as [[a, b], [c, d]].'
+        )
     if vector and len(rows) > 1:
         return [f"({row})" if _DECIMAL_COMMA.fullmatch(row) else row for row in rows]
     return [contents(row) if row[:1] == "[" and len(rows) > 1 else row for row in rows]

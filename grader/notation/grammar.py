@@ -43,6 +43,12 @@ def parse(text: str, dialect: Dialect) -> Formula:
     return formula
 
 
+def _is_entropy_term(first: Formula, rest: list[tuple[str, Formula]], factor: Formula) -> bool:
+    """Whether this is like 3/4 log2(3/4), which nobody reads with the log below the line."""
+    fraction = Product(first.operand if isinstance(first, Negative) else first, tuple(rest))
+    return isinstance(factor, Call) and factor.function in ("log", "ln") and factor.arguments[0] == fraction
+
+
 class _Parser:
     def __init__(self, tokens: list[Token], dialect: Dialect) -> None:
         self.tokens = tokens
@@ -108,20 +114,28 @@ class _Parser:
             if operator := self.take("*", "/", "//"):
                 rest.append((operator.kind, self.signed()))
             elif self.factor_follows():
-                self.check_unwritten_product(divided=bool(rest) and rest[-1][0] != "*")
-                rest.append(("*", self.power()))
+                self.check_unwritten_product()
+                factor = self.power()
+                if rest and rest[-1][0] != "*" and not _is_entropy_term(first, rest, factor):
+                    raise Unreadable(
+                        "It is unclear what is below the line of a division. "
+                        "Use brackets, as in (1/2)*x or 1/(2*x)."
+                    )
+                rest.append(("*", factor))
             else:
                 return Product(first, tuple(rest)) if rest else first
 
-    def check_unwritten_product(self, divided: bool) -> None:
-        touches_bracket = self.last.kind in CLOSER.values() and not self.next.spaced
-        if self.dialect.strict or (self.next.kind == "numeral" and not touches_bracket):
+    def numeral_may_follow(self) -> bool:
+        """(x+1)2, 6!2! and x 2^x are products. x2, "√(29) 5.4" and "2 x 10^3" may be anything."""
+        is_base = self.after_next.kind == "^"
+        if self.last.kind in ("!", *CLOSER.values()):
+            return not self.next.spaced or is_base or bool(self.dialect.variables)
+        return self.last.kind == "variable" and self.next.spaced and is_base and self.next.text != "10"
+
+    def check_unwritten_product(self) -> None:
+        if self.dialect.strict or (self.next.kind == "numeral" and not self.numeral_may_follow()):
             pair = f"{quoted(self.last.text)} and {quoted(self.next.text)}"
             raise Unreadable(f"{pair} stand side by side, with no operator between them.")
-        if divided:
-            raise Unreadable(
-                "It is unclear what is below the line of a division. Use brackets, as in (1/2)*x or 1/(2*x)."
-            )
         after_decimal = self.last.kind == "numeral" and "." in self.last.text
         if after_decimal and self.next == ("constant", "e", False) and self.after_next.kind != "^":
             raise Unreadable(f"The exponent is missing after {quoted(self.last.text + 'e')}.")

@@ -91,7 +91,7 @@ class _Translator:
         self.open_matrices = 0
 
     def until(self, closer: str | None, depth: int) -> str:
-        pieces = []
+        pieces: list[str] = []
         while self.tokens:
             token = self.tokens.pop()
             if token == closer:

@@ -9,7 +9,7 @@ from grader.notation.formula import Numeral
 from grader.notation.limits import quoted
 
 _EXPONENT = r"(?:[eE][-+]?\d+| [eE][-+]\d+)?"
-NUMERAL = re.compile(rf"(?:\d+(?:[_']\d{{3}}(?!\d))*(?:\.\d*)*|(?:\.\d+)+){_EXPONENT}")
+NUMERAL = re.compile(rf"(?:\d+(?:_\d{{3}}(?!\d))*(?:\.\d*)*|(?:\.\d+)+){_EXPONENT}")
 NUMERAL_WITH_COMMAS = re.compile(rf"\d+(?:\.\d+)*(?:,\d+)+(?:\.\d+)?{_EXPONENT}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+),\d+")
@@ -18,7 +18,7 @@ _LARGEST_EXPONENT = 1000
 
 def numeral(text: str, *, whole: bool = False) -> Numeral:
     """Read what one of the patterns above matched. `whole` says that a whole number was asked for."""
-    digits, _, exponent = re.sub("[_' ]", "", text).lower().partition("e")
+    digits, _, exponent = re.sub("[_ ]", "", text).lower().partition("e")
     if "," in digits:
         digits = _without_commas(digits, whole)
     if digits.count(".") > 1:

@@ -1,13 +1,16 @@
 """Reading one number, however it is written."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from grader.errors import Unreadable
+from grader.notation.characters import normalise
 from grader.notation.evaluation import NoBase, Point, equal, value_of
 from grader.notation.formula import Formula, Negative, Numeral, Power, Product, Sum, show
 from grader.notation.grammar import parse
+from grader.notation.names import find_name
 from grader.notation.reals import Real, decimal_text, settled
 from grader.notation.statements import sides
 from grader.notation.tokens import Dialect
@@ -23,7 +26,7 @@ _PRECISION = (
     r"|approx(?:\.|imately)?|rounded|exactly"
 )
 _REMARK = re.compile(
-    rf"(?:\((?:in )?(?:{_UNITS}|{_PRECISION})\)|(?<![a-z])(?:{_UNITS})|(?<=\s)(?:{_PRECISION}))$",
+    rf"(?:[(\[](?:in )?(?:{_UNITS}|{_PRECISION})[)\]]|(?<![a-z])(?:{_UNITS})|(?<=\s)(?:{_PRECISION}))$",
     re.IGNORECASE,
 )
 _PER_CENT = re.compile(r"per ?cent\b", re.IGNORECASE)
@@ -71,6 +74,22 @@ def read_quantity(text: str, dialect: Dialect) -> Quantity:
     return replace(quantity, worked_out=quantity.step is not None or _is_lowest_fraction(formula, value))
 
 
+def number_in(text: str) -> Fraction | None:
+    """The value of a name that is a number, such as a class "+1" or a member "1/2" of an argmax."""
+    try:
+        return read_quantity(normalise(text), Dialect()).value if re.search(r"\d|[¼-¾⅐-⅞]", text) else None
+    except Unreadable:
+        return None
+
+
+def find_name_or_number(text: str, names: Sequence[str]) -> str | None:
+    """As `find_name`, but names that are numbers are also matched by value."""
+    if (name := find_name(text, names)) is not None or (value := number_in(text)) is None:
+        return name
+    found = [name for name in names if number_in(name) == value]
+    return found[0] if len(found) == 1 else None
+
+
 def value_in_any_base(formula: Formula, point: Point) -> Real:
     """The value of a student's formula. A bare log is fine only where its base makes no difference."""
     try:
@@ -90,7 +109,7 @@ def value_in_any_base(formula: Formula, point: Point) -> Real:
 
 def _bare(text: str, dialect: Dialect) -> str:
     for _ in range(2):  # "0.811 bits (3 s.f.)"
-        if (text[-1].isalpha() or text[-1] in ").") and (remark := _REMARK.search(text, 1)):
+        if (text[-1].isalpha() or text[-1] in ")].") and (remark := _REMARK.search(text, 1)):
             text = text[: remark.start()].rstrip(" ,") or text
     text = _PER_CENT.sub("%", text.removesuffix("..."))
     if (mixed := _MIXED_NUMBER.fullmatch(text)) and 0 < int(mixed[3]) < int(mixed[4]):

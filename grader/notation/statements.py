@@ -15,7 +15,7 @@ _EQUALS = re.compile(r"(?<![<>!/])(?:[=≈~] ?[=≈~]|:=|=(?!>)|[≈~])")
 _INTRODUCTION = re.compile(r":(?!=)|\b(?:is equal to|is|are|equals|be|gives|we get)\b:?", re.IGNORECASE)
 _FILLER = re.compile(
     r"(?:(?:so|thus|hence|therefore|about|around|roughly|approximately|approx|exactly|it's|answer|ans)"
-    r"\b[.,]?(?=\s+[^\s=≈])\s*|∴\s*)+",
+    r"\b[.,]?(?=\s+(?!- )[^\s=≈])\s*|∴\s*)+",
     re.IGNORECASE,
 )
 DOUBT = re.compile(
@@ -25,6 +25,7 @@ DOUBT = re.compile(
 )
 _NO_LABEL = re.compile(
     r"\b(?:not|no|never|neither|nor|cannot|between|than|wrong|incorrect|at least|at most|if|but)\b"
+    r"|\b(?:think|believe|suppose|hope)\b"
     r"|n't\b|[<>≤≥≠±;?\n]|!$|^[\d.]+(?![\d.]*-norm)|\s[\d.]+,|^\{|^[(\[].*[)\]](?:,|\s+\w)",
     re.IGNORECASE,
 )
