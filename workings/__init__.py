@@ -17,6 +17,7 @@ _NAMES = {
     "exercises.exercise": "exercise",
     "exercises.parts": "Choice Claim Distribution Expression Integer Matrix Mistake Number Probability Set Shape "
     "Solution Text Vector YesNo",
+    "exercises.graph_parts": "Factorisation Independence Order",
     "exercises.values": "Exact Label",
     "grader.errors": "WorkingsError",
     "solutions.errors": "Refused",

@@ -6,8 +6,15 @@ from templates.figures.figure import Figure
 from templates.figures.graphs import graph
 from templates.figures.networks import layers
 from templates.figures.plots import plot
+from templates.figures.rings import ring
 from templates.figures.trees import tree
 
 __all__ = ["FIGURES", "Figure"]
 
-FIGURES: dict[str, Callable[..., Figure]] = {"graph": graph, "tree": tree, "layers": layers, "plot": plot}
+FIGURES: dict[str, Callable[..., Figure]] = {
+    "graph": graph,
+    "ring": ring,
+    "tree": tree,
+    "layers": layers,
+    "plot": plot,
+}

@@ -1,0 +1,73 @@
+"""Parts whose answers are about a graph, and have many right forms."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from exercises import printing
+from exercises.parts import Part
+from grader.kinds.base import Stored
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OverNodes(Part):
+    settings = ("universe",)
+
+    universe: Sequence[str]
+    """Every name, in an order that tells nothing: students see it."""
+
+    def known(self, names: Iterable[str]) -> list[str]:
+        names = list(names)
+        if strays := set(names) - set(self.universe):
+            raise ValueError(f"{sorted(strays)} is not in the universe of part {self.name!r}")
+        return names
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order(_OverNodes):
+    """The answer is one order. Any other that keeps each pair of `before` in order is right too."""
+
+    kind = "order"
+
+    before: Sequence[tuple[str, str]]
+
+    def store(self, value: Any) -> Stored:
+        order = self.known(value)
+        is_valid = all(order.index(earlier) < order.index(later) for earlier, later in self.before)
+        if not is_valid and order == list(self.answer):
+            raise ValueError(f"the answer to part {self.name!r} breaks a pair of `before`")
+        # A mistake stands for just the order that it lists.
+        return {"order": order, "before": [list(pair) for pair in (self.before if is_valid else pairwise(order))]}
+
+    def show(self, value: Any) -> str:
+        return ", ".join(f"${printing.sym(name)}$" for name in value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Factorisation(_OverNodes):
+    """The answer maps each variable to the variables that it is conditioned on."""
+
+    kind = "factorisation"
+
+    def store(self, value: Any) -> Stored:
+        return [[name, self.known(value[name])] for name in self.known(value)]
+
+    def show(self, value: Any) -> str:
+        return " ".join(
+            f"$P({printing.sym(name)}" + rf" \mid {printing.syms(given)}" * bool(given) + ")$"
+            for name, given in value.items()
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Independence(_OverNodes):
+    """The answer is three lists of names, (x, y, given), for the statement x ⊥ y | given."""
+
+    kind = "independence"
+
+    def store(self, value: Any) -> Stored:
+        return dict(zip(("x", "y", "given"), map(self.known, value), strict=True))
+
+    def show(self, value: Any) -> str:
+        return f"${printing.independence(*value)}$"

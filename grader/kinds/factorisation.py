@@ -1,0 +1,56 @@
+"""A product of conditional probabilities, in any order.
+
+Stored: [[variable, [parent, ...]], ...].
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from grader.kinds._nodes import Names, OverNodes
+from grader.kinds.base import Comparison, Reading, Stored
+from grader.notation import normalise, split_outside
+from grader.notation.statements import is_label, without_full_stop
+
+_EQUALS = re.compile(r":?=|:|\bis\b|\bfactori[sz]es as\b")
+_JOINT = re.compile(r"(?:prob|pr|p)?\s*(?:[(\[][^|()\[\]]*[)\]])?", re.IGNORECASE)
+
+Product: TypeAlias = Counter[tuple[Names, Names]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Factorisation(OverNodes[Product]):
+    name = "factorisation"
+
+    def hint(self) -> str:
+        return "a product of probabilities, written like P(X) P(Y|X,Z) ..."
+
+    def read(self, text: str) -> Reading[Product]:
+        sides = split_outside(without_full_stop(normalise(text)), _EQUALS)
+        if len(sides) > 1 and _JOINT.fullmatch(sides[-1]) and sides[-1] and "|" in sides[-2]:
+            sides.pop()
+        # Earlier sides name the joint, or are working such as the chain rule.
+        for side in sides[:-1]:
+            if not _JOINT.fullmatch(side) and ("(" in side or not is_label(side)):
+                self.terms(side)
+        terms = self.terms(sides[-1])
+        return Reading(Counter(terms), " ".join(self._term(*term) for term in terms))
+
+    def _term(self, nodes: Names, given: Names) -> str:
+        return f"P({self.listed(nodes)}{' | ' * bool(given)}{self.listed(given)})"
+
+    def compare(self, value: Product, expected: Stored) -> Comparison:
+        if value == Counter(_stored(expected)):
+            return Comparison.of(True)
+        if Counter(nodes for nodes, _ in value.elements()) != Counter(nodes for nodes, _ in _stored(expected)):
+            return Comparison(Fraction(0), "There must be exactly one factor for each variable.")
+        return Comparison.of(False)
+
+    def typed(self, expected: Stored) -> str:
+        return " ".join(self._term(*term) for term in _stored(expected))
+
+
+def _stored(expected: Stored) -> list[tuple[Names, Names]]:
+    return [(frozenset([name]), frozenset(parents)) for name, parents in expected]

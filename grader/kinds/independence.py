@@ -1,0 +1,90 @@
+"""A statement that two sets of variables are independent given a third.
+
+Stored: {"x": [...], "y": [...], "given": [...]}. The sides may be swapped, and a variable that is given may
+be listed on a side too, since that says nothing more.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from grader.errors import Unreadable
+from grader.kinds._nodes import Names, OverNodes
+from grader.kinds.base import Comparison, Reading, Stored
+from grader.notation import normalise, split_outside, unwrap
+from grader.notation.statements import is_label, without_full_stop
+
+_SIGN = re.compile(
+    r"_+ ?\|{1,2} ?_+|\|\||[⊥┴╨∐⨿](?:\s*⊥)?|\\(?:[Pp]erp|upmodels|independent|amalg|coprod|ci)\b"
+    r"|\b(?:(?:is|are) )?(?:conditionally )?(?:independent|indep\b\.?|perp\b)(?: (?:of|from|to)\b)?"
+)
+_FUNCTION = re.compile(r"(?:I|[Ii]nd(?:ep)?)\s*\((.*)\)", re.DOTALL)
+_HOW = "Write it like X _|_ A, B | C, with _|_ for \"is independent of\" and | for \"given\"."
+
+Statement: TypeAlias = tuple[frozenset[Names], Names]
+
+
+def _statement(x: Names, y: Names, given: Names) -> Statement:
+    return frozenset([x - given, y - given]), given
+
+
+@dataclass(frozen=True, kw_only=True)
+class Independence(OverNodes[Statement]):
+    name = "independence"
+
+    def hint(self) -> str:
+        return "a statement written like X _|_ A, B | C, D"
+
+    def read(self, text: str) -> Reading[Statement]:
+        text = without_full_stop(normalise(text))
+        *lead_in, text = split_outside(text, re.compile(":"))
+        if not all(is_label(words) and not _SIGN.search(words) for words in lead_in):
+            raise Unreadable(f"Give just one statement. {_HOW}")
+        x, y, given = self._sets(unwrap(text))
+        if not x or not y:
+            raise Unreadable(f"One side of the statement names no variable. {_HOW}")
+        return Reading(_statement(x, y, given), self._written(x, y, given))
+
+    def _sets(self, text: str) -> tuple[Names, Names, Names]:
+        sides = split_outside(text, _SIGN)
+        if len(sides) == 2:
+            rest, given = self.conditioned(unwrap(sides[1]))
+            return self._set(sides[0]), self._set(rest.removesuffix(",")), given
+        if len(sides) > 2:
+            raise Unreadable(f"This is more than one statement. {_HOW}")
+        if len(sides := split_outside(text, re.compile("="))) == 2:
+            return self._from_equation(*sides)
+        if function := _FUNCTION.fullmatch(text):
+            before, given = self.conditioned(function[1])
+            # Without a semicolon or a bar, I(X, Z, Y) has its evidence in the middle in some books.
+            if len(sides := split_outside(before, re.compile(";" if ";" in before else f",|{_SIGN.pattern}"))) == 2:
+                return self._set(sides[0]), self._set(sides[1]), given
+        raise Unreadable(f"This is not a statement of independence. {_HOW}")
+
+    def _set(self, text: str) -> Names:
+        return frozenset(self.node_list(text.strip()))
+
+    def _from_equation(self, *sides: str) -> tuple[Names, Names, Names]:
+        """P(X | Y, Z) = P(X | Z), or P(X, Y | Z) = P(X | Z) P(Y | Z), either way round."""
+        one, other = map(self.terms, sides)
+        for left, right in ((one, other), (other, one)):
+            match left, right:
+                case [(x, more)], [(same, given)] if x == same and given < more:
+                    return x, more - given, given
+                case [(both, given)], [(x, first), (y, second)] if both == x | y and given == first == second:
+                    return x, y, given
+        raise Unreadable(f"This equation is not a statement of independence. {_HOW}")
+
+    def _written(self, x: Names, y: Names, given: Names) -> str:
+        left, right = (self.listed(side) if len(side) == 1 else f"{{{self.listed(side)}}}" for side in (x, y))
+        return f"{left} _|_ {right}" + f" | {self.listed(given)}" * bool(given)
+
+    def compare(self, value: Statement, expected: Stored) -> Comparison:
+        return Comparison.of(value == _statement(*_stored(expected)))
+
+    def typed(self, expected: Stored) -> str:
+        return self._written(*_stored(expected))
+
+
+def _stored(expected: Stored) -> tuple[Names, Names, Names]:
+    return frozenset(expected["x"]), frozenset(expected["y"]), frozenset(expected["given"])

@@ -1,0 +1,62 @@
+"""An order of names. Any order that keeps the stored pairs the right way round is right.
+
+Stored: {"order": one right order, "before": [[earlier, later], ...]}.
+"""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grader.errors import Unreadable
+from grader.kinds._nodes import OverNodes
+from grader.kinds.base import Comparison, Reading, Stored
+from grader.notation import find_name, normalise, split_outside, strip_lead_in, unwrap
+from grader.notation.statements import without_full_stop
+
+_THEN = re.compile(r"[,;]?\s*(?:[-=]+>|[→↦≺<\n]|\s-+\s|\b(?:and )?then\b|\\longrightarrow)\s*|[,;]\s*(?:and\s)?")
+_NUMBERING = re.compile(r"(?:^|(?<=[\s,;]))(\d+)[.):]\s+")
+_BACKWARDS = re.compile(r"←|<-|(?<![-=])>")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order(OverNodes[tuple[str, ...]]):
+    name = "order"
+
+    def hint(self) -> str:
+        return "all the names, from first to last, with commas between them"
+
+    def read(self, text: str) -> Reading[tuple[str, ...]]:
+        text = normalise(_unnumbered(text))
+        if _BACKWARDS.search(text):
+            raise Unreadable("It is unclear which end comes first. List the names from first to last, with commas.")
+        try:
+            order = self._names(without_full_stop(text))
+        except Unreadable:
+            order = self._names(strip_lead_in(re.sub("=+>|->|<", "→", text)))
+        if len(order) > len(self.universe):
+            raise Unreadable("This has more names than there are to order. Give one order, with each name once.")
+        return Reading(order, ", ".join(order))
+
+    def _names(self, text: str) -> tuple[str, ...]:
+        items = split_outside(unwrap(text), _THEN)
+        if len(items) == 1 and not any("-" in name for name in self.universe):
+            items = split_outside(items[0], re.compile("-"))
+        if len(items) > 1 and any(item[:1] == "{" and not find_name(item, self.universe) for item in items):
+            raise Unreadable("A group in braces leaves its order open. Give one order.")
+        return tuple(name for item in items for name in self.node_list(item))
+
+    def compare(self, value: tuple[str, ...], expected: Stored) -> Comparison:
+        if sorted(value) != sorted(expected["order"]):
+            return Comparison(Fraction(0), "Every name must appear exactly once.")
+        place = {name: i for i, name in enumerate(value)}
+        return Comparison.of(all(place[earlier] < place[later] for earlier, later in expected["before"]))
+
+    def typed(self, expected: Stored) -> str:
+        return ", ".join(expected["order"])
+
+
+def _unnumbered(text: str) -> str:
+    """The text without numbers that count its items: 1. A 2. B."""
+    numbers = _NUMBERING.findall(text)
+    counts = len(numbers) > 1 and numbers == [str(i + 1) for i in range(len(numbers))]
+    return _NUMBERING.sub(" ", text) if counts else text
