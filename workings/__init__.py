@@ -33,6 +33,8 @@ _NAMES = {
     "workings.grading_summary": "Grading",
     "workings.checking": "Check check",
     "workings.review": "Review",
+    "workings.returning": "Returned return_marks",
+    "workings.reporting": "Report report",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 __all__ = sorted(_MODULES)
