@@ -34,7 +34,7 @@ class Document:
 def read_yaml(text: str, source: str) -> Document:
     document = Document(source)
     try:
-        root = yaml.compose(text, yaml.BaseLoader)
+        root = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         advice = "Indent with spaces, and put text that holds a colon in quotes."

@@ -85,3 +85,7 @@ def test_shared_marks_are_positive_and_sum_exactly(total, weights):
     shares = shared_out(total, list(map(Fraction, weights)))
     assert sum(shares) == total
     assert min(shares) > 0
+
+
+def test_no_break_spaces_from_a_web_page_are_spaces():
+    assert parsed("title: A set\nquestions:\n  - norms".replace(" ", "\N{NO-BREAK SPACE}")).title == "A set"
