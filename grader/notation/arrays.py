@@ -56,6 +56,11 @@ def _term(text: str, vector: bool) -> Cells:
     text, transposed = _TRANSPOSE.subn("", text)
     text, factor = _factored(text)
     rows = [cells_of(row) for row in _rows(contents(text), vector)]
+    rest = factor or (text if rows == [[text]] else "")
+    if re.search(r"(?<!\w)[(\[][^()]*,", rest):
+        raise Unreadable(
+            "Products and powers of vectors or matrices are not worked out here. Give the entries."
+        )
     if factor:
         rows = [[f"({factor})*({cell})" for cell in row] for row in rows]
     return arranged(rows, vector=vector, transposed=bool(transposed))
@@ -135,11 +140,18 @@ def cells_of(row: str, *, decimal_comma: bool = False) -> list[str]:
         return _filled(split_outside(row, _GAP))
     if ", " not in row and any(" " in cell for cell in cells) and _ROW_OF_NUMBERS.fullmatch(row):
         return row.split()  # 0,25 0,75
+    if _may_have_decimal_commas(row):
+        raise Unreadable("It is unclear which commas separate entries. Use a point for decimals.")
+    return _filled(cells)
+
+
+def _may_have_decimal_commas(row: str) -> bool:
+    """As in "1,5, 2,5", "0,5, 1" and "1,05"."""
     spaced = re.split(r", +", row)
     decimals = [item for item in spaced if _DECIMAL_COMMA.fullmatch(item)]
     if len(spaced) > 1 and (decimals == spaced or any(item.lstrip("-")[0] == "0" for item in decimals)):
-        raise Unreadable("It is unclear which commas separate entries. Use a point for decimals.")
-    return _filled(cells)
+        return True
+    return bool(re.search(r"\d,0\d", outline(row)))
 
 
 def _filled(cells: list[str]) -> list[str]:

@@ -60,7 +60,7 @@ _SYMBOLS = {
     " ": " ",
 }
 _STYLES = _words(
-    "mathrm mathbf mathit mathsf mathtt mathcal mathbb boldsymbol bm vec operatorname boxed fbox underline "
+    "mathrm mathbf mathit mathsf mathtt mathcal mathbb boldsymbol bm vec operatorname underline "
     "text textrm textbf textit texttt textnormal mbox"
 )
 _FRACTIONS = frozenset({"frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"})
@@ -82,7 +82,7 @@ def plain(text: str) -> str:
     text = _ROW_SPACING.sub("", _THIN_SPACE_IN_NUMBER.sub("", text))
     # Whether this is a sum or a product is for the grammar to decide, as it does for "1 1/2".
     text = _MIXED_NUMBER.sub(lambda m: f"{m[1]} {m[2] or m[4]}/{m[3] or m[5]}", text)
-    return _Translator(text).until(None, 0)
+    return _Translator(text).until(None, 0).strip()
 
 
 class _Translator:
@@ -124,9 +124,7 @@ class _Translator:
         check_depth(depth)
         if token == "{":
             return "{" + self.until("}", depth + 1) + "}"
-        if token == "$":
-            return ""
-        if token == "~" or (token == "\n" and self.open_matrices):
+        if token in ("$", "~") or (token == "\n" and self.open_matrices):
             return " "
         if token == "&" and not self.open_matrices and self.tokens[-1:] in (["="], ["\\approx"]):
             return ""
@@ -142,6 +140,8 @@ class _Translator:
                 index = self.until("]", depth + 1)
                 return f"root({self.argument(name, depth)}, {index})"
             return f"sqrt({self.argument(name, depth)})"
+        if name in ("boxed", "fbox"):
+            return f" {self.argument(name, depth)} "
         if name in _STYLES:
             return self.argument(name, depth)
         if name in ("hat", "widehat"):

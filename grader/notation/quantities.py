@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from grader.errors import Unreadable
+from grader.notation.brackets import unwrap
 from grader.notation.characters import normalise
 from grader.notation.evaluation import NoBase, Point, equal, value_of
 from grader.notation.formula import Formula, Negative, Numeral, Power, Product, Sum, show
@@ -49,7 +50,7 @@ class Quantity:
 
 def read_working(text: str, dialect: Dialect) -> list[Quantity]:
     """Each step of a normalised answer. "3/38 (≈ 0.0789)" and "0.72 (72%)" have two."""
-    text = _ARROW.sub("=", text)
+    text = _ARROW.sub("=", unwrap(text))
     if text.endswith((")", ").")):
         text = _RESTATED.sub(r"\2\4 = \1\3", _ASIDE.sub(r"\1", text))
     return [read_quantity(step, dialect) for step in sides(text)]
