@@ -117,7 +117,7 @@ def _merged_pdf(built: _Built, path: Path) -> None:
         merged.reset_translation(sheet)  # Or else every source stays in memory.
         if len(merged.pages) % 2:
             merged.add_blank_page()
-        merged.add_outline_item(f"{student.id} {student.name}".strip(), first)
+        merged.add_outline_item(title=f"{student.id} {student.name}".strip(), page_number=first)
     merged.add_metadata({"/Title": built.index.title})
     merged.write(output := BytesIO())
     write_atomically(path, output.getvalue())

@@ -13,7 +13,7 @@ from templates.content import QuestionText, SheetText
 from templates.documents.latex import declarations
 from templates.documents.markdown import convert, lift
 from templates.documents.pandoc import Target, find_pandoc
-from templates.documents.pdf import check_font, compile_pdf, typst_figure, typst_text
+from templates.documents.pdf import check_font, compile_pdf, typst_text
 from templates.documents.sizes import Page
 from templates.documents.style import layouts
 from templates.documents.view import SheetView, how_to_answer, passages, view
@@ -40,7 +40,7 @@ def _inline_svg(figure: Figure) -> str:
 _WRITERS: dict[Target, tuple[Callable[[str], str], Callable[[Figure], str]]] = {
     "html": (escape, _inline_svg),
     "latex": (latex_text, Figure.tikz),
-    "typst": (typst_text, typst_figure),
+    "typst": (typst_text, Figure.typst),
 }
 
 
@@ -50,19 +50,19 @@ def _figures(sheet: SheetText) -> dict[str, Figure]:
 
 def _view(sheet: SheetText, target: Target, overrides: Path | None) -> SheetView:
     plain, draw = _WRITERS[target]
-    style = layouts(overrides).style
-    rules = how_to_answer(sheet, layouts(overrides), boxes=target == "html")
+    own = layouts(overrides)
+    rules = how_to_answer(sheet, own, boxes=target == "html")
     places = {text: where for where, text in [*passages(sheet), ("how-to-answer.md.j2", rules)]}
     figures = _figures(sheet)
     converted = convert(places, figures, target, draw)
 
     def markup(text: str) -> str:
         written = converted[text].checked(places[text])
-        if target == "typst" and "#gallery[" in written and Page.of(style).holds_across(text, figures):
+        if target == "typst" and "#gallery[" in written and Page.of(own).holds_each(text, figures):
             return written.replace("#gallery[", "#gallery(fits: true)[")
         return written
 
-    return view(sheet, style.header, rules, markup, plain)
+    return view(sheet, own.style.header, rules, markup, plain)
 
 
 def _stem(sheet: SheetText) -> str:
@@ -109,7 +109,7 @@ def _pdf(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
         """Whether what is kept together surely fits a page. In a solution, that is the stem alone."""
         parts = () if sheet.is_solution else question.parts
         texts = [question.stem, *(text for part in parts for text in (part.prompt, *part.options))]
-        return Page.of(own.style).holds(texts, question.figures, more=3 + 2 * len(parts))
+        return Page.of(own).holds(texts, question.figures, more=3 + 2 * len(parts))
 
     check_font(own.style.font, overrides)
     fitting = [question.number for question in sheet.questions if fits(question)]
@@ -160,7 +160,7 @@ def problems(sheet: SheetText) -> list[str]:
     places = {text: where for where, text in passages(sheet)}
     found = [
         f"In {places[text]}, {fault}."
-        for text, converted in convert(places, _figures(sheet), "typst", typst_figure).items()
+        for text, converted in convert(places, _figures(sheet), "typst", Figure.typst).items()
         for fault in (*converted.faults, *lift(text).doubts)
     ]
     try:

@@ -4,30 +4,23 @@ import unicodedata
 
 from templates.documents.pdf import code_point
 
-_SYMBOLS = dict(
-    zip(
-        "−±×÷·≤≥≠≈∞√∑∏∂∇∈∉∩∪⊂⊆∅¬∧∨⊕→←↔⇒⇔⊥⟂⊤‖∣∘∝ℓ✓",
-        r"""- \pm \times \div \cdot \leq \geq \neq \approx \infty \surd \sum \prod \partial \nabla \in \notin
-        \cap \cup \subset \subseteq \emptyset \neg \wedge \vee \oplus \rightarrow \leftarrow \leftrightarrow
-        \Rightarrow \Leftrightarrow \perp \perp \top \Vert \mid \circ \propto \ell \checkmark""".split(),
-        strict=True,
-    )
-) | {
-    "′": "{}'",
-    "″": "{}''",
-    "⫫": r"\perp\!\!\!\perp",
-    "ŷ": r"\hat{y}",
-    "ℝ": r"\mathbb{R}",
-    "ς": r"\varsigma",
-}
-_LIKE_LATIN = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328", "`'^~=u.\"rHvdck", strict=True))  # fmt: skip # noqa: E501
+_SYMBOL_TABLE = r"""
+    −- ±\pm ×\times ÷\div ·\cdot ≤\leq ≥\geq ≠\neq ≈\approx ∞\infty √\surd ∑\sum ∏\prod ∂\partial ∇\nabla
+    ∈\in ∉\notin ∩\cap ∪\cup ⊂\subset ⊆\subseteq ∅\emptyset ¬\neg ∧\wedge ∨\vee ⊕\oplus →\rightarrow
+    ←\leftarrow ↔\leftrightarrow ⇒\Rightarrow ⇔\Leftrightarrow ⊥\perp ⟂\perp ⫫\perp\!\!\!\perp ⊤\top ‖\Vert
+    ∣\mid ∘\circ ∝\propto ℓ\ell ✓\checkmark ′{}' ″{}'' ℝ\mathbb{R} ς\varsigma
+    ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΧX οo
+"""
+_ACCENT_TABLE = "\u0300` \u0301' \u0302^ \u0303~ \u0304= \u0306u \u0307. \u0308\" \u030cv \u0323d \u0327c"
+_SYMBOLS, _ACCENTS = (
+    {entry[0]: entry[1:] for entry in table.split()} for table in (_SYMBOL_TABLE, _ACCENT_TABLE)
+)
 
 
 def _maths(character: str) -> str | None:
     words = unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split()
-    if character in _SYMBOLS or character in _LIKE_LATIN:
-        return _SYMBOLS.get(character) or _LIKE_LATIN[character]
+    if character in _SYMBOLS:
+        return _SYMBOLS[character]
     if "Α" <= character <= "Ω" or "α" <= character <= "ω":
         return "\\" + (words[-1].lower() if character.islower() else words[-1].title()) if words else None
     if level := {"<sub>": "_", "<super>": "^"}.get(unicodedata.decomposition(character).partition(" ")[0]):

@@ -22,7 +22,7 @@ _TOKEN = re.compile(
     | (?P<command>\\[A-Za-z]{2,}) | \\.
     | !\[(?:\\.|[^\]\\])*+\]\((?P<figure>[^()\s]+)\)
     | \$\$(?P<displayed>(?:\\(?s:.)|[^$\\])++)\$\$
-    | \$(?![\s$])(?P<inline>(?:\\.|[^$\\\n]|\n(?!\n))++)(?<!\s)\$
+    | \$(?![\s$])(?P<inline>(?:\\.|[^$`\\\n]|\n(?!\n))++)(?<!\s)\$
     | (?P<dollar>\$)""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -118,7 +118,9 @@ def convert(
             fillings[chr(code)] = for_mathjax(formula) if mathjax else filling or ""
         for code, name in enumerate(piece.figures, _FIRST_FIGURE):
             if name not in figures:
-                faults.append(f"the picture {name} cannot be shown: draw it with graph, tree, layers or plot")
+                faults.append(
+                    f"the picture {name} cannot be shown: only figures that a template draws can be"
+                )
             fillings[chr(code)] = draw(figures[name]) if name in figures else ""
         if len(set(_MARK.findall(prose))) < len(fillings):
             faults.append("a row of a table has more cells than its header, so some would be dropped")

@@ -22,6 +22,7 @@ _OPENS = frozenset(["{", "(", "[", r"\{", r"\left", r"\begin"])
 _CLOSES = frozenset(["}", ")", "]", r"\}", r"\right", r"\end"])
 _INDEPENDENT = re.compile(r"\\perp\s*(?:\\!\s*)+\\perp(?![A-Za-z])")
 _FUNCTION = re.compile(r"\\(?:log|ln|exp|tanh|sin|cos|max|min)(?![A-Za-z])(?:_(?:\w|\{[^{}]*\}))?+")
+_DOUBLE_TACK = '<mo rspace="0">⊥</mo><mo lspace="0" style="margin-left:-0.55em">⊥</mo>'
 _TYPST_SYMBOL = re.compile(r'"(?:\\.|[^"\\])*"|[a-z][a-z.]+|\\.|∥')
 _TYPST_SYMBOLS = {
     # The bars of a norm are not relations: those are spaced, and take their subscript underneath.
@@ -122,6 +123,7 @@ def _before_mathml(tex: str) -> str:
 def _before_typst(tex: str) -> str:
     tex = _INDEPENDENT.sub("⫫", tex)
     tex = re.sub(r"(?<!\\)\\(?:!|(?:[bB]igg?[lr]?|hline|boxed)(?![A-Za-z]))", " ", tex)
+    tex = re.sub(r"\\begin\{cases\}.*?\\end\{cases\}", lambda cases: cases[0].replace(" &", r" &\quad "), tex)
     # An array is written as bare rows, which would swallow whatever stands beside it.
     tex = re.sub(r"\\begin\{array\}\{[^{}]*\}", r"\\begin{matrix}", tex).replace(
         r"\end{array}", r"\end{matrix}"
@@ -168,6 +170,11 @@ def _after_mathml(reply: str, wide: bool) -> str:
         flags=re.DOTALL,
     )
     reply = re.sub(r'(<mo stretchy="\w+") form="\w+">[∥‖]', r'\1 lspace="0" rspace="0">‖', reply)
+    # A font's prime is already raised, and as a superscript it all but vanishes.
+    reply = re.sub(
+        r"<msup>(<mi>.</mi>)<m[oi]>([′″])</m[oi]></msup>", r"<mrow>\1<mtext>\2</mtext></mrow>", reply
+    )
+    reply = re.sub(r"<mo>[⊥⟂]</mo>(?:<mspace[^>]*></mspace>)+<mo>[⊥⟂]</mo>", _DOUBLE_TACK, reply)
     return reply.replace('display="block"', 'displaystyle="true"') if wide else reply
 
 

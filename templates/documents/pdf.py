@@ -9,23 +9,15 @@ from typing import Any
 
 from grader.errors import AuthorError, WorkingsError, suggest
 from templates.documents.style import BUILT_IN
-from templates.figures import Figure
+from templates.figures.typst import typst_string
 
 _BUNDLED = re.compile("[\x00-\u017f\u0391-\u03a1\u03a3-\u03c9–—‘’“”…′−≤≥≈‖⫫⌊⌋⌈⌉⟂]+")
 """Characters that Typst's own fonts are known to have."""
 _lock = threading.Lock()
 
 
-def _string(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
-
-
 def typst_text(text: str) -> str:
-    return f"#{_string(text)};"
-
-
-def typst_figure(figure: Figure) -> str:
-    return f"#box(image(bytes({_string(figure.svg())}), alt: {_string(figure.alt)}));"
+    return f"#{typst_string(text)};"
 
 
 @cache
@@ -77,14 +69,14 @@ def compile_pdf(source: str, overrides: Path | None) -> bytes:
     import typst
 
     rules = "".join(
-        f"#show {_string(character)}: {_string(code_point(character))}\n"
+        f"#show {typst_string(character)}: {typst_string(code_point(character))}\n"
         for character in sorted(set(_BUNDLED.sub("", source)))
         if not _has_glyph(character, overrides)
     )
     with suppress(typst.TypstError):
         # Typst reuses earlier layout only for content from the same place in a file. Text that it evaluates
         # all comes from one place, so what sheets have in common is set once for the class.
-        return _compile(f'#eval({_string(rules + source)}, mode: "markup")', overrides)
+        return _compile(f'#eval({typst_string(rules + source)}, mode: "markup")', overrides)
     try:
         return _compile(rules + source, overrides)  # Slower, but it says where the error is.
     except typst.TypstError as error:

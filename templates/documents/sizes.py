@@ -7,13 +7,13 @@ measure only what these guesses cannot show to fit.
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby, zip_longest
 from math import ceil
 
 from templates.documents.markdown import Lifted, lift
 from templates.documents.maths import Formula, length
-from templates.documents.style import Style
+from templates.documents.style import Layouts
 from templates.figures import Figure
 
 _PAPERS = {"a4": (595, 842), "a5": (420, 595), "letter": (612, 792)}
@@ -31,13 +31,19 @@ class Page:
     points_per_em: int
 
     @classmethod
-    def of(cls, style: Style) -> "Page":
+    @cache
+    def of(cls, layouts: Layouts) -> "Page":
+        style = layouts.style
         width, height = _PAPERS[style.paper]
-        return cls(0.8 * width / style.font_size - 7, (height - 122) / style.font_size, style.font_size)
+        # Another font or layout may need more room than we can know.
+        trust = 0.7 if style.font or any(map(layouts.is_replaced, ("sheet.typ.j2", "macros.typ"))) else 1
+        em = style.font_size / trust
+        return cls(0.8 * width / em - 7, (height - 122) / em, style.font_size)
 
-    def holds_across(self, markdown: str, figures: Mapping[str, Figure]) -> bool:
-        """Whether every table and figure is surely narrower than the line."""
-        return self._size(markdown, figures)[0] <= self.width
+    def holds_each(self, markdown: str, figures: Mapping[str, Figure]) -> bool:
+        """Whether every table and figure is surely smaller than the page."""
+        drawn = (figures[name].frame[3] / self.points_per_em for name in lift(markdown).figures)
+        return self._size(markdown, figures)[0] <= self.width and max(drawn, default=0) <= 0.85 * self.height
 
     def holds(self, texts: Iterable[str], figures: Mapping[str, Figure], more: float) -> bool:
         """Whether the texts, and `more` ems besides, surely fit on one page."""

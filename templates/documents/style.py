@@ -77,6 +77,9 @@ class Layouts:
         )
         environment.globals.update(source=self.source, style=self.style)
 
+    def is_replaced(self, name: str) -> bool:
+        return self._overrides is not None and (self._overrides / name).is_file()
+
     def fill(self, name: str, **values: Any) -> str:
         try:
             return self._environment.get_template(name).render(values) + "\n"

@@ -129,17 +129,19 @@ def view(
     def text(plain: str) -> str:
         return escape(line) if (line := one_line(plain)) else ""
 
-    def part_view(part: PartText, number: int) -> PartView:
+    def part_view(part: PartText, question: QuestionText) -> PartView:
+        # A question's only prompt belongs with its stem, before any of the working.
+        working = [question.working if len(question.parts) == 1 else "", part.working]
         return PartView(
             part.label,
-            part.label.removeprefix(str(number)),
+            part.label.removeprefix(str(question.number)),
             marks_text(part.marks),
             markup(part.prompt),
             "" if sheet.is_solution else text(_hint(part)),
             text(_grid_hint(part)),
             tuple(zip(ascii_uppercase, map(markup, part.options), strict=False)),
             None if part.form["kind"] == FUNCTION else kind_of(part.form).entry(),
-            markup(part.working),
+            "\n\n".join(markup(passage) for passage in working if passage),
             markup(part.answer),
         )
 
@@ -162,8 +164,8 @@ def view(
                 text(question.title),
                 marks(question),
                 markup(question.stem),
-                markup(question.working),
-                tuple(part_view(part, question.number) for part in question.parts),
+                markup(question.working) if len(question.parts) != 1 else "",
+                tuple(part_view(part, question) for part in question.parts),
             )
             for question in sheet.questions
         ),

@@ -1,4 +1,4 @@
-"""A picture that is laid out once and then written as SVG or TikZ."""
+"""A picture that is laid out once and then written as SVG, TikZ or Typst."""
 
 import hashlib
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from functools import cached_property
 from templates.figures.shapes import Shape
 from templates.figures.svg import write_svg
 from templates.figures.tikz import write_tikz
+from templates.figures.typst import write_typst
 
 _MARGIN = 2
 
@@ -38,3 +39,6 @@ class Figure:
 
     def tikz(self) -> str:
         return write_tikz(self.shapes, self.frame)
+
+    def typst(self) -> str:
+        return write_typst(self.shapes, self.frame, self.alt)

@@ -7,11 +7,12 @@ from typing import Any, Literal
 from grader.errors import AuthorError
 from templates.figures.figure import Figure
 from templates.figures.lettering import Lettering, lettering
-from templates.figures.shapes import SHADE, WHITE, Box, Label, Line, Point, Shape, arrowhead
+from templates.figures.shapes import SHADE, WHITE, Box, Label, Line, Point, Shape, arrowhead, between
 
-NODE = 24
+NODE = 22
 """The diameter of a node with a short name."""
 _EDGE_TEXT = 9
+_ROOM = 'label=<<table border="0" fixedsize="true" width="{:.0f}" height="12"><tr><td></td></tr></table>>'
 
 _Edge = tuple[int, int, Lettering]
 
@@ -19,7 +20,7 @@ _Edge = tuple[int, int, Lettering]
 def node_box(name: Lettering, centre: Point = (0, 0), fill: int = WHITE) -> Box:
     """A circle for a short name, and a pill for a long one."""
     length = name.width * 10
-    return Box(centre, NODE if length < NODE - 6 else length + 14, NODE, NODE / 2, fill)
+    return Box(centre, NODE if length < NODE - 4 else length + 14, NODE, NODE / 2, fill)
 
 
 def graph(
@@ -61,7 +62,7 @@ def _graph(
     for (name, dark), centre in zip(nodes, centres, strict=True):
         shapes += [node_box(name, centre, SHADE if dark else WHITE), Label(name, centre)]
     shapes += [Label(text, spot, _EDGE_TEXT) for (*_, text), spot in zip(edges, spots, strict=True) if spot]
-    return Figure(tuple(shapes), _describe(nodes, edges, directed))
+    return Figure(tuple(shapes), describe(nodes, edges, directed))
 
 
 @lru_cache(maxsize=1024)
@@ -74,22 +75,22 @@ def _layout(
     labelled = any(span for *_, span in edges)
     source = [
         f"digraph {{ rankdir={'TB' if direction == 'down' else 'LR'} nodesep=0.3",
-        f"ranksep={0.25 if labelled else 0.33}",
-        f'node [label="" fixedsize=true height={NODE / 72}]',
+        f"ranksep={0.22 if labelled else 0.29}",
+        f'node [label="" shape=ellipse fixedsize=true height={NODE / 72}]',
         f"edge [arrowsize=0.55 dir={'forward' if directed else 'none'}]",
     ]
     for index, width in enumerate(widths):
-        outline = "shape=circle" if width == NODE else "shape=box style=rounded"
-        source.append(f"{index} [width={width / 72:.3f} {outline}]")
+        source.append(f"{index} [width={width / 72:.3f}]")
     for index, (start, end, span) in enumerate(edges):
-        room = f'<<table border="0" fixedsize="true" width="{span + 6:.0f}" height="12"><tr><td></td></tr></table>>'
-        source.append(f"{start} -> {end} [key={index} {f'label={room}' if span else ''}]")
+        source.append(f"{start} -> {end} [key={index} {_ROOM.format(span + 6) if span else ''}]")
     laid = pygraphviz.AGraph(string="\n".join([*source, "}"]), strict=False, directed=True)
     laid.layout("dot")
     drawn = [laid.get_edge(start, end, str(index)).attr for index, (start, end, _) in enumerate(edges)]
+    centres = [_point(laid.get_node(index).attr["pos"]) for index in range(len(widths))]
+    targets = [Box(centres[end], widths[end], NODE, NODE / 2) for _, end, _ in edges]
     return (
-        [_point(laid.get_node(index).attr["pos"]) for index in range(len(widths))],
-        [shape for edge in drawn for shape in _spline(edge["pos"])],
+        centres,
+        [shape for edge, box in zip(drawn, targets, strict=True) for shape in _spline(edge["pos"], box)],
         [_point(edge["lp"]) if span else None for edge, (*_, span) in zip(drawn, edges, strict=True)],
     )
 
@@ -99,15 +100,19 @@ def _point(text: str) -> Point:
     return float(x), -float(y)
 
 
-def _spline(position: str) -> Iterator[Shape]:
+def _spline(position: str, target: Box) -> Iterator[Shape]:
     words = position.split()
     points = tuple(_point(word) for word in words if not word.startswith("e,"))
     yield Line(points, curved=True)
     if words[0].startswith("e,"):
-        yield arrowhead(points[-1], _point(words[0]))
+        # Graphviz aims at an ellipse, and a pill is a little larger: back the arrowhead out of it.
+        aim = _point(words[0])
+        tips = (between(aim, points[-1], step / 10) for step in range(30))
+        tip = next((tip for tip in tips if not target.covers(tip, 0.3)), aim)
+        yield arrowhead((tip[0] + points[-1][0] - aim[0], tip[1] + points[-1][1] - aim[1]), tip)
 
 
-def _describe(nodes: Sequence[tuple[Lettering, bool]], edges: Sequence[_Edge], directed: bool) -> str:
+def describe(nodes: Sequence[tuple[Lettering, bool]], edges: Sequence[_Edge], directed: bool) -> str:
     names = [name.plain for name, _ in nodes]
     links = [
         f"{names[a]} {'to' if directed else 'with'} {names[b]}" + (f" ({text.plain})" if text.plain else "")

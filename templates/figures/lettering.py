@@ -18,8 +18,7 @@ _GREEK = {
 _COMMANDS = {
     **_GREEK,
     **{name.title(): letter.upper() for name, letter in _GREEK.items()},
-    **{"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neg": "¬", "times": "×", "ell": "ℓ"},
-}
+} | {"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neg": "¬", "times": "×", "ell": "ℓ"}
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _VARIABLE = re.compile(
     r"""(?<![^\W\d])(?<![^\W\d]['’-])(?![aAI]\ [a-z]{2})
@@ -96,9 +95,9 @@ def _lettering(source: str) -> Lettering:
 
 def _width(character: str) -> float:
     if character in " .,:;!|'′ijl":
-        return 0.28
+        return 0.3
     if character in "ftrI()[]-":
-        return 0.37
+        return 0.39
     if character in "mwMW%" or unicodedata.east_asian_width(character) == "W":
         return 0.9
-    return 0.5 if character.islower() or character.isdigit() else 0.72
+    return 0.52 if character.islower() or character.isdigit() else 0.76

@@ -84,14 +84,11 @@ def plot(
         return (float(row[0]) - across.low) / across.span * width, (up.low - float(row[1])) / up.span * height
 
     shapes = list(_frame(across, up, width, height, x_label, y_label))
-    for index, rows in enumerate(curves.values()):
-        shapes += (_curve(piece, index) for piece in _clipped([place(row) for row in rows], width, height))
-    markers = [_marker(place(row), index) for index, rows in enumerate(dots.values()) for row in rows]
-    shapes += markers
-    shapes += _point_labels(
-        [(place(row), row[2]) for row in marked if len(row) > 2 and row[2] is not None],
-        marked=[place(row) for row in marked],
-    )
+    paths = [_clipped([place(row) for row in rows], width, height) for rows in curves.values()]
+    shapes += [_curve(piece, index) for index, pieces in enumerate(paths) for piece in pieces]
+    shapes += [_marker(place(row), index) for index, rows in enumerate(dots.values()) for row in rows]
+    if named := [(place(row), row[2]) for row in marked if len(row) > 2 and row[2] is not None]:
+        shapes += _point_labels(named, map(place, marked), [piece for pieces in paths for piece in pieces])
     shapes += _legend(list(dots), list(curves), (width + 12, 6 - height))
     return Figure(tuple(shapes), alt or _describe(dots, curves, x_label, y_label))
 
@@ -106,7 +103,8 @@ def _axis(
         low, high = high - 1, low + 1
     power = Fraction(10) ** math.floor(math.log10((high - low) / 12))
     step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= 12 + 1e-9)
-    if step < 1 and all(value.is_integer() for value in (low, high, *values)) and high - low > 1:
+    whole = all(value.is_integer() for value in (low, high, *(loose or values)))
+    if step < 1 and high - low > (1 if whole else 4):
         step = Fraction(1)
     first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
     if not limits and chosen is None:
@@ -177,8 +175,15 @@ def _marker(at: Point, series: int) -> Shape:
     return Polygon(((x, y - 4), (x + 4, y), (x, y + 4), (x - 4, y)), fill)
 
 
-def _point_labels(named: Sequence[tuple[Point, Any]], marked: Sequence[Point]) -> Iterator[Label]:
+def _point_labels(
+    named: Sequence[tuple[Point, Any]], marked: Iterable[Point], paths: Sequence[Sequence[Point]]
+) -> Iterator[Label]:
+    """Each at the corner of its point where it covers least."""
     taken: list[Sequence[Point]] = [((x - 5, y - 5), (x + 5, y + 5)) for x, y in marked]
+    for start, end in (segment for path in paths for segment in pairwise(path)):
+        count = math.ceil(math.dist(start, end) / 4)
+        along = (between(start, end, step / count) for step in range(count))
+        taken += [((x - 1, y - 1), (x + 1, y + 1)) for x, y in along]
     for (x, y), name in named:
         corners = [
             Label(lettering(name), (x + 4.5 * side, y + rise), _TEXT, "start" if side > 0 else "end")

@@ -6,7 +6,7 @@ from html import escape
 from templates.figures.lettering import SMALL
 from templates.figures.shapes import Box, Label, Line, Point, Polygon, Shape
 
-_FONTS = "New Computer Modern,Charter,Cambria,Times New Roman,serif"
+_FONTS = "Charter,Cambria,Times New Roman,serif"
 _DROP = {"base": 0, "sub": 0.22, "super": -0.36}
 
 
@@ -60,6 +60,8 @@ def _text(label: Label) -> str:
     spans, drop = "", 0.0
     for run in label.text.runs:
         style = ' font-style="italic"' if run.italic else ""
+        if run.text.startswith("′"):  # Most fonts' prime is easily lost against an italic letter.
+            style += ' dx="1.5" font-weight="bold"'
         if run.level != "base":
             style += f' font-size="{_number(label.size * SMALL)}"'
         if _DROP[run.level] != drop:

@@ -1,10 +1,11 @@
 // `accent` is defined before this file.
 #let quiet = luma(80)
 
-// Shrinks what is too wide for the line.
-#let fitted(body, room) = {
-  let width = measure(body).width
-  if width <= room { body } else { scale(room / width * 100%, reflow: true, box(width: width, body)) }
+// Shrinks what is too large for the page.
+#let fitted(body, page) = {
+  let (width, height) = measure(body)
+  let factor = calc.min(page.width / calc.max(width, 1pt), 0.85 * page.height / calc.max(height, 1pt))
+  if factor >= 1 { body } else { scale(factor * 100%, reflow: true, box(width: width, height: height, body)) }
 }
 
 // Keeps its body on one page if one page can hold it. Measuring is slow, so `fits` says when that is known.
@@ -27,14 +28,13 @@
     set par(leading: 1em)
     items.map(box.with(baseline: 50%)).join(h(1.6em, weak: true) + sym.zws)
   })
-  let narrowed(item, room) = {
-    let natural = measure(item)
-    // A table of words wraps. Anything else that is too wide is shrunk.
-    if natural.width <= room or measure(item, width: room).height > 1.2 * natural.height { return item }
-    fitted(item, room)
+  let narrowed(item, page) = {
+    // A table of words wraps. Anything else is shrunk.
+    let wraps = measure(item, width: page.width).height > 1.2 * measure(item).height
+    if wraps { item } else { fitted(item, page) }
   }
   block(width: 100%, above: 1em, below: 1.1em, if fits { flowed(items.pos()) } else {
-    layout(page => flowed(items.pos().map(item => narrowed(item, page.width))))
+    layout(page => flowed(items.pos().map(item => narrowed(item, page))))
   })
 }
 
@@ -53,7 +53,7 @@
 }))
 
 // A displayed matrix or column of equations, which cannot break.
-#let shrunk(equation) = block(width: 100%, layout(page => align(center, fitted(equation, page.width))))
+#let shrunk(equation) = block(width: 100%, layout(page => align(center, fitted(equation, page))))
 
 #let marks(amount) = text(size: 0.88em, fill: quiet, "[" + amount + "]")
 
@@ -64,8 +64,13 @@
   text(size: 0.87em, weight: "regular", amount)
 })
 
+// Not a grid, whose cells are each set twice.
 #let part(letter, amount, body) = if letter == "" { body } else {
-  grid(columns: (1.9em, 1fr, 4.9em), strong("(" + letter + ")"), body, align(right, marks(amount)))
+  block(width: 100%, inset: (left: 1.9em, right: 4.9em), {
+    place(dx: -1.9em, strong("(" + letter + ")"))
+    place(right, dx: 4.9em, dy: 0.08em, marks(amount))
+    body
+  })
 }
 
 #let indented(letter, body) = if letter == "" { body } else { pad(left: 1.9em, body) }
