@@ -53,7 +53,7 @@ class _Fault(Exception):
 
 @dataclass
 class _Block:
-    """A probability block. Each entry is its first token, the parents' states if it names them, and numbers."""
+    """A probability block. An entry is its first token, any parents' states, and its numbers."""
 
     child: _Token
     parents: list[_Token]

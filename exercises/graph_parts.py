@@ -38,7 +38,10 @@ class Order(_OverNodes):
         if not is_valid and order == list(self.answer):
             raise ValueError(f"the answer to part {self.name!r} breaks a pair of `before`")
         # A mistake stands for just the order that it lists.
-        return {"order": order, "before": [list(pair) for pair in (self.before if is_valid else pairwise(order))]}
+        return {
+            "order": order,
+            "before": [list(pair) for pair in (self.before if is_valid else pairwise(order))],
+        }
 
     def show(self, value: Any) -> str:
         return ", ".join(f"${printing.sym(name)}$" for name in value)

@@ -5,12 +5,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from solutions.errors import Refused
 
 Edge: TypeAlias = tuple[str, str]
 TripleKind: TypeAlias = Literal["causal", "evidential", "common cause", "common effect"]
+Reasoning: TypeAlias = Literal["causal", "evidential", "intercausal"]
+REASONING: tuple[Reasoning, ...] = get_args(Reasoning)
 
 
 def _reached(start: str, step: Mapping[str, Sequence[str]]) -> set[str]:
@@ -195,6 +197,26 @@ def d_separated(dag: Dag, xs: Sequence[str], ys: Sequence[str], given: Collectio
     (True, False)
     """
     return all(set(ys).isdisjoint(reachable(dag, x, given)) for x in xs)
+
+
+def reasoning(
+    dag: Dag, asked: Sequence[str], observed: Collection[str], latest: str | None
+) -> Reasoning | None:
+    """The pattern by which the latest observation bears on one variable, unless it is a mixture.
+
+    >>> student = Dag([("D", "G"), ("I", "G"), ("I", "S")])
+    >>> reasoning(student, ["I"], ["G", "D"], "D"), reasoning(student, ["S"], ["G"], "G")
+    ('intercausal', None)
+    """
+    if len(asked) != 1 or latest is None:
+        return None
+    effects, earlier = set(dag.descendants(asked[0])), set(observed) - {latest}
+    if set(observed) <= set(dag.ancestors(asked[0])):
+        return "causal"
+    if set(observed) <= effects:
+        return "evidential"
+    shares_effects = earlier and earlier <= effects.intersection(dag.descendants(latest))
+    return "intercausal" if shares_effects and d_separated(dag, asked, [latest], []) else None
 
 
 def open_paths(edges: Iterable[Edge], start: str, given: Collection[str]) -> dict[str, tuple[str, ...]]:

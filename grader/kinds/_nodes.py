@@ -44,7 +44,9 @@ class OverNodes(Kind[V]):
         if find_name(word, self.universe) is None and "".join(pieces) == word:
             names = [name for piece in pieces if (name := find_name(piece, self.universe))]
             # In lower case it might be a word, such as "bad", unless it is written as the names are.
-            if len(set(names)) == len(pieces) and (word == "".join(names) or not word.islower() or len(word) == 2):
+            if len(set(names)) == len(pieces) and (
+                word == "".join(names) or not word.islower() or len(word) == 2
+            ):
                 return names
         return [match_name(word, self.universe)]
 
@@ -54,7 +56,9 @@ class OverNodes(Kind[V]):
         if not after and not any("/" in name for name in self.universe):
             before, *after = split_outside(text, _SLASH if "\\c" not in text else re.compile("/"))
         if len(after) > 1:
-            raise Unreadable(f'{quoted(text)} has more than one "|". Put commas between the nodes that are given.')
+            raise Unreadable(
+                f'{quoted(text)} has more than one "|". Put commas between the nodes that are given.'
+            )
         return before, frozenset(self.node_list(after[0]) if after else ())
 
     def terms(self, text: str) -> list[tuple[Names, Names]]:

@@ -44,7 +44,9 @@ class Factorisation(OverNodes[Product]):
     def compare(self, value: Product, expected: Stored) -> Comparison:
         if value == Counter(_stored(expected)):
             return Comparison.of(True)
-        if Counter(nodes for nodes, _ in value.elements()) != Counter(nodes for nodes, _ in _stored(expected)):
+        if Counter(nodes for nodes, _ in value.elements()) != Counter(
+            nodes for nodes, _ in _stored(expected)
+        ):
             return Comparison(Fraction(0), "There must be exactly one factor for each variable.")
         return Comparison.of(False)
 

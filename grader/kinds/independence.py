@@ -19,7 +19,7 @@ _SIGN = re.compile(
     r"|\b(?:(?:is|are) )?(?:conditionally )?(?:independent|indep\b\.?|perp\b)(?: (?:of|from|to)\b)?"
 )
 _FUNCTION = re.compile(r"(?:I|[Ii]nd(?:ep)?)\s*\((.*)\)", re.DOTALL)
-_HOW = "Write it like X _|_ A, B | C, with _|_ for \"is independent of\" and | for \"given\"."
+_HOW = 'Write it like X _|_ A, B | C, with _|_ for "is independent of" and | for "given".'
 
 Statement: TypeAlias = tuple[frozenset[Names], Names]
 
@@ -57,7 +57,12 @@ class Independence(OverNodes[Statement]):
         if function := _FUNCTION.fullmatch(text):
             before, given = self.conditioned(function[1])
             # Without a semicolon or a bar, I(X, Z, Y) has its evidence in the middle in some books.
-            if len(sides := split_outside(before, re.compile(";" if ";" in before else f",|{_SIGN.pattern}"))) == 2:
+            if (
+                len(
+                    sides := split_outside(before, re.compile(";" if ";" in before else f",|{_SIGN.pattern}"))
+                )
+                == 2
+            ):
                 return self._set(sides[0]), self._set(sides[1]), given
         raise Unreadable(f"This is not a statement of independence. {_HOW}")
 

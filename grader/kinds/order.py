@@ -13,7 +13,9 @@ from grader.kinds.base import Comparison, Reading, Stored
 from grader.notation import find_name, normalise, split_outside, strip_lead_in, unwrap
 from grader.notation.statements import without_full_stop
 
-_THEN = re.compile(r"[,;]?\s*(?:[-=]+>|[→↦≺<\n]|\s-+\s|\b(?:and )?then\b|\\longrightarrow)\s*|[,;]\s*(?:and\s)?")
+_THEN = re.compile(
+    r"[,;]?\s*(?:[-=]+>|[→↦≺<\n]|\s-+\s|\b(?:and )?then\b|\\longrightarrow)\s*|[,;]\s*(?:and\s)?"
+)
 _NUMBERING = re.compile(r"(?:^|(?<=[\s,;]))(\d+)[.):]\s+")
 _BACKWARDS = re.compile(r"←|<-|(?<![-=])>")
 
@@ -28,13 +30,17 @@ class Order(OverNodes[tuple[str, ...]]):
     def read(self, text: str) -> Reading[tuple[str, ...]]:
         text = normalise(_unnumbered(text))
         if _BACKWARDS.search(text):
-            raise Unreadable("It is unclear which end comes first. List the names from first to last, with commas.")
+            raise Unreadable(
+                "It is unclear which end comes first. List the names from first to last, with commas."
+            )
         try:
             order = self._names(without_full_stop(text))
         except Unreadable:
             order = self._names(strip_lead_in(re.sub("=+>|->|<", "→", text)))
         if len(order) > len(self.universe):
-            raise Unreadable("This has more names than there are to order. Give one order, with each name once.")
+            raise Unreadable(
+                "This has more names than there are to order. Give one order, with each name once."
+            )
         return Reading(order, ", ".join(order))
 
     def _names(self, text: str) -> tuple[str, ...]:

@@ -69,7 +69,7 @@ def draw_graph(
     """A graph with its nodes and edges sorted, so that their order tells nothing.
 
     Of a large network it is a piece of `size` nodes, unless the question is `about` pinned nodes. Then it is
-    all that the answer depends on: the whole graph or, if `ancestors_suffice`, those nodes and their ancestors.
+    all that the answer depends on: the whole graph or, if `ancestors_suffice`, those and their ancestors.
     """
     if edges and network != "random":
         raise Refused("give `network` or `edges`, not both")

@@ -10,6 +10,7 @@ from sympy import Rational
 
 from exercises.catalogue.graphical._sources import NetworkOption, Supplied, check_name
 from exercises.draw import Draw
+from solutions.elimination import Plan
 from solutions.errors import Refused
 from solutions.graphs import Dag, Edge
 from solutions.networks import STUDENT, Network, Variable
@@ -18,6 +19,7 @@ TOO_LARGE = "the network is too large for paper"
 MOST_TABLES_PRINTED = 12
 MOST_ENTRIES_PRINTED = 240
 MOST_ENTRIES_DRAWN = 72
+MOST_PRODUCTS_DRAWN = 40
 MOST_ENTRIES_STORED = 20_000
 
 _ALPHABETS = ("ABCDEFGHJKLM", "PQRSTUVWXYZO")
@@ -122,3 +124,9 @@ def file_in_place_of_tables(option: NetworkOption, needed: Network) -> str:
 
 def draw_states(rng: Draw, network: Network, names: Iterable[str]) -> dict[str, str]:
     return {name: rng.choice(network.named[name].states) for name in names}
+
+
+def suits_hand(network: Network, *plans: Plan) -> bool:
+    return (
+        network.entries <= MOST_ENTRIES_DRAWN and sum(plan.products for plan in plans) <= MOST_PRODUCTS_DRAWN
+    )

@@ -1,0 +1,138 @@
+from itertools import pairwise
+from typing import Annotated, Self, get_args
+
+from pydantic import Field
+
+from exercises.catalogue.graphical._graphs import (
+    COLLIDER_MISTAKES,
+    Edges,
+    Names,
+    Size,
+    check_nodes,
+    draw_graph,
+)
+from exercises.catalogue.graphical._sources import NetworkOption
+from exercises.draw import Draw, Redraw, require
+from exercises.exercise import exercise
+from exercises.parts import Choice, Claim, Mistake, Part, Solution, YesNo
+from exercises.printing import braces, sym
+from exercises.values import Label
+from solutions.errors import Refused
+from solutions.graphs import Dag, Edge, TripleKind, trail
+
+KINDS: tuple[str, ...] = get_args(TripleKind)
+MIRRORED = {
+    "causal": (
+        "evidential",
+        "Read the triple in the order of the path: do its arrows point with it or against it?",
+    ),
+    "common cause": (
+        "common effect",
+        "Look again at whether the arrows leave the middle node or meet at it.",
+    ),
+}
+MIRRORED |= {other: (kind, advice) for kind, (other, advice) in MIRRORED.items()}
+_TRIES = 60
+
+
+@exercise("active-trails", topic="Bayesian networks")
+class ActiveTrails:
+    """The kind of each triple on a path, and whether the evidence leaves the path active."""
+
+    nodes: list[str]
+    edges: list[Edge]
+    path: list[str]
+    given: list[str]
+
+    @classmethod
+    def draw(
+        cls,
+        rng: Draw,
+        network: NetworkOption = "random",
+        edges: Edges | None = None,
+        path: Annotated[list[Label], Field(min_length=3, max_length=12)] | None = None,
+        given: Names | None = None,
+        triples: Annotated[int, Field(ge=1, le=6)] | None = None,
+        nodes: Size = 8,
+    ) -> Self:
+        """
+        network: random, student or a BIF file's path. Only its graph is used.
+        edges: The graph, as [parent, child] pairs, in place of a network.
+        path: The nodes of the path, in order.
+        given: The observed nodes.
+        triples: The length of a drawn path: 3, or 2 in a graph of up to five nodes.
+        nodes: The size of a random graph, or of the piece that is taken from a large network.
+        """
+        about = [*(path or []), *(given or [])]
+        dag = draw_graph(rng, network, edges, nodes, about, ancestors_suffice=bool(path))
+        if path:
+            _check(dag, path, given or [])
+        length = 2 + (triples or (3 if len(dag.nodes) > 5 else min(2, len(dag.nodes) - 2)))
+        require(length > 2, "the graph has no triple")
+        active, on_descendant = rng.chance(), rng.chance(30)
+        for tried in range(4 * _TRIES):
+            walked = path or _walk(rng, dag, length)
+            if not walked or not {walked[0], walked[-1]}.isdisjoint(given or []):
+                continue
+            seen = _evidence(rng, dag, walked) if given is None else given
+            found = trail(dag, walked, seen)
+            # Wishes are given up in turn, since a pinned graph may not allow them.
+            subtle = any(t.is_collider and t.active and not t.observed for t in found.triples)
+            if tried > 3 * _TRIES or (
+                found.active == active and (subtle or not on_descendant or tried > _TRIES)
+            ):
+                return cls(dag.nodes, dag.edges, walked, sorted(set(seen)))
+        raise Redraw(f"the graph has no path of {length} nodes with unobserved ends; set fewer triples")
+
+    def solve(self) -> Solution:
+        found = trail(Dag(self.edges, self.nodes), self.path, self.given)
+        parts: list[Part] = [
+            Choice(f"triple_{number}", triple.kind, options=KINDS, mistakes=[Mistake(*MIRRORED[triple.kind])])
+            for number, triple in enumerate(found.triples, 1)
+        ]
+        mistakes = [
+            Mistake(all(map(rule, found.triples)), advice) for advice, rule in COLLIDER_MISTAKES.items()
+        ]
+        parts.append(
+            YesNo(
+                "active", found.active, yes=["active", "open"], no=["blocked", "inactive"], mistakes=mistakes
+            )
+        )
+        return Solution(parts, working={"trail": found})
+
+    def claims(self, rng: Draw) -> list[Claim]:
+        dag = Dag(self.edges, self.nodes)
+        claims = [
+            Claim(kind == triple.kind, f"{name} is “{kind}”.", f"{name} is not “{kind}”.")
+            for triple in trail(dag, self.path, self.given).triples
+            for name in [f"The triple ${' - '.join(map(sym, triple.nodes))}$"]
+            for kind in (triple.kind, MIRRORED[triple.kind][0])
+        ]
+        sets = [self.given, [], *(_evidence(rng, dag, self.path) for _ in range(12))]
+        for given in dict.fromkeys(map(tuple, sets)):
+            lead = f"Given ${braces(given)}$, the path is" if given else "With nothing observed, the path is"
+            claims.append(Claim(trail(dag, self.path, given).active, f"{lead} active.", f"{lead} blocked."))
+        return claims
+
+
+def _check(dag: Dag, path: list[str], given: list[str]) -> None:
+    check_nodes(dag.nodes, path)
+    for one, other in pairwise(path):
+        if other not in dag.neighbours[one]:
+            raise Refused(f"the path goes from {one} to {other}, but no edge joins them")
+    if path[0] in given or path[-1] in given:
+        raise Refused("an end of the path is observed")
+
+
+def _walk(rng: Draw, dag: Dag, length: int) -> list[str] | None:
+    path = [rng.choice(dag.nodes)]
+    while len(path) < length and (onward := [node for node in dag.neighbours[path[-1]] if node not in path]):
+        path.append(rng.choice(onward))
+    return path if len(path) == length else None
+
+
+def _evidence(rng: Draw, dag: Dag, path: list[str]) -> list[str]:
+    inner = [node for node in dag.nodes if node not in (path[0], path[-1])]
+    return sorted(
+        rng.sample(inner, min(len(inner), rng.choice([0, 1, 1, 2, 2, 2] if len(inner) < 4 else [1, 2, 2])))
+    )

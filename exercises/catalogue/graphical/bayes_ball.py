@@ -1,0 +1,78 @@
+from typing import Self
+
+from exercises.catalogue.graphical._graphs import (
+    COLLIDER_MISTAKES,
+    Edges,
+    Names,
+    Size,
+    check_nodes,
+    draw_graph,
+)
+from exercises.catalogue.graphical._sources import NetworkOption
+from exercises.draw import Draw, require
+from exercises.exercise import exercise
+from exercises.parts import Mistake, Set, Solution
+from exercises.values import Label
+from solutions.graphs import Dag, Edge, reachable, shortest_trails, trail
+
+
+@exercise("bayes-ball", topic="Bayesian networks", title="Bayes ball")
+class BayesBall:
+    """Every node that is reachable from a node by an active path, with the evidence and without it."""
+
+    nodes: list[str]
+    edges: list[Edge]
+    start: str
+    given: list[str]
+
+    @classmethod
+    def draw(
+        cls,
+        rng: Draw,
+        network: NetworkOption = "random",
+        edges: Edges | None = None,
+        start: Label | None = None,
+        given: Names | None = None,
+        nodes: Size = 8,
+    ) -> Self:
+        """
+        network: random, student or a BIF file's path. Only its graph is used.
+        edges: The graph, as [parent, child] pairs, in place of a network.
+        start: The node from which the ball starts.
+        given: The observed nodes.
+        nodes: The size of a random graph, or of the piece that is taken from a large network.
+        """
+        about = [*([start] if start else []), *(given or [])]
+        dag = draw_graph(rng, network, edges, nodes, about)
+        check_nodes(dag.nodes, about)
+        start = start or rng.choice(node for node in dag.nodes if node not in about)
+        if given is None:
+            others = [node for node in dag.nodes if node != start]
+            given = rng.sample(others, 2 if len(others) > 4 else 1)
+            if network == "random" and not edges:
+                reached = reachable(dag, start, given)
+                require(
+                    1 < len(reached) < len(others) - len(given), "the ball reaches too little or everything"
+                )
+                as_chains = shortest_trails(dag, start, given, lambda triple: not triple.observed)
+                require(as_chains.keys() != set(reached), "no collider makes a difference")
+        return cls(dag.nodes, dag.edges, start, sorted(given))
+
+    def solve(self) -> Solution:
+        dag = Dag(self.edges, self.nodes)
+        asked = {"reachable": self.given} | ({"without_evidence": []} if self.given else {})
+        parts, active, blocked = [], {}, {}
+        for name, given in asked.items():
+            reached = reachable(dag, self.start, given)
+            mistakes = [
+                Mistake(list(shortest_trails(dag, self.start, given, rule)), advice, sometimes=True)
+                for advice, rule in COLLIDER_MISTAKES.items()
+            ]
+            parts.append(Set(name, reached, marks=2 if given else 1, universe=self.nodes, mistakes=mistakes))
+            active[name] = list(shortest_trails(dag, self.start, given).values())
+            blocked[name] = [
+                trail(dag, path.nodes, given)
+                for node, path in shortest_trails(dag, self.start, given, lambda _: True).items()
+                if node not in reached
+            ]
+        return Solution(parts, working={"active": active, "blocked": blocked})

@@ -1,0 +1,202 @@
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from exercises.catalogue.graphical._beliefs import belief_claims
+from exercises.catalogue.graphical._networks import (
+    TOO_LARGE,
+    GivenNetwork,
+    check_states,
+    draw_network,
+    draw_states,
+    drawable,
+    file_in_place_of_tables,
+    fits_paper,
+    suits_hand,
+)
+from exercises.catalogue.graphical._sources import NetworkOption
+from exercises.draw import Draw, Redraw, require
+from exercises.exercise import exercise
+from exercises.parts import Choice, Claim, Mistake, Part, Probability, Solution, YesNo
+from exercises.values import Label
+from solutions.elimination import infer, normalised, plan, posterior
+from solutions.errors import Refused
+from solutions.graphs import REASONING, Reasoning, d_separated, reasoning
+from solutions.networks import Network
+
+MOST_PRODUCTS = 100_000
+_TRIES = 40
+
+States = Annotated[dict[Label, Label], Field(max_length=100)]
+
+
+@exercise("bn-query", topic="Bayesian networks", title="Reasoning in a Bayesian network")
+class BnQuery:
+    """A posterior, whether the latest evidence raises it, and the pattern of reasoning."""
+
+    network: GivenNetwork
+    event: dict[str, str]
+    evidence: dict[str, str]
+    latest: str | None
+    """The observed variable whose effect on belief is asked about."""
+    file: str
+
+    @classmethod
+    def draw(
+        cls,
+        rng: Draw,
+        network: NetworkOption = "student-random",
+        event: Annotated[States, Field(min_length=1)] | None = None,
+        evidence: States | None = None,
+        pattern: Reasoning | None = None,
+    ) -> Self:
+        """
+        network: student (the textbook's tables), student-random (its graph, with drawn tables), random,
+            a BIF file's path, or a list of variables with their tables.
+        event: What the probability is of, such as {I: i1}.
+        evidence: What is observed, such as {G: g3}, or {} for nothing. It is drawn if it is left out.
+        pattern: causal, evidential or intercausal, where the event or the evidence is drawn.
+        """
+        whole = draw_network(rng, network)
+        check_states(whole, (event or {}) | (evidence or {}))
+        if both := sorted((event or {}).keys() & (evidence or {}).keys()):
+            raise Refused(f"{both[0]} is in both the event and the evidence")
+        if event and evidence is not None:
+            return cls._pinned(network, whole, event, evidence)
+        pool = whole if event or evidence else drawable(network, whole)
+        for wanted in [pattern] if pattern else rng.shuffled(REASONING):
+            for names, observed in _candidates(rng, pool, wanted, event, evidence):
+                needed = whole.needed_for([*names, *observed[-1:]], observed[:-1])
+                if _is_fair(needed, names, observed, wanted):
+                    asked = event or draw_states(rng, whole, names)
+                    seen = evidence or draw_states(rng, whole, observed)
+                    _require_a_change(whole, asked, seen, observed[-1] if observed else None)
+                    return cls(needed, asked, seen, observed[-1] if observed else None, "")
+        raise Redraw(
+            f"no such query can be worked by hand, or {TOO_LARGE}; pin both the event and the evidence"
+        )
+
+    @classmethod
+    def _pinned(cls, option: NetworkOption, whole: Network, event: States, evidence: States) -> Self:
+        if plan(whole.with_ancestors([*event, *evidence]), [*event], evidence).products > MOST_PRODUCTS:
+            raise Refused(f"{TOO_LARGE}, and exact inference would take over {MOST_PRODUCTS:,} products")
+        posterior(whole, event, evidence)  # Refuses impossible evidence.
+        # The last piece of evidence is the latest, unless only another makes one of the three patterns.
+        latest = max(
+            reversed(evidence), key=lambda n: bool(reasoning(whole.dag, [*event], evidence, n)), default=None
+        )
+        needed = whole.needed_for([*event, *filter(None, [latest])], evidence.keys() - {latest})
+        if not fits_paper(needed):
+            latest, needed = None, whole.needed_for(event, evidence)
+        return cls(needed, event, evidence, latest, file_in_place_of_tables(option, needed))
+
+    @property
+    def earlier(self) -> dict[str, str]:
+        return {name: state for name, state in self.evidence.items() if name != self.latest}
+
+    @property
+    def has_pattern(self) -> bool:
+        return bool(reasoning(self.network.dag, [*self.event], self.evidence, self.latest))
+
+    def solve(self) -> Solution:
+        steps = infer(self.network, self.event, self.evidence)
+        weight, after = steps[-1].result.at(self.event), normalised(steps[-1].result).at(self.event)
+        unnormalised = Mistake(
+            weight, "This is not normalised. Divide by the probability of the evidence.", True
+        )
+        complement = Mistake(1 - after, "This is the probability that the event does not happen.", True)
+        if not self.latest:
+            only = Probability("posterior", after, marks=2, mistakes=[unnormalised, complement])
+            return Solution([only], working={"steps": steps})
+        earlier_steps = infer(self.network, self.event, self.earlier)
+        before = normalised(earlier_steps[-1].result).at(self.event)
+        ignored = Mistake(before, "Evidence is ignored: this is the belief before the last observation.")
+        parts: list[Part] = [
+            Probability("posterior", after, marks=2, mistakes=[unnormalised, ignored, complement]),
+            Probability(
+                "prior", before, mistakes=[Mistake(after, "This uses evidence that is not yet known.")]
+            ),
+            YesNo(
+                "rises",
+                after > before,
+                yes=[
+                    "rises",
+                    "rise",
+                    "it rises",
+                    "increases",
+                    "up",
+                    "higher",
+                    "more probable",
+                    "more likely",
+                ],
+                no=[
+                    "falls",
+                    "fall",
+                    "it falls",
+                    "decreases",
+                    "down",
+                    "lower",
+                    "less probable",
+                    "less likely",
+                ],
+                follows=lambda posterior, prior: posterior - prior,
+            ),
+        ]
+        if pattern := reasoning(self.network.dag, [*self.event], self.evidence, self.latest):
+            parts.append(Choice("reasoning", pattern, options=REASONING))
+        return Solution(parts, working={"steps": steps, "earlier_steps": earlier_steps})
+
+    def claims(self, rng: Draw) -> list[Claim]:
+        return belief_claims(rng, self.network, self.earlier)
+
+
+def _candidates(
+    rng: Draw, network: Network, wanted: Reasoning, event: States | None, evidence: States | None
+) -> Iterator[tuple[list[str], list[str]]]:
+    """The event's variables and the observed ones, the latest last, that might make the wanted pattern."""
+    dag = network.dag
+    # Other patterns get two observations too, or their number would give intercausal reasoning away.
+    count = 2 if wanted == "intercausal" or rng.chance(60) else 1
+    for tried in range(_TRIES):
+        names = list(event or [rng.choice(node for node in dag.nodes if node not in (evidence or {}))])
+        below = [node for node in dag.descendants(names[0]) if node not in names]
+        if evidence is not None:
+            yield names, rng.shuffled(evidence)
+        elif wanted != "intercausal":
+            near = (
+                [node for node in dag.ancestors(names[0]) if node not in names]
+                if wanted == "causal"
+                else below
+            )
+            if len(near) >= (size := count if tried < _TRIES // 2 else 1):
+                yield names, rng.sample(near, size)
+        elif below:
+            effect = rng.choice(below)
+            if causes := [node for node in dag.ancestors(effect) if node not in (*names, *below)]:
+                yield names, [effect, rng.choice(causes)]
+
+
+def _is_fair(needed: Network, names: list[str], observed: list[str], wanted: Reasoning) -> bool:
+    """It has the pattern, every observation counts, and it is more than a look-up but suits paper."""
+    dag = needed.dag
+    return (
+        (not observed or len(names) > 1 or reasoning(dag, names, observed, observed[-1]) == wanted)
+        and not any(d_separated(dag, names, [node], set(observed) - {node}) for node in observed)
+        and suits_hand(needed, plan(needed, names, observed), plan(needed, names, observed[:-1]))
+        and len(needed.needed_for(names, observed).named) > len(names) + len(observed) - (wanted != "causal")
+    )
+
+
+def _require_a_change(
+    network: Network, event: Mapping[str, str], evidence: Mapping[str, str], latest: str | None
+) -> None:
+    weights = infer(network, event, evidence)[-1].result
+    require(
+        0 < weights.at(event) < sum(weights.values), "the event is certain or impossible, or the evidence is"
+    )
+    after = normalised(weights).at(event)
+    before = posterior(network, event, {name: evidence[name] for name in evidence if name != latest}).at(
+        event
+    )
+    require(not latest or abs(after - before) * 20 > max(after, before), "the evidence hardly changes belief")
