@@ -16,7 +16,7 @@ from grader.notation.quantities import Quantity
 from grader.notation.reals import decimal_text
 from grader.notation.statements import last_of_agreeing, sides
 from grader.notation.stored import stored_number
-from grader.notation.tables import Names, named_table
+from grader.notation.tables import Names, announced_order, named_table
 from grader.notation.tolerance import Tolerance
 
 MISSING = "?"
@@ -72,7 +72,9 @@ class Array(Approximate[Table]):
         """The cells of each step of an answer."""
         if cells := self._named(text):
             return [cells]
-        return [self._named(step) or layout(step, vector=self.flat) for step in sides(text)]
+        steps = [self._named(step) or layout(step, vector=self.flat) for step in sides(text)]
+        order = announced_order(text, self.labels()[0]) if self.flat else []
+        return [[[cells[0][i] for i in order]] if size(cells) == [len(order)] else cells for cells in steps]
 
     def _named(self, text: str) -> Cells | None:
         cells = named_table(text, *self.labels())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from grader.errors import Unreadable
-from grader.notation.arrays import Cells, cells_of, contents
+from grader.notation.arrays import Cells, arranged, cells_of, contents
 from grader.notation.brackets import outline, split_outside
 from grader.notation.characters import undecorated
 from grader.notation.names import find_name, name_key
@@ -14,9 +14,10 @@ from grader.notation.statements import is_label, without_full_stop
 Names: TypeAlias = Sequence[str]
 
 _LINE_BREAK = re.compile(r"[;\n]")
-_ITEM_BREAK = re.compile(r"""[;\n]|(?:,|(?<=\s)and\s)(?= *["'∂(]*[^\W\d])(?! *and\s)""")
+_ITEM_BREAK = re.compile(r"""[;\n]|(?:,|(?<=\s)and\s)(?= *(?:["'∂(]*[^\W\d]|[-+]?\d+:))(?! *and\s)""")
 _NAMING = re.compile(r"[:=≈]")
 _RULE = re.compile(r"[-+|:= ]*(?:--|==|\|-\|)[-+|:= ]*")
+_COMMA = re.compile(",")
 _BAR = re.compile(r"\|")
 _INDEXED = re.compile(r"(\D*)(\d{1,4}|[a-z])(\W*)")
 _NUMBERED_ROW = re.compile(r"row ?\d+", re.IGNORECASE)
@@ -28,30 +29,41 @@ def named_table(text: str, rows: Names, columns: Names) -> Cells | None:
     >>> named_table("high low\\nB 4 3\\nA 2 1", rows=["A", "B"], columns=["low", "high"])
     [['1', '2'], ['3', '4']]
     """
-    if not re.search(r"[^\W\d]|\|", text):
+    if not re.search(r"[^\W\d]|[|:\n]", text):
         return None
-    for label in (*rows, *columns):
+    labels = (*rows, *columns)
+    for label in labels:
         if " " in label:  # so that it stays one cell
             text = re.sub(rf"(?i)(?<!\w){re.escape(label)}(?!\w)", lambda m: m[0].replace(" ", ""), text)
     text = _without_title(contents(without_full_stop(text)))
-    lines = _named_items(text) or _drawn_lines(text)
+    if lines := _named_items(text, labels):
+        return _in_order(*_without_first_column(lines), [], rows, columns)
+    lines = _drawn_lines(text)
+    header = lines.pop(0) if len(lines) > 1 and _is_header(lines, rows, columns) else []
     if not lines:
         return None
-    header = lines.pop(0) if _is_header(lines[0]) else []
-    if not lines:
+    has_corner = bool(header) and (
+        not header[0] or len(lines[0]) > len(columns) > 0 or len(lines[0]) > len(header)
+    )
+    if all(len(line) > 1 and (has_corner or _is_name(line[0], labels)) for line in lines):
+        cells, row_names = _without_first_column(lines)
+    elif header or _is_barred(text.split("\n")):
+        cells, row_names = arranged(lines, vector=False), []
+    else:
         return None
-    has_corner = header[:1] == [""]
-    row_names = []
-    if all(
-        len(line) > 1 and (_is_name(line[0]) or (has_corner and len(line) == len(header))) for line in lines
-    ):
-        row_names = [line.pop(0) for line in lines]
-    if not (header or row_names or _is_barred(text.split("\n"))):
-        return None
-    width = len(lines[0])
-    if any(len(line) != width for line in lines) or (header and len(header) - width not in (0, 1)):
-        raise Unreadable("The rows of the table differ in length.")
-    return _in_order(lines, row_names, header[-width:], rows, columns)
+    if header and len(header) - len(cells[0]) not in (0, bool(row_names)):
+        raise Unreadable("The heading and the rows of the table differ in length.")
+    return _in_order(cells, row_names, header[-len(cells[0]) :], rows, columns)
+
+
+def announced_order(text: str, labels: Names) -> list[int]:
+    """Where each label is in a lead-in such as "(b, w) =". Empty if there is no such lead-in."""
+    lead, *values = split_outside(text, _NAMING)
+    return _positions(split_outside(contents(lead), _COMMA), labels) if values and labels else []
+
+
+def _without_first_column(lines: Cells) -> tuple[Cells, Names]:
+    return arranged([line[1:] for line in lines], vector=False), [line[0] for line in lines]
 
 
 def _without_title(text: str) -> str:
@@ -61,22 +73,35 @@ def _without_title(text: str) -> str:
     return text
 
 
-def _is_name(cell: str) -> bool:
-    return bool(cell) and "=" not in cell[-1] and not cell[0].isdigit() and is_label(cell)
+def _is_name(cell: str, labels: Names) -> bool:
+    """Whether a cell can only be a name. A label that is a number could also be a value."""
+    if not cell or cell[0] in "+-." or cell[0].isdigit() or cell.endswith("="):
+        return False
+    return is_label(cell) or find_name(cell, labels) is not None
 
 
-def _is_header(line: list[str]) -> bool:
-    return not line[0] or all(map(_is_name, line))
+def _is_header(lines: Cells, rows: Names, columns: Names) -> bool:
+    first = lines[0]
+    if not first[0] or all(_is_name(cell, (*rows, *columns)) for cell in first):
+        return True
+    has_every_label = _positions(first[-len(columns) :], columns) and _positions(
+        [line[0] for line in lines[1:]], rows
+    )
+    return bool(has_every_label) and len(lines[1]) == len(columns) + 1
 
 
-def _named_items(text: str) -> Cells:
+def _named_items(text: str, labels: Names) -> Cells:
     """Each name with its values, where every item has the form "name: values"."""
     items = [item.removesuffix(",") for item in split_outside(text, _ITEM_BREAK) if item]
+    equations = [label.replace(" ", "") for label in labels if "=" in label]
     lines = []
     for item in items:
-        naming = _NAMING.search(outline(item))
-        name = undecorated(item[: naming.start()].strip()) if naming else ""
-        if not naming or len(items) < 2 or not _is_name(name):
+        start = max((len(label) for label in equations if item.startswith(f"{label}:")), default=0)
+        naming = _NAMING.search(outline(item), start)
+        if not naming or len(items) < 2 or (not start and item.startswith(("|", *equations))):
+            return []
+        name = undecorated(item[: naming.start()].strip())
+        if not (_is_name(name, labels) or (naming[0] == ":" and name in labels)):
             return []
         lines.append([name, *cells_of(contents(item[naming.end() :].strip()), decimal_comma=True)])
     return lines
