@@ -70,6 +70,6 @@ def _projects(imports: Iterable[str]) -> list[str]:
             metadata.distribution(project).read_text("direct_url.json") for project in providers[name]
         ):
             raise WorkingsError(
-                f"Students may import {name!r}, which was not installed from PyPI, so Gradescope cannot get it."
+                f"Students may import {name!r}, but Gradescope cannot get it: it is not from PyPI."
             )
     return sorted({project for name in names for project in providers[name]})

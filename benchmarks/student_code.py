@@ -1,0 +1,130 @@
+"""Marking a class's functions: Workings, confined, against Otter-Grader, on one core.
+
+    python benchmarks/student_code.py [--students 50] [--otter-python PATH]
+
+Both mark the same files on the same ten cases for each of three functions; every third file has a bug.
+Workings is timed as the whole `workings grade` command, with its start, self-test and feedback files. Otter
+is timed within one running process, through its API and with no container, which is its quickest way.
+"""
+
+import argparse
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+import workings
+from grader.code.inside.values import as_python
+from grader.key import KeyFolder, Part
+
+CASES = 10
+OTTER = """
+import json, sys, time
+from otter.api import grade_submission
+started = time.perf_counter()
+marks = [grade_submission(f"{job}/functions.py", f"{job}/otter.zip", quiet=True) for job in sys.argv[1:]]
+print(json.dumps([time.perf_counter() - started, [mark.total == mark.possible > 0 for mark in marks]]))
+"""
+
+
+def otter_test(part: Part) -> str:
+    name = part.form["name"]
+    lines = [
+        "import numpy as np",
+        "from otter.test_files import test_case",
+        "OK_FORMAT = False",
+        f"name = {name!r}",
+    ]
+    for number, case in enumerate(part.answer["cases"]):
+        call = f"{name}({as_python(case['arguments'])[1:-1]})"
+        lines += ["@test_case(points=1)", f"def test_{number}({name}, np):"]
+        lines += [f"    assert np.allclose({call}, {as_python(case['expected'])})"]
+    return "\n".join(lines)
+
+
+def prepare(folder: Path, students: int) -> list[str]:
+    (folder / "set.yaml").write_text("title: Code\nquestions: [code-entropy, code-lp-norm, code-conv2d]\n")
+    workings.build(folder / "set.yaml", variants=students, out=folder / "set", formats="md", seed="benchmark")
+    key = KeyFolder.find(folder / "set")
+    ids = [student.id for student in key.index().students]
+    for number, student in enumerate(ids):
+        sheets = key.sheets(student)
+        for part in sheets.sheets[0].parts:
+            del part.answer["cases"][CASES:]
+            assert len(part.answer["cases"]) == CASES
+        key.write_sheets(sheets)
+        code = (folder / "set" / "private" / "solutions" / student / "functions.py").read_text()
+        for place in (folder / "submissions" / student, folder / "otter" / student):
+            place.mkdir(parents=True)
+            (place / "functions.py").write_text(code.replace("log2", "log") if number % 3 == 2 else code)
+        with zipfile.ZipFile(folder / "otter" / student / "otter.zip", "w") as autograder:
+            autograder.writestr("otter_config.json", "{}")
+            for part in sheets.sheets[0].parts:
+                autograder.writestr(f"tests/{part.form['name']}.py", otter_test(part))
+    return ids
+
+
+def time_workings(folder: Path) -> tuple[float, list[bool]]:
+    command = [
+        sys.executable,
+        "-m",
+        "workings",
+        "grade",
+        "set",
+        "submissions",
+        "--out",
+        "results",
+        "--jobs",
+        "1",
+    ]
+    started = time.perf_counter()
+    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    seconds = time.perf_counter() - started
+    with (folder / "results" / "grades.csv").open(encoding="utf-8-sig") as file:
+        return seconds, [row["score"] == row["out_of"] for row in csv.DictReader(file)]
+
+
+def time_otter(folder: Path, ids: list[str], python: str) -> tuple[float, list[bool]]:
+    jobs = [str(folder / "otter" / student) for student in ids]
+    done = subprocess.run([python, "-c", OTTER, *jobs], cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(
+            f"{done.stderr}\nOtter did not run. Install benchmarks/requirements.txt, or give --otter-python."
+        )
+    seconds, full = json.loads(done.stdout.splitlines()[-1])
+    return seconds, full
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=50)
+    parser.add_argument(
+        "--otter-python", default=sys.executable, help="a Python with otter-grader and ipykernel"
+    )
+    options = parser.parse_args()
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    with tempfile.TemporaryDirectory() as name:
+        ids = prepare(Path(name), options.students)
+        ours, our_marks = time_workings(Path(name))
+        theirs, their_marks = time_otter(Path(name), ids, options.otter_python)
+    print(f"{'':<22}{'class':>10}{'per submission':>18}{'full marks':>13}")
+    for grader, seconds, full in (
+        ("Workings, confined", ours, our_marks),
+        ("Otter-Grader", theirs, their_marks),
+    ):
+        print(
+            f"{grader:<22}{seconds:>8.2f} s{1000 * seconds / len(ids):>15.1f} ms{sum(full):>7} of {len(ids)}"
+        )
+    print(f"Workings is {theirs / ours:.0f} times as fast.")
+    if our_marks != their_marks:
+        sys.exit("The two disagree on who has full marks.")
+
+
+if __name__ == "__main__":
+    main()

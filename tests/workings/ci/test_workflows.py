@@ -1,0 +1,143 @@
+"""The workflows that `workings init` writes: linted, and their commands run as a runner would run them."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from fractions import Fraction
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+
+from grader.key import Student
+from grader.results import Outcome, PartResult, Pending, Results, StudentResult, Subject
+from workings import ci
+
+
+@pytest.fixture(scope="module")
+def runner_python(tmp_path_factory):
+    """Stands for setup-python: an environment without Workings, which borrows its dependencies from ours."""
+    folder = tmp_path_factory.mktemp("python")
+    venv.create(folder, symlinks=True)
+    (next(folder.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    pip = folder / "bin" / "pip"
+    pip.write_text(
+        f'#!/bin/sh\nexec "{folder}/bin/python" -m pip "$@" --no-deps --no-compile --ignore-installed\n'
+    )
+    pip.chmod(0o755)
+    return folder / "bin"
+
+
+def run_workflow(repository, name, python, visibility="private"):
+    """Run the `run` steps. Gives the one that failed, if any, its output, and the job's summary."""
+    workflow = yaml.safe_load((repository / ".github" / "workflows" / name).read_text())
+    (job,) = workflow["jobs"].values()
+    values = {
+        "${{ github.event.repository.visibility }}": visibility,
+        "${{ inputs.built || 'ps1' }}": "ps1",
+        "${{ inputs.submissions || 'submissions' }}": "submissions",
+    }
+    summary = repository.parent / "summary.md"
+    summary.write_text("")
+    runner = {"GITHUB_STEP_SUMMARY": str(summary), "RUNNER_TEMP": str(repository.parent)}
+    runner["PATH"] = f"{python}{os.pathsep}{os.defpath}"
+    for step in (step for step in job["steps"] if "run" in step):
+        if step["name"] == "Install Workings" and (python / "workings").exists():
+            continue
+        settings = {
+            name: values[text] for name, text in (workflow.get("env", {}) | step.get("env", {})).items()
+        }
+        command = ["bash", "-eo", "pipefail", "-c", step["run"]]
+        done = subprocess.run(
+            command, cwd=repository, env=os.environ | runner | settings, capture_output=True, text=True
+        )
+        if done.returncode:
+            return step["name"], done.stdout + done.stderr, summary.read_text()
+    return None, "", summary.read_text()
+
+
+def git(folder, *words):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    subprocess.run(["git", *identity, *map(str, words)], cwd=folder, check=True, capture_output=True)
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+def test_the_workflows_pass_actionlint(built_course):
+    workflows = list(built_course.glob("**/.github/workflows/*.yml"))
+    done = subprocess.run(["actionlint", *workflows], capture_output=True, text=True)
+    assert (len(workflows), done.returncode) == (2, 0), done.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the workflows run on Linux")
+def test_the_instructors_workflow_grades_with_the_key_that_was_added(built_course, runner_python, tmp_path):
+    course, clone = shutil.copytree(built_course, tmp_path / "course"), tmp_path / "clone"
+    shutil.copytree(course / "ps1/private/solutions/ada", course / "submissions/ada")
+    shutil.copytree(course / "ps1/students/ben", course / "submissions/ben")
+    git(course, "init")
+    git(course, "add", ".")
+    git(course, "commit", "-m", "Submissions")
+    git(tmp_path, "clone", course, clone)
+    assert run_workflow(clone, "grade.yml", runner_python)[0] == "Find the key"
+
+    git(course, "add", "--force", "ps1/private/key")
+    git(course, "commit", "-m", "The key")
+    git(clone, "pull")
+    for visibility in ("public", "internal", ""):
+        step, said, _ = run_workflow(clone, "grade.yml", runner_python, visibility)
+        assert step.startswith("Refuse") and "not private" in said
+    assert not (clone / "results").exists()
+
+    step, said, summary = run_workflow(clone, "grade.yml", runner_python)
+    assert step is None, said
+    assert "| ada | Ada Example | 13 of 13 | marked |" in summary
+    suites = {
+        suite.get("name"): suite.attrib for suite in ElementTree.parse(clone / "results/junit.xml").getroot()
+    }
+    assert (suites["ada"]["failures"], suites["ben"]["failures"], suites["007"]["skipped"]) == ("0", "7", "1")
+    git(clone, "diff", "--exit-code")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the workflows run on Linux")
+def test_the_students_workflow_checks_with_no_key(built_course, runner_python, tmp_path):
+    repository = shutil.copytree(built_course / "student-repository", tmp_path / "repository")
+    assert run_workflow(repository, "check.yml", runner_python) == (None, "", "")
+    shutil.copytree(built_course / "ps1/students/ada", repository / "ps1")
+    shutil.copy(built_course / "ps1/private/solutions/ada/functions.py", repository / "ps1")
+    step, said, summary = run_workflow(repository, "check.yml", runner_python)
+    assert step is None, said
+    assert "3 of 3 public examples" in summary
+
+    with (repository / "ps1" / "functions.py").open("a") as file:
+        file.write("def entropy(p):\n    return 1\n")
+    step, _, summary = run_workflow(repository, "check.yml", runner_python)
+    assert step == "Check" and "should give `1.5`, but it returned `1`" in summary
+
+
+def results(count, name, message=""):
+    outcome = Outcome(verdict="incorrect", message=message)
+    part = PartResult(question="q", name="a", label="1", out_of=Fraction(2), outcome=outcome)
+    students = [
+        StudentResult(student=Student(id=f"s{n}", name=name), status="marked", sheet="", parts=(part,))
+        for n in range(count)
+    ]
+    waiting = Pending(subject=Subject(kind="submission"), problem="Two answers files.")
+    students[-1] = students[-1].but(status="review", pending=(waiting,))
+    return Results(format=1, assignment="a", title="A", students=tuple(students))
+
+
+def test_what_people_typed_stays_text_in_the_reports():
+    typed = results(1, "<img src=x> | [a](b)\n# @all", "]]></failure>\x00\uffff")
+    assert r"| \<img src=x\> \| \[a\](b) \# \@all |" in ci.summary(typed)
+    root = ElementTree.fromstring(ci.junit(typed))
+    assert root.find(".//failure").text.startswith("]]></failure>")
+    assert (root.find(".//error").text, root.get("tests")) == ("Two answers files.", "2")
+
+
+def test_the_summary_of_a_huge_class_fits_githubs_limit_and_starts_with_those_in_review():
+    summary = ci.summary(results(2500, "李" * 200))
+    assert 900_000 < len(summary.encode()) < 2**20
+    assert summary.index("| s2499 |") < summary.index("| s0 |")
+    assert summary.endswith("are in `grades.csv`.\n")
