@@ -21,6 +21,8 @@ from grader.traces import PartId, Trace, Value, Wrong
 THRESHOLD = 9
 FEWEST_QUESTIONS = 2
 
+_MOST_FROM_A_QUESTION = THRESHOLD / FEWEST_QUESTIONS
+"""One misread number can make every part of a question right for a classmate's givens."""
 _RIGHT_WITHIN = 0.01
 _IDENTICAL = 1e-9
 
@@ -148,7 +150,9 @@ class _Class:
         candidates = np.unique(np.concatenate([fits[at].sheets for at in rarest]))
         candidates = candidates[self._owners[candidates] != student]
         fitting = np.array([np.isin(candidates, fit.sheets) for fit in fits])
-        totals = weights @ fitting
+        questions = np.array([fit.answer.part[0] for fit in fits])
+        by_question = [(weights * (questions == question)) @ fitting for question in np.unique(questions)]
+        totals = np.minimum(by_question, _MOST_FROM_A_QUESTION).sum(axis=0)
         for candidate in np.flatnonzero(totals >= THRESHOLD):
             matched = [fit for fit, matches in zip(fits, fitting[:, candidate], strict=True) if matches]
             if len({fit.answer.part[0] for fit in matched if fit.is_right}) >= FEWEST_QUESTIONS:

@@ -26,7 +26,6 @@ _SEPARATORS = "\t;,|"
 _ROWS_SAMPLED = 200
 _ROOM_FOR_HEADINGS = 50
 _END = "\uffff"
-_SPLIT_WRONGLY = re.compile(r'[\t;,|]"')
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 
@@ -93,12 +92,13 @@ def _text_rows(path: Path, text: str) -> Iterator[tuple[int, Sequence[str]]]:
     raise WorkingsError(f'{path}, line {line}: a quotation mark (") is never closed. Close it or remove it.')
 
 
-def _fit(sample: str, separator: str) -> int:
-    """How many rows a separator splits into the same number of columns."""
+def _fit(sample: str, separator: str) -> tuple[bool, int]:
+    """Whether a separator splits all rows into the same number of columns, and how many it does."""
     reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
     rows = islice((row for row in reader if row and not row[0].startswith("# ")), _ROWS_SAMPLED)
-    widths = (len(row) for row in rows if len(row) > 1 and not any(map(_SPLIT_WRONGLY.search, row)))
-    return max(Counter(widths).values(), default=0)
+    widths = Counter(map(len, rows))
+    unsplit = widths.pop(1, 0)
+    return len(widths) == 1 and not unsplit, max(widths.values(), default=0)
 
 
 def _plain(cell: str) -> str:

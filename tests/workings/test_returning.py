@@ -1,0 +1,178 @@
+import io
+import json
+import re
+import time
+
+import pytest
+
+from grader.errors import WorkingsError
+from tests.workings.course.lms_course import ASSIGNMENT, LmsCourse
+from tests.workings.course.lms_files import (
+    CANVAS_GRADEBOOK,
+    GERMAN_WORKSHEET,
+    MOODLE_WORKSHEET,
+    canvas_attaches,
+    canvas_imports,
+    members,
+    moodle_attaches,
+    moodle_imports,
+    table,
+    zipped,
+)
+from workings import returning
+
+ADA, ZOE = "lovelaceada_4101_900_answers.txt", "müllerzoë_4102_901_answers.txt"
+MOODLE_ADA = "Ada Lovelace_71_assignsubmission_file/answers.txt"
+TITLE = "Problem set 3"
+
+
+@pytest.fixture
+def canvas(tmp_path):
+    """Ada has 10 of 10 and Zoë 6. Sam awaits review, and one student handed in nothing."""
+    course = LmsCourse(tmp_path, CANVAS_GRADEBOOK)
+    course.grade(
+        {
+            ADA: course.answers("alovelace"),
+            ZOE: course.answers("zmuller", without=1),
+            "obriensam_4103_902_answers.txt": re.sub("1b: .*", "1b: 0.3 or 0.4", course.answers("sobrien")),
+        },
+        reveal=True,
+    )
+    return course
+
+
+def test_only_final_marks_are_exported_and_everyone_else_is_accounted_for(canvas):
+    back = canvas.returned("canvas")
+    assert canvas_imports(back.gradebook, TITLE) == {4101: 10, 4102: 6}
+    assert back.left_out == {"as they await review": ("sobrien",), "as they handed in nothing": ("sum",)}
+    assert "out of 10" in back.summary()
+
+
+def test_an_export_names_the_column_and_sets_the_scale(canvas):
+    back = canvas.returned("canvas", roster=canvas.roster)
+    assert canvas_imports(back.gradebook, "Problem set 3 (881)") == {4101: 50, 4102: 30}
+    assert b"scaled to 30 out of 50" in members(back.feedback)[ZOE]
+    canvas.roster.write_text(CANVAS_GRADEBOOK.replace(",5.00,", ',"1.000,50",'), encoding="utf-8")
+    back = canvas.returned("canvas", roster=canvas.roster, column="quiz 1")
+    assert canvas_imports(back.gradebook, "Quiz 1 (870)") == {4101: 1000.5, 4102: 600.3}
+    with pytest.raises(WorkingsError, match=r"Did you mean 'Problem set 3 \(881\)'"):
+        canvas.returned("canvas", roster=canvas.roster, column="Problem set 4")
+
+
+def test_solutions_go_only_with_reveal_and_only_to_their_owners(canvas):
+    assert b"olution" not in b"".join(members(canvas.returned("canvas").feedback).values())
+    comments = canvas_attaches(canvas.returned("canvas", reveal=True).feedback, [ADA, ZOE])
+    for user, student in ((4101, "alovelace"), (4102, "zmuller")):
+        assert comments.pop(user)["answers.txt"].decode().endswith(canvas.solution(student, "solution.md"))
+    assert not comments
+
+
+def test_a_student_who_answered_an_earlier_sheet_is_not_sent_the_new_ones_solution(canvas):
+    canvas.assignment.write_text(ASSIGNMENT + "  - norms\n")
+    canvas.build(formats="md", reissue=True)
+    back = canvas.returned("canvas", reveal=True)
+    assert b"olution" not in b"".join(members(back.feedback).values())
+    assert "No worked solution" in back.summary()
+
+
+def test_a_hold_lasts_until_it_is_released_and_then_only_changes_go(canvas):
+    first = canvas.returned("canvas", "first", reveal=True, hold=["ZMuller"])
+    assert (list(first.marks), list(members(first.feedback))) == (["alovelace"], [ADA])
+    assert list(canvas.returned("canvas", "forgetful", reveal=True).marks) == ["alovelace"]
+
+    resubmitted = "müllerzoë_LATE_4102_950_answers-1.txt"
+    canvas.grade({resubmitted: canvas.answers("zmuller")}, reveal=True)
+    for _ in range(2):
+        second = canvas.returned(
+            "canvas", "second", reveal=True, release=["zmuller"], since=canvas.folder / "first"
+        )
+        assert canvas_imports(second.gradebook, TITLE) == {4102: 10}
+        assert list(members(second.feedback)) == [resubmitted]
+
+    third = canvas.returned("canvas", "first", reveal=True, since=canvas.folder / "second")
+    assert (third.gradebook, third.feedback) == (None, None)
+    assert not list((canvas.folder / "first").glob("canvas-*"))
+
+
+def test_solutions_can_follow_the_marks(canvas):
+    canvas.returned("canvas", "first")
+    later = canvas.returned("canvas", reveal=True, since=canvas.folder / "first")
+    assert (later.gradebook, list(members(later.feedback))) == (None, [ADA, ZOE])
+
+
+def test_a_returned_mark_that_is_now_in_doubt_is_pointed_out(canvas):
+    canvas.returned("canvas", "first")
+    canvas.grade({"lovelaceada_4101_990_answers.txt": canvas.answers("zmuller")})
+    later = canvas.returned("canvas", since=canvas.folder / "first")
+    assert "Canvas keeps the mark that was returned earlier for: alovelace" in later.summary()
+
+
+def test_an_export_that_was_cut_short_cannot_be_built_on(canvas, monkeypatch):
+    canvas.returned("canvas", "first")
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(returning, "write_csv", lambda *_: 1 / 0)
+        canvas.returned("canvas", "first")
+    with pytest.raises(WorkingsError, match="no finished export"):
+        canvas.returned("canvas", since=canvas.folder / "first")
+    assert len(canvas.returned("canvas", "first").marks) == 2
+
+
+def test_mistaken_options_are_refused_with_the_cause(canvas):
+    canvas.returned("canvas", "first")
+    for options, cause in [
+        ({"hold": ["zmuler"]}, "Did you mean 'zmuller'"),
+        ({"out": "first", "since": canvas.folder / "first"}, "same folder"),
+        ({"out": "built/students/back"}, "handed out"),
+        ({"out_of": 0}, "above zero"),
+    ]:
+        with pytest.raises(WorkingsError, match=cause):
+            canvas.returned("canvas", **options)
+    with pytest.raises(WorkingsError, match="to canvas, not"):
+        canvas.returned("moodle", since=canvas.folder / "first")
+
+
+def test_canvas_feedback_takes_the_form_of_the_file_that_it_is_named_as(tmp_path):
+    course = LmsCourse(tmp_path, "id,name\nada,Ada Lovelace\nbob,=Points Possible\ncy,Cy Young\n")
+    files = {
+        "lovelaceada_1_10_work.zip": zipped({"answers.txt": course.answers("ada")}),
+        "pointspossible_2_20_answers.txt": course.answers("bob"),
+        "pointspossible_2_21_functions.py": "",
+        "youngcy_3_30_answers.txt": course.answers("cy"),
+        "youngcy_3_31_work.ipynb": "",
+    }
+    course.grade(files)
+    back = course.returned("canvas", out_of=5)
+    assert canvas_imports(back.gradebook, TITLE) == {1: 5, 2: 5, 3: 5}
+    assert table(back.gradebook)[2][0].startswith("'=")
+    comments = canvas_attaches(back.feedback, files)
+    assert list(members(io.BytesIO(comments[1]["work.zip"]))) == ["feedback.txt"]
+    assert all(line.startswith(b"#") for line in comments[2]["functions.py"].splitlines())
+    assert "10 out of 10" in json.loads(comments[3]["work.ipynb"])["cells"][0]["source"]
+
+
+def test_moodle_gets_its_own_words_its_own_scale_and_a_time_that_it_will_not_skip(tmp_path):
+    course = LmsCourse(tmp_path, GERMAN_WORKSHEET)
+    course.grade({MOODLE_ADA: course.answers("ada@example.edu", without=1)})
+    sheets_handed_out = time.time()
+    back = course.returned("moodle", reveal=True)
+    german = ("ID", "Bewertung", "Zuletzt geändert (Bewertung)", "Teilnehmer/in")
+    assert moodle_imports(back.gradebook, 20, sheets_handed_out, german) == {71: 12}
+    assert moodle_imports(back.gradebook, 20, time.time() + 3600, german) == {}
+    assert sorted(moodle_attaches(back.feedback)[71]) == ["feedback.txt", "solution.md"]
+
+
+def test_another_assignments_worksheet_is_refused_until_this_ones_is_given(tmp_path):
+    course = LmsCourse(tmp_path, MOODLE_WORKSHEET.replace("Participant 7", "Participant 1"))
+    course.grade({MOODLE_ADA: course.answers("ada@example.edu")})
+    with pytest.raises(WorkingsError, match="another assignment"):
+        course.returned("moodle")
+    course.roster.write_bytes(MOODLE_WORKSHEET.encode())
+    assert moodle_imports(course.returned("moodle", roster=course.roster).gradebook, 100, 0) == {71: 100}
+
+
+def test_a_plain_roster_needs_only_moodles_maximum(tmp_path):
+    course = LmsCourse(tmp_path, "id,name\nada,Ada Lovelace\n")
+    course.grade({MOODLE_ADA: course.answers("ada")})
+    with pytest.raises(WorkingsError, match="maximum grade"):
+        course.returned("moodle")
+    assert moodle_imports(course.returned("moodle", out_of=40).gradebook, 40, 0) == {71: 40}
