@@ -3,7 +3,8 @@
 import operator
 import re
 from dataclasses import dataclass
-from typing import Annotated
+from fractions import Fraction
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
@@ -82,3 +83,11 @@ class Set(Kind[tuple[str, ...]]):
 
     def typed(self, expected: Stored) -> str:
         return "{" + ", ".join(map(str, expected)) + "}"
+
+    def derived(self, numbers: Any) -> Stored | None:
+        """The members of the universe whose scores are positive. A score of zero is a tie."""
+        if not isinstance(numbers, list | tuple) or len(numbers) != len(self.universe):
+            return None
+        if not all(isinstance(score, Fraction | int) and score for score in numbers):
+            return None
+        return [name for name, score in zip(self.universe, numbers, strict=True) if score > 0]

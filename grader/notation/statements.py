@@ -32,6 +32,7 @@ _NO_LABEL = re.compile(
 _NO_FORMULA = re.compile(r"[,;<>≤≥≠±\n]|(?<![\w.])[\d.]+%?\s+(?!x )[^\W\d]|\b(?:and|not)\b|^[-\d.]+\w+$")
 _SYMBOL = re.compile(r"[^\W\d]+|E[(\[].*[)\]]|\|\|.*")
 _ENDING = re.compile(r"(?<=\d)\.{3}$|(?<![.\s])\s*[.;,]$")
+CONSTANTS = ("e", "pi", "π")
 _NUMBERS = Dialect()
 
 
@@ -92,7 +93,7 @@ def sides(text: str, dialect: Dialect = _NUMBERS) -> list[str]:
 def _is_formula_in_symbols(text: str, dialect: Dialect) -> bool:
     """Whether a step is like 1 - P(A), and not a value followed by another lead-in, like "0.3, q"."""
     outside = outline(text)
-    if DOUBT.search(outside) or _NO_FORMULA.search(outside) or text in ("e", "pi", "π"):
+    if DOUBT.search(outside) or _NO_FORMULA.search(outside) or text in CONSTANTS:
         return False
     start = text[: max(outside.rfind(" "), 0)].rstrip()
     starts_with_value = start[-1:] in tuple(")]}") and not _is_symbolic(start, dialect)

@@ -9,7 +9,7 @@ from grader.notation.arrays import Cells, arranged, cells_of, contents
 from grader.notation.brackets import outline, split_outside
 from grader.notation.characters import undecorated
 from grader.notation.names import find_name, name_key
-from grader.notation.statements import is_label, without_full_stop
+from grader.notation.statements import CONSTANTS, is_label, without_full_stop
 
 Names: TypeAlias = Sequence[str]
 
@@ -67,17 +67,16 @@ def _without_first_column(lines: Cells) -> tuple[Cells, Names]:
 
 
 def _without_title(text: str) -> str:
-    title, newline, rest = text.partition("\n")
-    if newline and title.rstrip().endswith((":", "=")) and "\n" in outline(text)[len(title) :][:1]:
-        return contents(rest.strip()) if is_label(title.rstrip(" :=")) else text
-    return text
+    title, *lines = split_outside(text, re.compile("\n"))
+    is_title = lines and title.endswith((":", "=")) and is_label(title.rstrip(" :="))
+    return contents("\n".join(lines).strip()) if is_title else text
 
 
 def _is_name(cell: str, labels: Names) -> bool:
     """Whether a cell can only be a name. A label that is a number could also be a value."""
     if not cell or cell[0] in "+-." or cell[0].isdigit() or cell.endswith("="):
         return False
-    return is_label(cell) or find_name(cell, labels) is not None
+    return (is_label(cell) and cell not in CONSTANTS) or find_name(cell, labels) is not None
 
 
 def _is_header(lines: Cells, rows: Names, columns: Names) -> bool:
@@ -96,7 +95,7 @@ def _named_items(text: str, labels: Names) -> Cells:
     equations = [label.replace(" ", "") for label in labels if "=" in label]
     lines = []
     for item in items:
-        start = max((len(label) for label in equations if item.startswith(f"{label}:")), default=0)
+        start = max((len(label) for label in equations if _is_named(item, label)), default=0)
         naming = _NAMING.search(outline(item), start)
         if not naming or len(items) < 2 or (not start and item.startswith(("|", *equations))):
             return []
@@ -105,6 +104,10 @@ def _named_items(text: str, labels: Names) -> Cells:
             return []
         lines.append([name, *cells_of(contents(item[naming.end() :].strip()), decimal_comma=True)])
     return lines
+
+
+def _is_named(item: str, label: str) -> bool:
+    return item.startswith(label) and bool(_NAMING.match(item[len(label) :].lstrip()))
 
 
 def _is_barred(lines: list[str]) -> bool:

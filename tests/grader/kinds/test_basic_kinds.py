@@ -166,6 +166,8 @@ def test_later_parts_can_use_the_numbers_of_an_answer(part, text, numbers):
         (kind("shape"), fractions(2, 3), [2, 3]),
         (kind("shape"), fractions(2, 0), None),
         (kind("shape"), fractions("5/2"), None),
+        (kind("set", universe=["a", "b", "c"]), fractions(1, -1, 2), ["a", "c"]),
+        (kind("set", universe=["a", "b"]), fractions(1, 0), None),
         (kind("boolean"), Fraction(-1), False),
         (kind("boolean"), Fraction(0), None),
         (kind("choice", options=["a", "b"]), fractions(1, 2), "b"),
