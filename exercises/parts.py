@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
+from inspect import Parameter, Signature
 from typing import Any, ClassVar, Literal
 
 from sympy import Basic, Float, Rational, Symbol, nan, oo, sstr, zoo
@@ -22,6 +23,16 @@ def notation(value: Any) -> Any:
     if value.has(nan, zoo, oo, -oo):
         raise ArithmeticError(f"the value {value} is undefined")
     return sstr(value, order="none")
+
+
+def following(names: Sequence[str], formula: Callable[..., Any]) -> Callable[..., Any]:
+    """For `follows`, where the earlier parts' names are computed: `formula` takes their answers in order."""
+
+    def follows(**earlier: Any) -> Any:
+        return formula(*(earlier[name] for name in names))
+
+    vars(follows)["__signature__"] = Signature([Parameter(name, Parameter.KEYWORD_ONLY) for name in names])
+    return follows
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from typing import Annotated, Any, TypeAlias, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
 from sympy import Rational
 
 T = TypeVar("T")
@@ -42,3 +42,17 @@ OneOrMore: TypeAlias = Annotated[
     list[T], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 ]
 """A list, where a lone item needs no brackets."""
+
+
+def _rectangular(rows: list[list[Rational]]) -> list[list[Rational]]:
+    if len({len(row) for row in rows}) > 1:
+        raise ValueError("the rows differ in length")
+    return rows
+
+
+Grid: TypeAlias = Annotated[
+    list[Annotated[list[Exact], Field(min_length=1, max_length=10)]],
+    Field(min_length=1, max_length=10),
+    AfterValidator(_rectangular),
+]
+"""A matrix that fits on a sheet, row by row."""

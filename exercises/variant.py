@@ -24,8 +24,8 @@ MOST_FLAWED_DRAWS = 60
 _REPEATS_WHEN_PINNED = 3
 
 _MARKING_SETTINGS = {
-    "tolerance": ("number", "vector", "matrix"),
-    "evaluated": ("number", "integer", "vector", "matrix"),
+    "tolerance": ("number", "number_set", "vector", "matrix"),
+    "evaluated": ("number", "number_set", "integer", "vector", "matrix"),
     "allow_imports": (key.FUNCTION,),
 }
 """The kinds that each of an assignment's settings applies to."""

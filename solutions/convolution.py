@@ -38,3 +38,21 @@ def cross_correlate(
         ]
         for i in range(rows)
     ]
+
+
+def windows(image: Grid, window: Pair, stride: Pair) -> list[list[list[Rational]]]:
+    """The values under the window at each place where it fits wholly inside the image."""
+    rows, columns = output_shape((len(image), len(image[0])), window, (0, 0), stride)
+    cells = [(m, n) for m in range(window[0]) for n in range(window[1])]
+    return [
+        [[image[stride[0] * i + m][stride[1] * j + n] for m, n in cells] for j in range(columns)]
+        for i in range(rows)
+    ]
+
+
+def max_pool(image: Grid, window: Pair, stride: Pair) -> list[list[Rational]]:
+    """
+    >>> max_pool([[1, 1, 2, 4], [5, 6, 7, 8], [3, 2, 1, 0], [1, 2, 3, 4]], (2, 2), (2, 2))
+    [[6, 8], [3, 4]]
+    """
+    return [[max(values) for values in row] for row in windows(image, window, stride)]

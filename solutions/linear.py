@@ -1,8 +1,10 @@
-"""Vectors and their norms."""
+"""Vectors, their norms, and products of matrices."""
 
 from collections.abc import Sequence
 
 from sympy import Expr, Rational, oo
+
+from solutions.errors import Refused
 
 
 def dot(x: Sequence[Rational], y: Sequence[Rational]) -> Rational:
@@ -27,3 +29,14 @@ def lp_norm(x: Sequence[Rational], p: Rational | int) -> Expr:
     if p == oo:
         return max(abs(Rational(entry)) for entry in x)
     return power_sum(x, p) ** (1 / Rational(p))
+
+
+def matrix_product(a: Sequence[Sequence[Rational]], b: Sequence[Sequence[Rational]]) -> list[list[Rational]]:
+    """(AB)ᵢⱼ = Σₖ Aᵢₖ Bₖⱼ.
+
+    >>> matrix_product([[1, 2], [3, 4]], [[5], [6]])
+    [[17], [39]]
+    """
+    if len(a[0]) != len(b):
+        raise Refused(f"a {len(a)} × {len(a[0])} matrix cannot multiply a {len(b)} × {len(b[0])} one")
+    return [[dot(row, column) for column in zip(*b, strict=True)] for row in a]

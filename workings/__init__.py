@@ -18,6 +18,8 @@ _NAMES = {
     "exercises.parts": "Choice Claim Distribution Expression Integer Matrix Mistake Number Probability Set Shape "
     "Solution Text Vector YesNo",
     "exercises.graph_parts": "Factorisation Independence Order",
+    "exercises.number_set": "NumberSet",
+    "exercises.weights": "Separation Weights",
     "exercises.values": "Exact Label",
     "grader.errors": "WorkingsError",
     "solutions.errors": "Refused",

@@ -1,18 +1,18 @@
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
+from exercises.catalogue.deep._grids import square
 from exercises.draw import Draw
 from exercises.exercise import exercise
 from exercises.parts import Mistake, Part, Shape, Solution, Vector
 from solutions.conv_shapes import PaddingName, Pair, named_padding, output_shape
 from solutions.errors import Refused
 
-_Square = BeforeValidator(lambda value: (value, value) if isinstance(value, int) else value)
 _Size = Annotated[int, Field(ge=1, le=100_000)]
 _Zeros = Annotated[int, Field(ge=0, le=100_000)]
-Sizes = Annotated[tuple[_Size, _Size], _Square]
-Padding = Annotated[tuple[_Zeros, _Zeros], _Square]
+Sizes = Annotated[tuple[_Size, _Size], square]
+Padding = Annotated[tuple[_Zeros, _Zeros], square]
 
 
 @exercise("conv-shape", topic="Convolutional networks", title="The shape of a convolution")

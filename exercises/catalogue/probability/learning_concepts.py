@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from exercises.exercise import exercise
+from exercises.statements import TrueOrFalse
+
+
+@exercise("learning-concepts", topic="Learning basics", title="Concepts of learning")
+class LearningConcepts(TrueOrFalse):
+    """True or false: instances, target functions and hypotheses; lazy learning; validation and testing."""
+
+    bank = Path(__file__).with_suffix(".toml")

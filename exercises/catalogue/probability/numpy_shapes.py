@@ -1,0 +1,102 @@
+import re
+from collections.abc import Callable
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from exercises.catalogue.probability._numpy_code import RULES, tidied, trace
+from exercises.draw import Draw
+from exercises.exercise import exercise
+from exercises.parts import Mistake, Shape, Solution
+from exercises.values import OneOrMore
+from solutions.numpy_rules import Axes, Mismatch, broadcast, matmul
+
+Code = Annotated[str, Field(max_length=120)]
+
+# For each skill, patterns that work and patterns that fail. A stands for np.zeros or np.ones.
+PATTERNS = {
+    "transpose": (["A((m, n)).T", "A((m, n)).T", "A(m).T", "A((m, 1)).T", "A((1, m)).T"], []),
+    "diag": (["np.diag(A(m))", "np.diag(A((m, m)))", "np.diag(A((m, n)))", "np.diag(np.diag(A(m)))"], []),
+    "product": (
+        ["A((m, n)) @ A((n, k))", "A((m, n)) @ A(n)", "A(m) @ A((m, n))", "A((m, 1)) @ A((1, n))"],
+        ["A((m, n)) @ A((k, n))", "A((m, n)) @ A(m)", "A((m, n)) @ A((m, n))", "A(n) @ A((m, n))"],
+    ),
+    "broadcast": (
+        ["A((m, n)) + A(n)", "A((m, 1)) * A((1, n))", "A((m, 1)) - A(n)", "A((m, n)) * A((m, 1))",
+         "A((k, 1, n)) + A((m, 1))"],
+        ["A((m, n)) + A(m)", "A((m, n)) * A((n, k))", "A((m, n)) - A((n, 1))", "A((k, m, n)) + A((k, m))"],
+    ),
+    "mixed": (
+        ["A((m, n)).T @ A((m, k))", "A((m, n)) @ A((k, n)).T + A(k)", "np.diag(A(m)) @ A((m, n))",
+         "A((m, n)).T * A(m)", "A((m, n)) @ A(n) + A((m, 1))"],
+        ["A((m, n)).T @ A((n, k))", "A((m, n)) @ A((k, n)).T + A(m)", "np.diag(A(n)) @ A((m, n))",
+         "A((m, n)).T * A(n)"],
+    ),
+}  # fmt: skip
+
+
+def _from_the_left(left: Axes, right: Axes) -> Axes:
+    return broadcast(left[::-1], right[::-1])[::-1]
+
+
+def _only_equal(left: Axes, right: Axes) -> Axes:
+    if left != right:
+        raise Mismatch
+    return left
+
+
+SLIPS: list[tuple[str, Callable[..., Axes], str]] = [
+    ("transpose", lambda shape: shape, "The transpose was left out."),
+    ("transpose", lambda shape: (*shape, 1) if len(shape) == 1 else shape[::-1], "A transpose adds no axis."),
+    ("diag", lambda shape: shape, "np.diag turns a vector into a matrix, and a matrix into a vector."),
+    ("matmul", broadcast, "@ is the matrix product. It does not work element by element."),
+    ("matmul", lambda a, b: matmul(a, (*b, 1) if len(b) == 1 else b), "A one-axis array is not a column."),
+    ("matmul", lambda a, b: matmul((1, *a) if len(a) == 1 else a, b), "A one-axis array is not a row."),
+    ("matmul", lambda a, b: a[:-1] + b[1:], "Check the inner sizes of the matrix product."),
+    ("broadcast", _only_equal, "Element-wise operations broadcast their operands."),
+    ("broadcast", _from_the_left, "Broadcasting lines shapes up from the last axis, not the first."),
+    ("broadcast", matmul, "Only @ is the matrix product. The other operators work element by element."),
+]
+
+
+@exercise("numpy-shapes", topic="Linear algebra", title="Shapes in numpy")
+class NumpyShapes:
+    """The shape after `zeros`, `ones`, `diag`, a transpose, `@` or broadcasting, or that the line fails."""
+
+    expressions: list[str]
+
+    @classmethod
+    def draw(
+        cls,
+        rng: Draw,
+        expressions: Annotated[OneOrMore[Code], Field(min_length=1, max_length=12)] | None = None,
+        count: Annotated[int, Field(ge=1, le=12)] = 5,
+    ) -> Self:
+        """
+        expressions: Lines made of np.zeros, np.ones, np.eye, np.diag, .T, @, +, - and *.
+        count: How many lines, where they are drawn.
+        """
+        if expressions:
+            return cls([tidied(code) for code in expressions])
+        skills = (list(PATTERNS) * count)[:count] if count >= len(PATTERNS) else list(PATTERNS)[-count:]
+        return cls([_line(rng, *PATTERNS[skill]) for skill in skills])
+
+    def solve(self) -> Solution:
+        traces = [trace(code) for code in self.expressions]
+        parts = [
+            Shape(f"shape_{i + 1}", traced.result, may_fail=True, mistakes=_mistakes(code))
+            for i, (code, traced) in enumerate(zip(self.expressions, traces, strict=True))
+        ]
+        return Solution(parts, {"traces": traces})
+
+
+def _line(rng: Draw, working: list[str], failing: list[str]) -> str:
+    pattern = rng.choice(failing if failing and rng.chance(30) else working)
+    sizes = dict(zip("mnk", map(str, rng.sample(range(2, 10), 3)), strict=True))
+    words = re.split(r"\b([Amnk])\b", pattern)
+    return "".join(rng.choice(["np.zeros", "np.ones"]) if w == "A" else sizes.get(w, w) for w in words)
+
+
+def _mistakes(code: str) -> list[Mistake]:
+    found = {trace(code, RULES | {rule: wrong}).result: message for rule, wrong, message in reversed(SLIPS)}
+    return [Mistake(result, message, sometimes=True) for result, message in found.items()]
