@@ -255,7 +255,7 @@ class Set(Part):
         return [name for name in self.universe if name in value]
 
     def show(self, value: Any) -> str:
-        return f"${printing.braces(self.store(value))}$"
+        return printing.members(self.store(value))
 
 
 @dataclass(frozen=True)

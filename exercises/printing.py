@@ -8,6 +8,7 @@ from typing import Any
 from sympy import Rational, latex, sympify
 
 _LONGEST_DECIMAL = 8
+_LONGEST_SET = 45
 _GREEK = dict(zip("αβγδεηθλμπστφ", "alpha beta gamma delta epsilon eta theta lambda mu pi sigma tau phi".split(), strict=True))  # fmt: skip # noqa: E501
 _TEX_SPECIALS = {char: f"\\{char}" for char in "#$%&_{}"} | {
     "\\": "/",
@@ -144,6 +145,13 @@ def syms(names: Iterable[object]) -> str:
 
 def braces(names: Iterable[object]) -> str:
     return rf"\{{{inside}\}}" if (inside := syms(names)) else r"\emptyset"
+
+
+def members(names: Sequence[object]) -> str:
+    """A set as Markdown. A long one is not a single formula, which could not break across lines."""
+    if sum(len(str(name)) + 2 for name in names) <= _LONGEST_SET:
+        return f"${braces(names)}$"
+    return "{" + ", ".join(f"${sym(name)}$" for name in names) + "}"
 
 
 def independence(xs: Sequence[str], ys: Sequence[str], given: Sequence[str] = ()) -> str:

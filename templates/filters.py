@@ -44,6 +44,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
         printing.frac,
         printing.listing,
         printing.mat,
+        printing.members,
         printing.num,
         printing.result,
         printing.sym,
