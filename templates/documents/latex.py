@@ -32,7 +32,7 @@ def _maths(character: str) -> str | None:
 def _fallback(character: str) -> str:
     if unicodedata.category(character) == "Cf":
         return ""
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if not (base.isascii() and base.isalpha()):
         return rf"{{\footnotesize{code_point(character)}}}"
     for mark in marks:

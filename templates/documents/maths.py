@@ -29,7 +29,9 @@ _TYPST_SYMBOLS = {
     "parallel": ' class("normal", bar.v.double)',
     "∥": ' class("normal", bar.v.double)',
     r"\|": ' class("normal", bar.v)',
-    # Names from a later Typst than ours.
+    # Names from an earlier or a later Typst than ours.
+    "ident": "≡",
+    "tilde.eqq": "≅",
     "tack.tt": "⫫",
     "tack.rr": "⊨",
 }

@@ -58,14 +58,14 @@ function tables.html(grid, rows)
   -- These attributes rule the table in an LMS too, where our style sheet is absent.
   local result = List({ raw('<table frame="hsides" rules="groups" cellpadding="4">') })
   if grid.head then result:extend(joined({ line(grid.head, "th") }, "<thead>", "", "</thead>")) end
-  return result:extend(joined(rows:map(function(row) return line(row, "td") end), "<tbody>", "", "</tbody></table>"))
+  return result .. joined(rows:map(function(row) return line(row, "td") end), "<tbody>", "", "</tbody></table>")
 end
 
 function tables.latex(grid, rows)
   local function line(row) return joined(row, "\\relax ", " & ", " \\\\\n") end
   local result = List({ raw("\\begin{tabular}{" .. latex_columns(grid) .. "}\n\\toprule\n") })
   if grid.head then result:extend(joined({ line(grid.head) }, "", "", "\\midrule\n")) end
-  return result:extend(joined(rows:map(line), "", "", "\\bottomrule\n\\end{tabular}"))
+  return result .. joined(rows:map(line), "", "", "\\bottomrule\n\\end{tabular}")
 end
 
 function tables.typst(grid, rows)
@@ -77,7 +77,7 @@ function tables.typst(grid, rows)
   end
   local result = List({ raw("#ruled((" .. table.concat(grid.aligns, ", ") .. ",), (") })
   if grid.head then result:extend(line(grid.head)) end
-  return result:extend(joined(rows:map(line), "), ", " ", ")"))
+  return result .. joined(rows:map(line), "), ", " ", ")")
 end
 
 local function printed_tables(block)
@@ -89,7 +89,7 @@ local function printed_tables(block)
     end),
     head = head:find_if(function(cell) return #cell > 0 end) and head,
   }
-  grid.all = grid.head and List({ head }):extend(rows) or rows
+  grid.all = grid.head and List({ head }) .. rows or rows
   local count = target == "html" and 1 or math.max(math.ceil(#rows / MOST_ROWS), 1)
   local size, pieces = math.ceil(#rows / count), List()
   for piece = 1, count do

@@ -79,6 +79,8 @@
 
 #let options(..cells) = grid(columns: (1.7em, 1fr), row-gutter: 0.8em, ..cells)
 
+#let solution-label = text(fill: accent, strong[Solution.])
+
 #let answer(body) = block(
   fill: accent.lighten(91%),
   stroke: (left: 1.5pt + accent),

@@ -198,9 +198,9 @@ def test_a_fragment_can_leave_maths_as_tex_and_refer_to_pictures_by_address():
 
 
 def test_the_commands_of_a_first_course_print_in_every_format():
-    names = """alpha ell sum prod nabla partial infty times cdot odot oplus cap cup setminus emptyset in subseteq
-        le ge ne approx propto perp top mid nmid parallel Vert to leftrightarrow Rightarrow neg land lor forall dots
-        langle rangle lfloor rceil models checkmark log max tanh qquad"""
+    names = """alpha ell sum prod nabla partial infty times cdot odot oplus cap cup setminus emptyset in
+        subseteq le ge ne approx propto perp top mid nmid parallel Vert to leftrightarrow Rightarrow neg
+        land lor forall dots langle rangle lfloor rceil models checkmark log max tanh qquad"""
     stem = " ".join(rf"$a \{name} b$" for name in names.split())
     assert problems(sheet_of(question(1, stem + r" $\begin{vmatrix} a \end{vmatrix}$"))) == []
     assert problems(SOLUTION) == []
