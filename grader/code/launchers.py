@@ -83,12 +83,15 @@ class ForkServer:
         with theirs:
             quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": self._errors}
             server = _start(settings, home / "scratch", pass_fds=[theirs.fileno()], **quiet)
-        self.close = weakref.finalize(self, self._stop, self._control, server, self._errors)
+        self.close = weakref.finalize(self, self._stop, self._control, server, self._errors, home)
 
     @staticmethod
-    def _stop(control: socket.socket, server: "subprocess.Popen[bytes]", errors: IO[bytes]) -> None:
+    def _stop(
+        control: socket.socket, server: "subprocess.Popen[bytes]", errors: IO[bytes], home: Path
+    ) -> None:
         control.close()
         server.wait()
+        shutil.rmtree(home, ignore_errors=True)  # The server does this itself, unless it is killed.
         errors.close()
 
     def _ask(self, message: bytes, pipes: Sequence[int] = ()) -> Any:

@@ -18,11 +18,12 @@ from . import child, kernel, landlock, library, seccomp
 from .jail import Jail
 
 _LARGEST_FILE = 16 * 2**20
+_MOST_OPEN = 64
 _LONGEST_LIFE = 600
 """Seconds of CPU, for a process that nothing else would stop if the grader were killed."""
 _OFTEN_IMPORTED = (
     *("numpy", "numpy.fft", "numpy.random", "numpy.typing", "numpy.testing"),
-    *("dataclasses", "decimal", "fractions", "graphlib", "heapq", "statistics"),
+    *("dataclasses", "decimal", "fractions", "graphlib", "heapq", "resource", "statistics"),
 )
 
 
@@ -69,7 +70,7 @@ def _limit(**limits: int) -> None:
     for name, wanted in {
         "RLIMIT_CORE": 0,
         "RLIMIT_FSIZE": _LARGEST_FILE,
-        "RLIMIT_NOFILE": 64,
+        "RLIMIT_NOFILE": _MOST_OPEN,
         **limits,
     }.items():
         _, ceiling = resource.getrlimit(getattr(resource, name))
@@ -134,12 +135,13 @@ def _become_child(pipes: list[int], memory: int, confine: Callable[[], None], sc
     try:
         os.setsid()
         _silence()
+        os.closerange(_MOST_OPEN, 2**16)
         _limit(RLIMIT_AS=memory)
         confine()
         os.chdir(scratch)
-        for descriptor in set(range(3, 64)) - set(pipes):
-            os.closerange(descriptor, descriptor + 1)
-        os.closerange(64, 2**16)
+        for descriptor in set(range(3, _MOST_OPEN)) - set(pipes):
+            with suppress(OSError):
+                os.close(descriptor)
         child.serve(*pipes)
     except BaseException:
         os.write(pipes[1], json.dumps({"fault": traceback.format_exc(0).strip()}).encode() + b"\n")
