@@ -15,8 +15,9 @@ LARGEST_FILE = 1_000_000
 BY_HAND = "text"
 """The kind of answer that a person marks."""
 
+_MOST_CODES = 5
 _INDENT = "    "
-_LINE_END = re.compile("\r*\n|[\r\v\f\x85\u2028\u2029]")
+_LINE_END = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\x1a]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _HEADER = re.compile(
@@ -123,10 +124,13 @@ class _Answer:
     def __init__(self, part: PublicPart, label: Label, indent: int) -> None:
         self.part, self.label, self.indent = part, label, indent
         self.is_prose = part.form["kind"] == BY_HAND
-        self._is_tall = part.form["kind"] in ("vector", "matrix") or part.kind.entry().multiline
         self._lines: list[str] = []
         self._open_brackets = 0
         self.add(label.rest)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._lines
 
     @property
     def text(self) -> str:
@@ -141,11 +145,13 @@ class _Answer:
 
     def takes(self, line: str, after_gap: bool) -> bool:
         """Whether a line that is not indented reads as more of this answer."""
-        if not self._lines or self.is_prose or self._open_brackets > 0:
+        if self.is_empty or self.is_prose or self._open_brackets > 0:
             return True
         if self._lines[-1].endswith(tuple("=≈+-−*×/,;\\")) or line.startswith(("=", "≈")):
             return True
-        return self._is_tall and not after_gap
+        entry = self.part.kind.entry()
+        is_tall = self.part.form["kind"] in ("vector", "matrix") or entry.multiline or entry.columns
+        return bool(is_tall) and not after_gap
 
 
 class _Reader:
@@ -217,8 +223,10 @@ class _Reader:
         value = header["value"].strip()
         if header["student"]:
             self._student = self._student or value
-        elif header["sheet"] and plain_code(code := value.partition("#")[0].strip()):
-            self._codes.setdefault(plain_code(code), code)
+        elif header["sheet"] and len(self._codes) < _MOST_CODES:
+            code = value.partition("#")[0].strip()[:40]
+            if plain_code(code):
+                self._codes.setdefault(plain_code(code), code)
         self._open = None
 
     def _start(self, label: Label, line: Stray, indent: int) -> None:
@@ -234,7 +242,7 @@ class _Reader:
         """Whether a line that starts like a label is more of the answer above it: a table's row, say."""
         as_we_write = answer.part.label in self._intact
         if not label.numbered:
-            return as_we_write or (answer.label.numbered and not (label.rest or answer.text))
+            return as_we_write or (answer.label.numbered and not label.rest and answer.is_empty)
         if label.part in self._intact and (indented or (answer.is_prose and label.end != ":")):
             return True
         if not label.part:

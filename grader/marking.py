@@ -12,6 +12,7 @@ from grader.key import Part, PublicPart, Question
 from grader.kinds.base import Comparison, Reading
 from grader.results import Outcome, Verdict
 
+_MOST_REPEATS = 20
 _BLANK = Outcome(verdict="blank")
 
 
@@ -56,7 +57,7 @@ def one_answer(part: PublicPart, texts: Sequence[str]) -> str:
         values = (part.kind.read(text).value for text in texts)
         meanings = (part.kind.numbers(value) or value for value in values)
         first = next(meanings)
-        if all(meaning == first for meaning in meanings):
+        if len(texts) <= _MOST_REPEATS and all(meaning == first for meaning in meanings):
             return texts[0]
     raise Unreadable(f"This part is answered {len(texts)} times, in different ways. Keep one answer.")
 

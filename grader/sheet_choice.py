@@ -74,7 +74,7 @@ def choose_sheet(
             doubts.append(f"{file} carries the code of another student's sheet, {code}.")
             classmates.append(f"Sheet {code} is {owner}'s.")
         else:
-            doubts.append(f"{file} carries an unknown sheet code, {code[:40]}.")
+            doubts.append(f"{file} carries an unknown sheet code, {code}.")
     if len(named) > 1:
         doubts.append(f"The submission carries the codes of different sheets: {' and '.join(named)}.")
     names_another = header.student and header.student.casefold() != own.student.casefold()

@@ -60,7 +60,7 @@ class Grader:
         if ruling.choice and ruling.choice.sheet:
             owner, accepted = self._issued.find(ruling.choice.sheet, own)
             choice = SheetChoice(accepted)
-        sheet, key_digest = choice.sheet, _key_digest(choice.sheet)
+        sheet, key_digest = choice.sheet, digest_of_key(choice.sheet)
         file = read_answers(text, sheet.parts)
         if file.strays and not file.answers:
             garbled = "No line of the answers file starts with the label of a part, such as “1a:”."
@@ -152,7 +152,8 @@ def _text(answers: Path | None) -> tuple[str, str]:
         return "", str(cause)
 
 
-def _key_digest(sheet: Sheet) -> str:
+def digest_of_key(sheet: Sheet) -> str:
+    """It changes whenever a rebuild could change a mark."""
     return digest([part.model_dump_json(include=_MARKED_BY) for part in sheet.parts])
 
 

@@ -133,7 +133,7 @@ def _file_problems(file: AnswersFile, sheet: PublicSheet) -> list[str]:
 
 
 def _wrong_code(file: str, code: str, sheet: PublicSheet) -> str:
-    return f"{file} is for sheet {code[:40]}, but this is sheet {sheet.code}. Use the file that came with it."
+    return f"{file} is for sheet {code}, but this is sheet {sheet.code}. Use the file that came with it."
 
 
 def _typed(part: PublicPart, texts: Sequence[str]) -> CheckedPart:

@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from grader.code.runner import Runner
-from grader.decisions import Choice, Decisions
+from grader.decisions import Choice, Decisions, digest
 from grader.errors import WorkingsError
 from grader.files import file_name, make_private_folder, write_atomically
 from grader.key import FORMAT, Key, KeyFolder, Student
@@ -125,15 +125,13 @@ class Run:
         fates: dict[str | None, list[FileFate]] = defaultdict(list)
         for fate in collection.files:
             fates[fate.student].append(fate)
+        paths, download = collection.paths, digest(self.source.resolve())
         return {
             owner: Incoming(
                 collection.submissions.get(owner) if owner else None,
                 fates[owner],
-                {
-                    fate.name: collection.paths[fate.name]
-                    for fate in fates[owner]
-                    if fate.name in collection.paths
-                },
+                {fate.name: paths[fate.name] for fate in fates[owner] if fate.name in paths},
+                download,
             )
             for owner in {None, *fates, *collection.submissions}
         }
@@ -276,7 +274,7 @@ def _unclaimed(
     kept: Index, decisions: Decisions, marked: Sequence[_Marked]
 ) -> Iterator[tuple[FileFate, Pending | None]]:
     """What has become of each file that came with no owner."""
-    owners = {digest: one.grade.student.id for one in marked for digest in one.digests}
+    owners = {content: one.grade.student.id for one in marked for content in one.digests}
     students = {one.grade.student.id for one in marked}
     for file in kept.unclaimed:
         yield _fate_of(file, decisions, owners, students)

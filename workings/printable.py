@@ -9,6 +9,8 @@ def printable(text: str) -> str:
     >>> print(printable("\x1b[2Jé"))
     \x1b[2Jé
     """
+    if text.isprintable():
+        return text
     return "".join(
         ascii(letter)[1:-1]
         if unicodedata.category(letter) in ("Cc", "Cf", "Cs") and letter != "\n"

@@ -41,6 +41,8 @@ class Work(Record):
     late: bool = False
     problems: tuple[str, ...] = ()
     files: tuple[KeptFile, ...] = ()
+    deliveries: dict[str, str] = {}
+    """For each download, a digest of what it last held of this student's."""
 
 
 class Index(Record):
@@ -57,6 +59,8 @@ class Incoming:
     fates: Sequence[FileFate] = ()
     paths: Mapping[str, Path] = field(default_factory=dict)
     """Where the files that need a person are, by name."""
+    download: str = ""
+    """A digest of where the download is."""
 
 
 class Received:
@@ -115,6 +119,11 @@ class Received:
         for path, copy in ((submission.answers, answers), (submission.code, code)):
             if path and not copy:
                 problems.append(f"{path.name} could not be opened.")
+        delivery = digest(answers, code, problems, [file.copy_at for file in files if file.copy_at])
+        # Grading an old download again must not undo a resubmission that came with another.
+        others = earlier.deliveries.keys() - {incoming.download}
+        if others and earlier.deliveries.get(incoming.download) == delivery:
+            return earlier
         if (earlier.answers and not answers) or (earlier.code and not code) or not (answers or code):
             names = {file.fate.name for file in files}
             files = [*(file for file in earlier.files if file.fate.name not in names), *files]
@@ -126,6 +135,7 @@ class Received:
             late=submission.late if answers or code else earlier.late or submission.late,
             problems=tuple(dict.fromkeys(problems)),
             files=tuple(files),
+            deliveries=earlier.deliveries | {incoming.download: delivery},
         )
         if work != earlier:
             write_atomically(folder / "work.json", record_text(work))

@@ -136,6 +136,10 @@ def test_a_second_line_never_silently_joins_a_finished_number():
     assert read("1a: 0.9\n-0.3") == ({"1a": "0.9"}, ["-0.3"])
 
 
+def test_a_letter_in_brackets_on_the_next_line_is_an_answer():
+    assert read("1a)\n(b)\n3a: \nb)") == ({"1a": "(b)", "3a": "b)"}, [])
+
+
 def test_prose_keeps_its_paragraphs_and_lists():
     prose = "Two reasons.\n\n1. it is so\n2. it is not\na) or # so\nName: none"
     assert read(BLANK.replace("\n3b: ", f"\n3b: {prose}")) == ({"3b": prose}, [])

@@ -162,6 +162,16 @@ def test_a_resubmission_counts_and_the_earlier_file_is_kept(course):
     assert any(b"1a: 777" in data for data in contents(course.out / "received").values())
 
 
+def test_grading_an_old_download_again_does_not_undo_a_resubmission(course):
+    course.hand_in("ada", {"2": "no"})
+    first = shutil.copytree(course.download, course.download.with_name("first"))
+    grade(course.built, first, course.out)
+    course.hand_in("ada")
+    course.grade()
+    assert not grade(course.built, first, course.out).changes
+    assert course.mark_of("ada") == ("6", "marked")
+
+
 def test_a_stray_file_leaves_review_once_it_turns_up_as_a_students(course):
     course.hand_in("unknown", without_header(course.model("ada")))
     assert course.grade().waiting == 1
