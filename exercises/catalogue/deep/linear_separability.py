@@ -54,7 +54,7 @@ class LinearSeparability:
         judged = [list(map(int, outputs)) for outputs in tables or []]
         for _ in range(0 if tables else 2):
             judged.append(_function(rng, inputs, rng.chance(), unlike=[*pinned, *judged]))
-        return cls(judged, list(target or _function(rng, inputs, True, unlike=judged)), at_zero)
+        return cls(judged, list(target or _target(rng, inputs, unlike=judged)), at_zero)
 
     @property
     def size(self) -> int:
@@ -121,6 +121,12 @@ class LinearSeparability:
             )
             for name, outputs in functions.items()
         ]
+
+
+def _target(rng: Draw, inputs: int, unlike: Sequence[list[int]]) -> list[int]:
+    """A separable table in which every input matters."""
+    tables = [list(outputs) for outputs, weights in threshold_functions(inputs).items() if all(weights)]
+    return rng.choice([outputs for outputs in tables if outputs not in unlike])
 
 
 def _function(rng: Draw, inputs: int, separable: bool, unlike: Sequence[Sequence[int]]) -> list[int]:

@@ -97,7 +97,12 @@ class Perceptron:
 
         no_bias, at_zero = "The bias is left out of the sum.", "Check the output when the sum is exactly 0."
         parts: list[Part] = [
-            Vector("sums", sums, entries=self.names, mistakes=[Mistake(unbiased, no_bias)]),
+            Vector(
+                "sums",
+                sums,
+                entries=self.names,
+                mistakes=[Mistake(unbiased, no_bias, sometimes=self.bias == 0)],
+            ),
             Set(
                 "outputs",
                 firing(sums),

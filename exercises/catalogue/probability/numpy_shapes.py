@@ -35,6 +35,11 @@ PATTERNS = {
 }  # fmt: skip
 
 
+class _Tuple(Shape):
+    def show(self, value: Axes | str) -> str:
+        return value if isinstance(value, str) else f"`{tuple(value)}`"
+
+
 def _from_the_left(left: Axes, right: Axes) -> Axes:
     return broadcast(left[::-1], right[::-1])[::-1]
 
@@ -84,7 +89,7 @@ class NumpyShapes:
     def solve(self) -> Solution:
         traces = [trace(code) for code in self.expressions]
         parts = [
-            Shape(f"shape_{i + 1}", traced.result, may_fail=True, mistakes=_mistakes(code))
+            _Tuple(f"shape_{i + 1}", traced.result, may_fail=True, mistakes=_mistakes(code))
             for i, (code, traced) in enumerate(zip(self.expressions, traces, strict=True))
         ]
         return Solution(parts, {"traces": traces})

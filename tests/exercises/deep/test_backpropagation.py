@@ -1,0 +1,37 @@
+import re
+
+import pytest
+from sympy.abc import u, v, x
+
+from grader.marking import mark_answer
+from tests.exercises.reading_back import assert_refused, polynomial
+from tests.exercises.support import seen, variants
+
+
+def test_substituting_first_and_differentiating_once_gives_the_answers():
+    for variant in variants("backpropagation", 35):
+        first, second, z = map(polynomial, re.findall(r"[uvz] = (.*?)(?:,|\.\$)", variant.question)[:3])
+        at = int(re.search(r"at \$x = (-?\d+)", variant.question)[1])
+        whole = z.subs({u: first, v: second})
+        assert variant.exact("forward") == [int(f.subs(x, at)) for f in (first, second, whole)]
+        for name, answer in (("dz_du", z.diff(u)), ("dz_dv", z.diff(v)), ("derivative", whole.diff(x))):
+            assert variant.mark(name, answer).credit == 1
+        assert variant.exact("value") == int(whole.diff(x).subs(x, at))
+
+
+PINS = {"u": [1, 0, 0], "v": [3, 1], "z": [[1, 1, 1]], "at": 2}
+
+
+def test_one_path_is_recognised_and_the_value_follows_the_forward_pass():
+    variant = seen("backpropagation", **PINS)
+    assert variant.exact("value") == 40
+    assert "one path" in variant.mark("derivative", "2x(3x + 1)").message
+    assert "one path" in variant.mark("value", 12).message
+    assert (
+        mark_answer(variant.part("value"), "36", earlier=[(variant.part("forward"), "4, 6, 24")]).credit == 1
+    )
+
+
+@pytest.mark.parametrize("options", [{"z": [[1, 2, 0]]}, {"u": [0, 4]}])
+def test_a_graph_with_a_missing_edge_is_refused(options):
+    assert_refused("backpropagation", options, "depend on x")

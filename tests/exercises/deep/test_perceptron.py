@@ -1,0 +1,52 @@
+import re
+
+import numpy as np
+import pytest
+
+from grader.marking import mark_answer
+from tests.exercises.reading_back import assert_refused
+from tests.exercises.support import numbers, seen, variants
+
+
+@pytest.mark.parametrize("options", [{}, {"at_zero": 1, "weights": [0, 0, 0], "bias": 0, "examples": 4}])
+def test_training_on_the_printed_table_gives_the_answers(options):
+    for variant in variants("perceptron", 15 if options else 70, **options):
+        w = np.array(numbers(re.search(r"starts with .*?= (.*?)\$", variant.question)[1]))
+        [rate] = numbers(re.search(r"\\eta = (.*?)\$", variant.question)[1])
+        at_zero = r"outputs 1 if $s \ge 0$" in variant.question
+        rows = {name: (np.array([*map(int, x), 1]), int(y)) for name, *x, y in variant.tables[0][1:]}
+        assert variant.exact("sums") == [w @ x for x, _ in rows.values()]
+        assert variant.exact("outputs") == [
+            n for n, (x, _) in rows.items() if (w @ x > 0 if w @ x else at_zero)
+        ]
+        for number, (x, y) in enumerate(rows.values(), 1):
+            w = w + rate * (y - int(w @ x > 0 if w @ x else at_zero)) * x
+            assert variant.exact(f"after_{number}") == list(w)
+
+
+PINS = {"weights": [1, 1], "bias": -4, "rate": 0.5, "inputs": [[2, 1], [3, -2]], "targets": [1, 0]}
+
+
+def test_a_fixed_bias_and_a_wrong_sign_are_recognised():
+    variant = seen("perceptron", **PINS)
+    assert "bias" in variant.mark("after_1", "[2, 1.5, -4]").message
+    assert "sign" in variant.mark("after_1", "[0, 0.5, -4.5]").message
+
+
+@pytest.mark.parametrize(("own", "after"), [("[3, 2, -3]", "[1.5, 3, -3.5]"), ("[3, 2, -5]", "[3, 2, -5]")])
+def test_an_update_follows_through_from_the_students_own_weights(own, after):
+    variant = seen("perceptron", **PINS)
+    assert variant.mark("after_2", after).credit < 1
+    assert mark_answer(variant.part("after_2"), after, earlier=[(variant.part("after_1"), own)]).credit == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"rate": 0}, "above 0"),
+        (PINS | {"targets": [1]}, "one target"),
+        (PINS | {"weights": [1]}, "each weight"),
+    ],
+)
+def test_senseless_pins_are_refused(options, reason):
+    assert_refused("perceptron", options, reason)

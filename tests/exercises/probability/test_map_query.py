@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from tests.exercises.reading_back import assert_refused
+from tests.exercises.support import seen, variants
+
+
+def best_pair(table):
+    assert np.isclose(table, table.max()).sum() == 1
+    return "(a{}, b{})".format(*np.unravel_index(table.argmax(), table.shape))
+
+
+def test_the_answers_maximise_the_printed_model_and_often_disagree():
+    disagreements = 0
+    for variant in variants("map-query", 100):
+        first = np.array([row[1:] for row in variant.tables[0][1:]], dtype=float)
+        joint = first[:, :1] * first[:, 1:]
+        weighted = joint * np.array(variant.tables[1][1][1:], dtype=float)
+        a, b = variant.exact("marginal_a"), variant.exact("marginal_b")
+        assert variant.exact("map") == best_pair(joint)
+        assert variant.value("map_probability") == pytest.approx(joint.max())
+        assert (a, b) == (f"a{joint.sum(1).argmax()}", f"b{joint.sum(0).argmax()}")
+        assert variant.exact("map_given") == best_pair(weighted)
+        assert variant.exact("marginal_given") == f"a{weighted.sum(1).argmax()}"
+        disagreements += variant.exact("map") != f"({a}, {b})"
+    assert 30 < disagreements < 70
+
+
+def test_the_courses_map_differs_from_its_marginal_map():
+    variant = seen("map-query", prior=[0.4, 0.6], conditional=[[0.1, 0.9], [0.5, 0.5]])
+    assert [part.answer for part in variant.shown.parts[:3]] == ["(a0, b1)", "9/25", "a1"]
+    assert "alone" in variant.mark("map", "a1, b1").message
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"prior": [0.5, 0.5]}, "tie"),
+        ({"conditional": [[0.1, 0.8], [0.5, 0.5]]}, "sum to 0.9"),
+        ({"prior": [0.2, 0.3, 0.5], "conditional": [[0.1, 0.9], [0.5, 0.5]]}, "a row for each"),
+    ],
+)
+def test_senseless_pins_are_refused(options, reason):
+    assert_refused("map-query", options, reason)
