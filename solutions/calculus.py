@@ -1,8 +1,11 @@
-"""Gradients, and descending them."""
+"""Gradients, critical points and gradient descent."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from sympy import Expr, Rational, Symbol, sympify
+from sympy import Expr, Rational, Symbol, sqrt, sympify
+
+from solutions.errors import Refused
 
 
 def gradient(f: Expr, variables: Sequence[Symbol]) -> list[Expr]:
@@ -27,3 +30,33 @@ def step(point: Sequence[Expr], direction: Sequence[Expr], size: Rational) -> li
     [0, 5/2]
     """
     return [entry + size * slope for entry, slope in zip(point, direction, strict=True)]
+
+
+@dataclass(frozen=True)
+class CriticalPoints:
+    line: Expr
+    """y in terms of x, where ∂f/∂y = 0."""
+    equation: Expr
+    """∂f/∂x along that line."""
+    points: list[list[Expr]]
+    """In order of x."""
+
+
+def critical_points(f: Expr, x: Symbol, y: Symbol) -> CriticalPoints:
+    """Where the gradient of a quadratic, with perhaps a term in x³, is zero.
+
+    >>> x, y = Symbol("x"), Symbol("y")
+    >>> critical_points(x**3 - 3 * x + y**2, x, y).points
+    [[-1, 0], [1, 0]]
+    """
+    by_x, by_y = gradient(f, [x, y])
+    if not (slope := by_y.coeff(y)):
+        raise Refused("the function needs a term in the square of its second variable")
+    line = y - by_y / slope
+    equation = by_x.xreplace({y: line}).expand()
+    c, b, a = (equation.coeff(x, power) for power in range(3))
+    discriminant = b**2 - 4 * a * c
+    if not (a or b) or discriminant < 0:
+        raise Refused(f"the function has {'no' if equation else 'infinitely many'} critical points")
+    roots = sorted({(-b + sign * sqrt(discriminant)) / (2 * a) for sign in (1, -1)}) if a else [-c / b]
+    return CriticalPoints(line, equation, [[root, line.xreplace({x: root})] for root in roots])

@@ -5,6 +5,7 @@ Logarithms are written over primes, so equal entropies are equal under `==`.
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
 from typing import TypeAlias
 
 from sympy import Add, Expr, Rational, factorrat, log
@@ -27,7 +28,12 @@ def weighted_logs(terms: Iterable[tuple[Rational, Rational]], base: Expr = 2) ->
     for weight, value in terms:
         for prime, power in factorrat(Rational(value), limit=_LARGEST_PRIME_TRIED).items():
             powers[prime] += weight * power
-    return Add(*(power * log(prime) / log(base) for prime, power in powers.items()))
+    return Add(*(power * _log(prime, base) for prime, power in powers.items()))
+
+
+@cache
+def _log(prime: int, base: Expr) -> Expr:
+    return log(prime) / log(base)
 
 
 def entropy(p: Sequence[Rational], base: Expr = 2) -> Expr:
