@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from inspect import Parameter, Signature
 from typing import Any, ClassVar, Literal
 
-from sympy import Basic, Float, Rational, Symbol, nan, oo, sstr, zoo
+from sympy import Add, Basic, Float, Rational, Symbol, nan, oo, sstr, zoo
 
 from exercises import printing
 from grader.kinds.base import Form, Stored
@@ -17,12 +18,19 @@ def notation(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [notation(entry) for entry in value]
     if isinstance(value, int | Fraction | Rational) and not isinstance(value, bool):
-        return str(value)
+        return str(value.numerator) if value.denominator == 1 else f"{value.numerator}/{value.denominator}"
+    return _formula(value)
+
+
+@lru_cache(maxsize=4096, typed=True)  # sympy's printer is slow, and the same terms recur all through a class.
+def _formula(value: Any) -> str:
+    if isinstance(value, Add):
+        return " + ".join(map(notation, value.args)).replace(" + -", " - ")
     if not isinstance(value, Basic) or value.has(Float):
         raise TypeError(f"{value!r} is not exact: use integers, fractions or sympy values, never floats")
     if value.has(nan, zoo, oo, -oo):
         raise ArithmeticError(f"the value {value} is undefined")
-    return sstr(value, order="none")
+    return str(sstr(value, order="none"))
 
 
 def following(names: Sequence[str], formula: Callable[..., Any]) -> Callable[..., Any]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from sympy import Rational, latex, sympify
@@ -20,7 +22,11 @@ _TEX_SPECIALS = {char: f"\\{char}" for char in "#$%&_{}"} | {
 
 
 def _sympy(value: Any) -> Any:
-    return sympify(value, strict=True)
+    return (
+        Rational(*value.as_integer_ratio())
+        if isinstance(value, int | Fraction)
+        else sympify(value, strict=True)
+    )
 
 
 def rounded(value: Any, figures: int = 4) -> Decimal:
@@ -29,22 +35,30 @@ def rounded(value: Any, figures: int = 4) -> Decimal:
     context = Context(prec=figures, rounding=ROUND_HALF_UP)
     if value.is_Rational:
         return context.divide(Decimal(value.p), Decimal(value.q))
-    return context.create_decimal(str(value.evalf(figures + 12, chop=True)))
+    return context.create_decimal(_digits(value))
+
+
+@lru_cache(maxsize=4096)
+def _digits(value: Any) -> str:
+    return str(value.evalf(20, chop=True))
 
 
 def _is_short_decimal(value: Any, figures: int = _LONGEST_DECIMAL) -> bool:
-    return bool(value.is_Rational and (value.q == 1 or Rational(str(rounded(value, figures))) == value))
+    return bool(
+        value.is_Rational
+        and (value.q == 1 or rounded(value, figures).as_integer_ratio() == (value.p, value.q))
+    )
 
 
 def dec(value: Any, figures: int = 4) -> str:
     r"""A decimal, rounded where it has more figures than that.
 
-    >>> dec(Rational(2, 3)), dec(Rational(1, 4)), dec(123456), dec(Rational(1, 2**30), 3)
+    >>> dec(Fraction(2, 3)), dec(Fraction(1, 4)), dec(123456), dec(Fraction(1, 2**30), 3)
     ('0.6667', '0.25', '123456', '9.31 \\times 10^{-10}')
     """
     value = _sympy(value)
     if value.is_Integer:
-        return str(value)
+        return str(value.p)
     number = rounded(value, figures)
     if number and number.adjusted() < -6:
         return rf"{number.scaleb(-number.adjusted())} \times 10^{{{number.adjusted()}}}"
@@ -53,13 +67,15 @@ def dec(value: Any, figures: int = 4) -> str:
 
 def frac(value: Any) -> str:
     r"""
-    >>> frac(Rational(-1, 4))
+    >>> frac(Fraction(-1, 4))
     '-\\frac{1}{4}'
     """
     value = _sympy(value)
     if not value.is_Rational:
         return str(latex(value, ln_notation=True))
-    return str(value) if value.q == 1 else rf"{'-' if value < 0 else ''}\frac{{{abs(value.p)}}}{{{value.q}}}"
+    return (
+        str(value.p) if value.q == 1 else rf"{'-' if value < 0 else ''}\frac{{{abs(value.p)}}}{{{value.q}}}"
+    )
 
 
 def num(value: Any) -> str:
@@ -71,7 +87,7 @@ def num(value: Any) -> str:
 def equals(value: Any, figures: int = 4) -> str:
     r"""The last step of a calculation, with the right sign.
 
-    >>> equals(Rational(1, 4)), equals(Rational(1, 3))
+    >>> equals(Fraction(1, 4)), equals(Fraction(1, 3))
     ('= 0.25', '\\approx 0.3333')
     """
     value = _sympy(value)
@@ -81,7 +97,7 @@ def equals(value: Any, figures: int = 4) -> str:
 def result(value: Any) -> str:
     r"""An answer: exact where a student would write it so, and as a decimal.
 
-    >>> result(Rational(3, 38))
+    >>> result(Fraction(3, 38))
     '\\frac{3}{38} \\approx 0.07895'
     """
     value = _sympy(value)
