@@ -11,7 +11,6 @@ import argparse
 import os
 import random
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -81,7 +80,9 @@ def hand_in(folder: Path) -> None:
             source = solutions[at - 1] if at % 50 == 1 else own
             answers = re.sub(
                 r"\d+\.\d+",
-                lambda number: f"{float(number[0]) * rng.uniform(0.5, 2):.3g}" if rng.random() < 0.2 else number[0],
+                lambda number: (
+                    f"{float(number[0]) * rng.uniform(0.5, 2):.3g}" if rng.random() < 0.2 else number[0]
+                ),
                 (source / "answers.txt").read_text(encoding="utf-8"),
             )
             code = (own / "functions.py").read_text(encoding="utf-8")
@@ -111,7 +112,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--students", type=int, nargs=2, default=[200, 2000], metavar=("SMALL", "LARGE"))
     parser.add_argument("--format", default="md,tex,html,pdf")
-    parser.add_argument("--one-core", choices=["small", "large"], default="large", help="the class run on one core")
+    parser.add_argument(
+        "--one-core", choices=["small", "large"], default="large", help="the class run on one core"
+    )
     options = parser.parse_args()
     cores = sorted(os.sched_getaffinity(0))[:2]
     if len(cores) < 2:

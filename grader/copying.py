@@ -49,7 +49,7 @@ class Suspicion:
     """How many of the student's answers could have been evidence."""
     weight: float
     rarity: float
-    """One sheet in 10 to this power fits by chance. A question's parts are not taken to be independent."""
+    """In one class in 10 to this power, some sheet would fit these answers by chance."""
 
 
 @dataclass(frozen=True)
@@ -162,10 +162,12 @@ class _Class:
         return math.log10(self._owners.size / sheets.size)
 
     def _rarity(self, matched: Sequence[_Fit]) -> float:
+        """Questions are drawn independently, but their parts are not, so each question counts as a whole."""
         by_question: dict[str, list[_Sheets]] = defaultdict(list)
         for fit in matched:
             by_question[fit.answer.part[0]].append(fit.sheets)
-        return sum(self._surprise(reduce(np.intersect1d, sheets)) for sheets in by_question.values())
+        one_sheet = sum(self._surprise(reduce(np.intersect1d, sheets)) for sheets in by_question.values())
+        return max(one_sheet - math.log10(self._owners.size), 0)
 
 
 def find_copying(traces: Sequence[Trace]) -> list[Suspicion]:

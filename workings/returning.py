@@ -2,51 +2,31 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
 
 from grader.errors import WorkingsError, suggest
 from grader.files import file_name, make_private_folder, write_atomically
-from grader.key import FORMAT, KeyFolder, Record, Student, load_record, record_text
+from grader.key import FORMAT, KeyFolder, record_text
 from grader.results import Results, StudentResult
-from workings.course.owners import Owners
+from grader.submission_marking import digest_of_key
+from workings.course.names import some
 from workings.course.roster import refreshed
 from workings.course.spreadsheet import mark_text, write_csv
 from workings.course.uploads import Destination, Parcel, Request
 from workings.course.uploads.canvas import Canvas
 from workings.course.uploads.moodle import Moodle
+from workings.course.uploads.records import LEDGER, Ledger, Sent, sent_earlier, update_holds
 from workings.feedback import feedback_text, may_reveal
 from workings.marked_class import open_marked_class, refuse_if_handed_out
 from workings.printable import counted, printable
 
 DESTINATIONS: dict[str, type[Destination]] = {"canvas": Canvas, "moodle": Moodle}
 
-_NAMED_IN_A_SUMMARY = 8
-
-
-class Sent(Record):
-    mark: str
-    feedback: str = ""
-    """A digest of the files that the student was sent."""
-
-
-class Ledger(Record):
-    """`returned.json`: what the LMS holds once this export, and those that it follows, are imported."""
-
-    format: int
-    assignment: str
-    to: str
-    students: dict[str, Sent]
-
-
-class Holds(Record):
-    """`held.json`, among the results, so that no later export can forget them."""
-
-    format: int
-    students: tuple[str, ...] = ()
+_NAMED_IN_A_SUMMARY = 10
 
 
 @dataclass(frozen=True)
@@ -65,7 +45,10 @@ class Returned:
     def summary(self) -> str:
         lines = [f"Marks for {counted(len(self.marks), 'student')}: {self.gradebook or 'nothing to import'}"]
         lines += [f"Feedback: {self.feedback}"] if self.feedback else []
-        lines += [f"Left out, {reason}: {_some(students)}." for reason, students in self.left_out.items()]
+        lines += [
+            f"Left out, {reason}: {some(students, _NAMED_IN_A_SUMMARY)}."
+            for reason, students in self.left_out.items()
+        ]
         return printable("\n".join([*lines, *self.notes]))
 
 
@@ -93,66 +76,133 @@ def return_marks(
     out, results = Path(out), Path(results)
     key, index, marked = open_marked_class(Path(built), results)
     refuse_if_handed_out(out, key)
-    before = _earlier(Path(since), out, marked, to) if since else {}
-    export = Path(roster) if roster else None
-    students = refreshed(index.students, export) if export else index.students
-    lms = DESTINATIONS[to](
-        Request(index.title, students, _submitted(marked), export, column, _points(out_of))
+    if since and Path(since).resolve() == out.resolve():
+        raise WorkingsError("--since and --out are the same folder. Give each export a folder of its own.")
+    earlier = sent_earlier(Path(since), marked.assignment, to) if since else {}
+    fresh = Path(roster) if roster else None
+    students = refreshed(index.students, fresh) if fresh else index.students
+    lms = DESTINATIONS[to](Request(index.title, students, _submitted(marked), fresh, column, _points(out_of)))
+    export = _Export(
+        key, index.title, lms, reveal, update_holds(results, students, hold, release), dict(earlier)
     )
-    held = _update_holds(results / "held.json", students, hold, release)
-
-    left_out: dict[str, list[str]] = defaultdict(list)
-    remarks: dict[str, list[str]] = defaultdict(list)
-    marks, parcels, sent = {}, [], dict(before)
     by_id = {result.student.id: result for result in marked.students}
-    for student in (student.id for student in students):
-        result, earlier = by_id.get(student), before.get(student)
-        if reason := _reason_to_leave_out(result, student in held, lms):
-            left_out[reason].append(student)
-            if earlier:
-                remarks[f"{lms.name} keeps the mark that was returned earlier for"].append(student)
-            continue
-        assert result
-        mark = result.score * lms.points / result.out_of if lms.points else result.score
-        solution = _solution(key, result) if reveal else None
-        parcel = Parcel(student, _feedback(result, index.title, reveal, mark, lms), solution)
-        sent[student] = Sent(
-            mark=mark_text(mark), feedback=_digest(parcel) if lms.takes_feedback(student) else ""
-        )
-        if earlier and earlier.mark == sent[student].mark:
-            left_out["as their marks have not changed"].append(student)
-        else:
-            marks[student] = mark
-        if not lms.takes_feedback(student):
-            remarks[
-                f"{lms.name} has no file to attach feedback to (it is in {results / 'feedback'}) for"
-            ].append(student)
-        elif not earlier or earlier.feedback != sent[student].feedback:
-            parcels.append(parcel)
-        if reveal and not solution:
-            remarks["No worked solution, as they answered a sheet other than their current one"].append(
-                student
-            )
+    for student in students:
+        export.add(student.id, by_id.get(student.id))
 
     gradebook, feedback = out / f"{to}-grades.csv", out / f"{to}-feedback.zip"
     make_private_folder(out)
     # The ledger goes first and comes back last, so that a killed export cannot pass for a finished one.
-    for path in (out / "returned.json", gradebook, feedback):
+    for path in (out / LEDGER, gradebook, feedback):
         path.unlink(missing_ok=True)
-    if parcels:
-        lms.write_feedback(feedback, parcels)
-    if marks:
-        write_csv(gradebook, lms.gradebook(marks))
-    ledger = Ledger(format=FORMAT, assignment=marked.assignment, to=to, students=sent)
-    write_atomically(out / "returned.json", record_text(ledger))
+    if export.parcels:
+        lms.write_feedback(feedback, export.parcels)
+    if export.marks:
+        write_csv(gradebook, lms.gradebook(export.marks))
+    ledger = Ledger(format=FORMAT, assignment=marked.assignment, to=to, students=export.sent)
+    write_atomically(out / LEDGER, record_text(ledger))
+    return Returned(
+        gradebook if export.marks else None,
+        feedback if export.parcels else None,
+        export.marks,
+        {reason: tuple(about) for reason, about in export.left_out.items()},
+        tuple(export.notes()),
+    )
 
-    notes = [f"{remark}: {_some(about)}." for remark, about in remarks.items()]
-    if reveal and held and parcels and _shares_answers(key, parcels[0].student):
-        notes.append("Some questions are the same for all: these solutions answer held-back sheets too.")
-    if marks:
-        notes += [_scale_note(lms, by_id[next(iter(marks))].out_of), lms.how_to_import]
-    reasons = {reason: tuple(about) for reason, about in left_out.items()}
-    return Returned(gradebook if marks else None, feedback if parcels else None, marks, reasons, tuple(notes))
+
+@dataclass
+class _Export:
+    """What goes to each student, worked out before anything is written."""
+
+    key: KeyFolder
+    title: str
+    lms: Destination
+    reveal: bool
+    held: set[str]
+    sent: dict[str, Sent]
+    marks: dict[str, Fraction] = field(default_factory=dict)
+    parcels: list[Parcel] = field(default_factory=list)
+    left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    totals: set[Fraction] = field(default_factory=set)
+    shares_answers: bool = False
+
+    def add(self, student: str, result: StudentResult | None) -> None:
+        earlier, lms = self.sent.get(student), self.lms
+        if reason := self._reason_to_leave_out(student, result):
+            self.left_out[reason].append(student)
+            if earlier:
+                self.remarks[f"{lms.name} keeps the mark that was returned earlier for"].append(student)
+            return
+        assert result
+        sheets = self.key.sheets(result.sheet_of or student).sheets
+        if not any((s.code, digest_of_key(s)) == (result.sheet, result.key_digest) for s in sheets):
+            raise WorkingsError(
+                f"The key has changed since {student} was marked. Run `workings grade` again, then return."
+            )
+        self.totals.add(result.out_of)
+        mark = result.score * lms.points / result.out_of if lms.points else result.score
+        parcel = Parcel(student, self._feedback(result, mark), self._solution(result))
+        digest = hashlib.sha256(b"\0".join(parcel.files().values())).hexdigest()[:16]
+        now = self.sent[student] = Sent(
+            mark=mark_text(mark), feedback=digest if lms.takes_feedback(student) else ""
+        )
+        if earlier and earlier.mark == now.mark:
+            self.left_out["as their marks have not changed"].append(student)
+        else:
+            self.marks[student] = mark
+        if not now.feedback:
+            self.remarks[f"Send feedback by hand, as {lms.name} has no file to attach it to"].append(student)
+        elif not earlier or earlier.feedback != now.feedback:
+            self.parcels.append(parcel)
+
+    def _reason_to_leave_out(self, student: str, result: StudentResult | None) -> str:
+        if student in self.held:
+            return "as they are held back until --release"
+        if result is None or result.status == "missing":
+            return "as they handed in nothing"
+        if not result.is_final:
+            return "as they await review"
+        if not result.out_of:
+            return "as every question was dropped"
+        if not self.lms.knows(student):
+            return f"as their {self.lms.name} id is not known (give a fresh export as --roster)"
+        return ""
+
+    def _feedback(self, result: StudentResult, mark: Fraction) -> str:
+        text, points = feedback_text(result, self.title, self.reveal), self.lms.points
+        if points and points != result.out_of:
+            text += f"\nIn {self.lms.name} this is scaled to {mark_text(mark)} out of {mark_text(points)}.\n"
+        return text
+
+    def _solution(self, result: StudentResult) -> Path | None:
+        if not (self.reveal and may_reveal(result)):
+            return None
+        student = result.student.id
+        current = self.key.sheets(student).sheets[-1]
+        if current.code != result.sheet:
+            self.remarks["No worked solution, as they did not answer their current sheet"].append(student)
+            return None
+        self.shares_answers |= any(q.drawn_with.get("same_for_all") for q in current.questions)
+        self.shares_answers |= any(part.is_code for part in current.parts)
+        return self.key.path.parent / "solutions" / file_name(student)
+
+    def notes(self) -> Iterator[str]:
+        for remark, about in self.remarks.items():
+            yield f"{remark}: {some(about, _NAMED_IN_A_SUMMARY)}."
+        if self.held and self.shares_answers:
+            yield "Some questions are the same for all, so these solutions answer held-back sheets too."
+        if not self.marks:
+            return
+        points, totals = self.lms.points, " or ".join(map(mark_text, sorted(self.totals)))
+        if points is None:
+            yield (
+                f"The marks are out of {totals}. If {self.lms.name} has other points for the assignment, "
+                "give a fresh export as --roster to have them scaled."
+            )
+        else:
+            scaled = "" if self.totals == {points} else f", scaled from {totals}"
+            yield f"The marks are out of {mark_text(points)}{scaled}."
+        yield self.lms.how_to_import
 
 
 def _points(out_of: Fraction | float | None) -> Fraction | None:
@@ -161,97 +211,9 @@ def _points(out_of: Fraction | float | None) -> Fraction | None:
     return None if out_of is None else Fraction(str(out_of))
 
 
-def _earlier(since: Path, out: Path, marked: Results, to: str) -> dict[str, Sent]:
-    if since.resolve() == out.resolve():
-        raise WorkingsError("--since and --out are the same folder. Give each export a folder of its own.")
-    if not (since / "returned.json").exists():
-        raise WorkingsError(f"{since} holds no finished export. Give the folder that you last imported from.")
-    ledger = load_record(Ledger, since / "returned.json")
-    if (ledger.assignment, ledger.to) != (marked.assignment, to):
-        raise WorkingsError(
-            f"{since} returned {ledger.assignment!r} to {ledger.to}, not {marked.assignment!r} to {to}."
-        )
-    return ledger.students
-
-
 def _submitted(marked: Results) -> dict[str, list[str]]:
-    names = defaultdict(list)
+    names: dict[str, list[str]] = defaultdict(list)
     for file in marked.files:
         if file.student:
             names[file.student] += file.name.split("/")
     return names
-
-
-def _update_holds(
-    path: Path, students: Sequence[Student], hold: Iterable[str], release: Iterable[str]
-) -> set[str]:
-    owners, ids = Owners(students), {student.id for student in students}
-
-    def identified(names: Iterable[str]) -> set[str]:
-        found = set()
-        for name in [names] if isinstance(names, str) else names:
-            if not (student := name if name in ids else owners.same_person(Student(id=name, name=name))):
-                raise WorkingsError(f"There is no student {name!r}. {suggest(name, ids)}")
-            found.add(student)
-        return found
-
-    before = set(load_record(Holds, path).students) if path.exists() else set()
-    held = (before - identified(release)) | identified(hold)
-    if held != before:
-        write_atomically(path, record_text(Holds(format=FORMAT, students=tuple(sorted(held)))))
-    return held
-
-
-def _reason_to_leave_out(result: StudentResult | None, is_held: bool, lms: Destination) -> str:
-    if is_held:
-        return "as they are held back until --release"
-    if result is None or result.status == "missing":
-        return "as they handed in nothing"
-    if not result.is_final:
-        return "as they await review"
-    if not result.out_of:
-        return "as every question was dropped"
-    if not lms.knows(result.student.id):
-        return f"as their {lms.name} id is not known (give a fresh export as --roster)"
-    return ""
-
-
-def _solution(key: KeyFolder, result: StudentResult) -> Path | None:
-    """Only a student's current sheet has a worked solution, and they may have answered another."""
-    student = result.student.id
-    if not may_reveal(result) or result.sheet_of or key.sheets(student).sheets[-1].code != result.sheet:
-        return None
-    return key.path.parent / "solutions" / file_name(student)
-
-
-def _feedback(result: StudentResult, title: str, reveal: bool, mark: Fraction, lms: Destination) -> str:
-    text = feedback_text(result, title, reveal)
-    if lms.points and lms.points != result.out_of:
-        text += f"\nIn {lms.name}, your mark is scaled to {mark_text(mark)} out of {mark_text(lms.points)}.\n"
-    return text
-
-
-def _digest(parcel: Parcel) -> str:
-    return hashlib.sha256(b"\0".join(parcel.files().values())).hexdigest()[:16]
-
-
-def _shares_answers(key: KeyFolder, student: str) -> bool:
-    return any(
-        question.drawn_with.get("same_for_all") or any(part.is_code for part in question.parts)
-        for question in key.sheets(student).sheets[-1].questions
-    )
-
-
-def _scale_note(lms: Destination, out_of: Fraction) -> str:
-    if lms.points is None:
-        return (
-            f"The marks are out of {mark_text(out_of)}. If {lms.name} has other points for the assignment, "
-            "give a fresh export as --roster to have them scaled."
-        )
-    scaled = f", scaled from {mark_text(out_of)}" if lms.points != out_of else ""
-    return f"The marks are out of {mark_text(lms.points)}{scaled}."
-
-
-def _some(students: Sequence[str]) -> str:
-    more = len(students) - _NAMED_IN_A_SUMMARY
-    return ", ".join(students[:_NAMED_IN_A_SUMMARY]) + (f" and {more:,} more" if more > 0 else "")

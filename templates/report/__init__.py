@@ -64,7 +64,7 @@ def report_page(findings: Findings) -> str:
 def odds(power: float) -> str:
     """
     >>> odds(2.5), odds(7.9), odds(15.2)
-    ('1 in 300', '1 in 70 million', 'less than 1 in a trillion')
+    ('about 1 in 300', 'about 1 in 70 million', 'less than 1 in a trillion')
     """
     if power >= 12:
         return "less than 1 in a trillion"
@@ -72,8 +72,8 @@ def odds(power: float) -> str:
     number = math.floor(10 ** (power - digits)) * 10**digits
     for size, word in ((10**9, "billion"), (10**6, "million")):
         if number >= size:
-            return f"1 in {number // size} {word}"
-    return f"1 in {number:,}"
+            return f"about 1 in {number // size} {word}"
+    return f"about 1 in {number:,}"
 
 
 def _value(value: Value) -> str:

@@ -16,11 +16,16 @@ def key_of(student):
 
 
 def gave(values, mistake=""):
-    return tuple(Wrong(part, part[0], str(value), value, (0.0,), False, mistake, False) for part, value in values.items())
+    return tuple(
+        Wrong(part, part[0], str(value), value, (0.0,), False, mistake, False)
+        for part, value in values.items()
+    )
 
 
 def flags(wrong, keys=lambda student: (key_of(student),)):
-    return find_copying([Trace(str(student), keys(student), wrong.get(student, ())) for student in range(100)])
+    return find_copying(
+        [Trace(str(student), keys(student), wrong.get(student, ())) for student in range(100)]
+    )
 
 
 def some(values, numbers):
@@ -31,7 +36,7 @@ def test_a_copier_is_flagged_with_the_source_and_the_odds():
     rounded = {part: (float(f"{value[0]:.3g}"),) for part, value in key_of(7).items()}
     (case,) = flags({3: gave(some(rounded, range(5)))})
     assert (case.student, case.sources, len(case.matches)) == ("3", ("7",), 5)
-    assert case.weight == case.rarity == pytest.approx(10)
+    assert (case.weight, case.rarity) == pytest.approx((10, 8))
 
 
 def test_too_few_matches_or_matches_with_different_sheets_flag_nobody():
@@ -41,7 +46,12 @@ def test_too_few_matches_or_matches_with_different_sheets_flag_nobody():
 
 def test_one_misread_question_is_not_enough_however_many_parts_it_has():
     def keys(student):
-        return ({("long" if at else "short", str(at)): value for at, value in enumerate(key_of(student).values())},)
+        return (
+            {
+                ("long" if at else "short", str(at)): value
+                for at, value in enumerate(key_of(student).values())
+            },
+        )
 
     assert not flags({3: gave(keys(7)[0])}, keys)
 
@@ -68,7 +78,10 @@ def test_the_index_agrees_with_comparing_every_pair_of_sheets():
     def weight(student, other):
         total = 0
         for answer in wrong[student]:
-            fits = [all(abs(a - b) <= abs(b) / 100 for a, b in zip(answer.value, key[answer.part], strict=True)) for key in keys]
+            fits = [
+                all(abs(a - b) <= abs(b) / 100 for a, b in zip(answer.value, key[answer.part], strict=True))
+                for key in keys
+            ]
             total += math.log10(100 / sum(fits)) if fits[other] and not fits[student] else 0
         return total
 

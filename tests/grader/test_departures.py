@@ -17,7 +17,9 @@ def departures(depart, students=10, size=1):
         right = tuple(rng.uniform(0.1, 0.9) for _ in range(size))
         given = depart(right) if student < students else [rng.uniform(-3, 3) for _ in right]
         typed = tuple(float(f"{number:.4g}") for number in given)
-        traces.append(Trace(str(student), (), (Wrong(PART, "1", f"{typed[0]:g}", typed, right, False, "", False),)))
+        traces.append(
+            Trace(str(student), (), (Wrong(PART, "1", f"{typed[0]:g}", typed, right, False, "", False),))
+        )
     return find_departures(traces, {PART: 30})
 
 

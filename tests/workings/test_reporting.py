@@ -23,7 +23,9 @@ def course(tmp_path_factory):
     """s0 copies s1 under their own heading, s2 hands in s3's file, s13 hands in nothing."""
     roster = "id,name\n" + "".join(f"{student},{HOSTILE}\n" for student in STUDENTS)
     course = LmsCourse(tmp_path_factory.mktemp("report"), roster, assignment=ASSIGNMENT)
-    answers = {student: course.answers(student, without=4 + at % 5) for at, student in enumerate(STUDENTS[:-1])}
+    answers = {
+        student: course.answers(student, without=4 + at % 5) for at, student in enumerate(STUDENTS[:-1])
+    }
     for student in STUDENTS[4:10]:
         answers[student] = re.sub("1b: (.*)", r"1b: \1 * ln(2)", answers[student])
     for student in STUDENTS[8:12]:
@@ -58,7 +60,9 @@ def test_the_statistics_agree_with_scipy_and_leave_out_missing_and_doubtful_work
 
 
 def test_the_page_is_offline_and_peoples_text_stays_text(course, page, tmp_path):
-    assert run("report", course.built, course.results, "--out", tmp_path / "r.html", "--jobs", 1).exit_code == 0
+    assert (
+        run("report", course.built, course.results, "--out", tmp_path / "r.html", "--jobs", 1).exit_code == 0
+    )
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "r.html").as_uri())
@@ -80,6 +84,9 @@ def test_a_class_with_next_to_no_marks_still_gets_a_report(tmp_path, handed_in):
 
 
 def test_the_report_replaces_no_result_and_is_never_handed_out(course):
-    for out, cause in [(course.results / "grades.csv", "must end in .html"), (course.built / "students/r.html", "handed out")]:
+    for out, cause in [
+        (course.results / "grades.csv", "must end in .html"),
+        (course.built / "students/r.html", "handed out"),
+    ]:
         assert cause in run("report", course.built, course.results, "--out", out).output
     assert "no results in" in run("report", course.built, course.folder).output

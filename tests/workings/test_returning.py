@@ -75,6 +75,14 @@ def test_a_student_who_answered_an_earlier_sheet_is_not_sent_the_new_ones_soluti
     assert "No worked solution" in back.summary()
 
 
+def test_marks_from_before_the_key_changed_are_refused(canvas):
+    canvas.assignment.write_text(ASSIGNMENT.replace("marks: 4", "marks: 8"))
+    canvas.build(formats="md")
+    with pytest.raises(WorkingsError, match="key has changed"):
+        canvas.returned("canvas")
+    assert not (canvas.folder / "back").exists()
+
+
 def test_a_hold_lasts_until_it_is_released_and_then_only_changes_go(canvas):
     first = canvas.returned("canvas", "first", reveal=True, hold=["ZMuller"])
     assert (list(first.marks), list(members(first.feedback))) == (["alovelace"], [ADA])

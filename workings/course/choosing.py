@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 from grader.results import FileFate
 from grader.submission import Submission
 from workings.course.contents import Contents, Sort, answers_in, code_in, is_written_on
+from workings.course.names import some
 from workings.course.versions import Owned, latest
 
 _Candidate: TypeAlias = tuple[Owned, Contents]
@@ -82,17 +83,12 @@ def choose(
         for owned in files:
             if owned.file.trouble and owned.sort is not Sort.CLUTTER:
                 choice.refer([owned], f"{owned.file.name} {owned.file.trouble}.")
-    lacks_work = not has_answers if wanted.answers else not has_code
-    lacks_code = bool(wanted.functions) and not has_code
-    unread = [
-        owned
-        for owned in files
-        if id(owned) not in choice.fates
-        and (
-            (lacks_work and _may_hold_work(owned, beside_a_blank=bool(answers or code)))
-            or (lacks_code and "function" in owned.own_name.lower() and owned.sort not in _IGNORED)
-        )
-    ]
+    suspects: list[Owned] = []
+    if not (has_answers if wanted.answers else has_code):
+        suspects += [owned for owned in files if _may_hold_work(owned, answers, code)]
+    if wanted.functions and not has_code:
+        suspects += [o for o in files if "function" in o.own_name.lower() and o.sort not in _IGNORED]
+    unread = list({id(owned): owned for owned in suspects if id(owned) not in choice.fates}.values())
     if unread:
         choice.refer(unread, f"The work may be in a file that cannot be marked: {_listed(unread)}.")
     fates = [_fate(owned, choice) for owned in files]
@@ -118,8 +114,11 @@ def _answers(choice: _Choice) -> tuple[Owned | None, bool]:
     texts = [(owned, answers_in(path)) for owned, path in choice.readable(Sort.TEXT)]
     documents = [(owned, Contents(True)) for owned, _ in choice.readable(Sort.DOCUMENT)]
     named = [text for text in texts if "answer" in text[0].own_name.lower() or text[1].has_header]
+    begun = [text for text in named if text[1].worked_on]
+    unanswered = set.intersection(*(set(contents.blanks) for _, contents in begun)) if begun else set()
     worked = (
-        [text for text in named if text[1].worked_on],
+        # Another file is only notes, unless it answers what the answers file leaves blank.
+        begun + [text for text in texts if text[1].topics & unanswered],
         [text for text in texts if text[1].topics],
         sorted(documents, key=lambda document: "answer" not in document[0].own_name.lower())[:1],
         [text for text in texts if text[1].worked_on and text[0].own_name.lower().endswith(".txt")],
@@ -140,14 +139,15 @@ def _code(choice: _Choice, functions: Collection[str] | None) -> tuple[Owned | N
     return chosen, bool(worked or misnamed)
 
 
-def _may_hold_work(owned: Owned, *, beside_a_blank: bool) -> bool:
-    if owned.sort is Sort.CLUTTER:
-        return False
-    if owned.sort is Sort.HANDOUT and owned.file.path and owned.own_name.lower().endswith(".pdf"):
-        return not beside_a_blank or is_written_on(owned.file.path)
-    return not beside_a_blank or owned.sort in (Sort.PICTURE_OR_PAGE, Sort.DOCUMENT)
+def _may_hold_work(owned: Owned, answers: Owned | None, code: Owned | None) -> bool:
+    """Whether a person should look at this file before the student is taken to have answered nothing."""
+    if not (answers or code):
+        return owned.sort is not Sort.CLUTTER
+    name, path = owned.own_name.lower(), owned.file.path
+    if owned.sort is Sort.HANDOUT and name.endswith((".md", ".tex", ".html", ".pdf")):
+        return not answers or bool(path and name.endswith(".pdf") and is_written_on(path))
+    return owned.sort in (Sort.PICTURE_OR_PAGE, Sort.DOCUMENT)
 
 
 def _listed(files: Sequence[Owned]) -> str:
-    more = f" and {len(files) - 4} more" if len(files) > 4 else ""
-    return ", ".join(owned.file.name for owned in files[:4]) + more
+    return some([owned.file.name for owned in files])

@@ -16,6 +16,7 @@ _MOST_TEXT = 10**6
 _MOST_NOTEBOOK = 50 * 10**6
 
 _HEADER = re.compile(r"(student|sheet)\s*[:=]", re.IGNORECASE)
+_SIGNATURE = re.compile(r"((student|sheet)( \w+)?|name|id|date|e-?mail)\s*[:=]", re.IGNORECASE)
 _LABEL = re.compile(
     r"(?:q(?:uestion)?\s*)?(\d{1,3})\s*\.?\(?([a-z]?)\s*(?:\)?\s*[:=]|\)|\.(?!\d))", re.IGNORECASE
 )
@@ -45,6 +46,8 @@ class Contents:
     has_header: bool = False
     topics: frozenset[str] = frozenset()
     """The labels that it answers, or the functions that it defines."""
+    blanks: frozenset[str] = frozenset()
+    """The labels that it leaves unanswered."""
     digest: str = ""
     """Equal for files that would be marked alike."""
 
@@ -75,14 +78,16 @@ def is_written_on(pdf: Path) -> bool:
 def answers_in(path: Path) -> Contents:
     lines = [line.strip() for line in decode(_start(path, _MOST_TEXT)).splitlines()]
     lines = [line for line in lines if line and not line.startswith("#")]
-    answered, label = set(), ""
+    labels, answered, label = set(), set(), ""
     for line in lines:
         if found := _LABEL.match(line[:40]):
             label = f"{found[1]}{found[2].lower()}"
-        if not _HEADER.match(line) and line[found.end() if found else 0 :].strip():
+            labels.add(label)
+        if not _SIGNATURE.match(line) and line[found.end() if found else 0 :].strip():
             answered.add(label)
     has_header = any(map(_HEADER.match, lines))
-    return Contents(bool(answered), has_header, frozenset(answered - {""}), _digest("\n".join(lines)))
+    topics, blanks = frozenset(answered - {""}), frozenset(labels - answered)
+    return Contents(bool(answered), has_header, topics, blanks, _digest("\n".join(lines)))
 
 
 def code_in(path: Path) -> Contents:

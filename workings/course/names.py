@@ -1,7 +1,8 @@
-"""Comparing names and headings however they were typed."""
+"""Comparing names and headings however they were typed, and listing a few."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 
 def folded(text: str) -> str:
@@ -26,3 +27,12 @@ def squashed(text: str) -> str:
     ('studentid', 'prenom')
     """
     return "".join(words(text))
+
+
+def some(names: Sequence[object], most: int = 5) -> str:
+    """
+    >>> some("abcd", most=2)
+    'a, b and 2 more'
+    """
+    more = len(names) - most
+    return ", ".join(map(str, names[:most])) + (f" and {more:,} more" if more > 0 else "")

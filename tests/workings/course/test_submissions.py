@@ -135,7 +135,9 @@ def test_an_untouched_handout_is_marked_as_blank(gather):
 
 
 def test_a_word_file_stands_in_for_a_blank_answers_file(gather):
-    assert named(gather({"ada/answers.txt": BLANK, "ada/ps3.docx": "PK"}), "marked") == ["ada/ps3.docx"]
+    assert named(gather({"ada/answers.txt": f"Name: Ada\n{BLANK}", "ada/ps3.docx": "PK"}), "marked") == [
+        "ada/ps3.docx"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -144,6 +146,7 @@ def test_a_word_file_stands_in_for_a_blank_answers_file(gather):
         {"ada/IMG_1.jpg": "", "ada/answers.txt": BLANK},
         {"ada/sheet.pdf": "%PDF %%EOF /Subtype /Ink %%EOF", "ada/answers.txt": BLANK},
         {"ada/sheet.html": "<html>"},
+        {"ada/sheet.html": "<html>", "ada/functions.py": CODE},
         {"ada/work.odg": ""},
         {"lovelaceada_41_text.html": "<p>1a: 0.94</p>"},
     ],
@@ -209,6 +212,7 @@ def test_resubmitting_one_file_keeps_the_other(gather):
     "files",
     [
         {"ada/answers.txt": OLD, "ada/final.txt": NEW},
+        {"ada/answers.txt": NEW, "ada/question 2.txt": "2: no"},
         {"ada/answers.txt": OLD, "week 2/ada/answers.txt": NEW},
         {"ada/answers-1.txt": "1a: 0.94", "ada/answers-2.txt": "2: no"},
         {"lovelaceada_41_900_answers.txt": OLD, "lovelaceada_41_901_draft.txt": NEW},
