@@ -9,12 +9,12 @@ from typing import Literal
 
 from exercises import printing
 from grader.errors import AuthorError, WorkingsError, suggest
-from templates.content import QuestionText, SheetText
+from templates.content import SheetText
 from templates.documents.latex import declarations
 from templates.documents.markdown import convert, lift
 from templates.documents.pandoc import Target, find_pandoc
 from templates.documents.pdf import check_font, compile_pdf, typst_text
-from templates.documents.sizes import Page
+from templates.documents.sizes import Page, has_level_rows
 from templates.documents.style import layouts
 from templates.documents.view import SheetView, how_to_answer, passages, view
 from templates.figures import Figure
@@ -59,7 +59,9 @@ def _view(sheet: SheetText, target: Target, overrides: Path | None) -> SheetView
     def markup(text: str) -> str:
         written = converted[text].checked(places[text])
         if target == "typst" and "#gallery[" in written and Page.of(own).holds_each(text, figures):
-            return written.replace("#gallery[", "#gallery(fits: true)[")
+            return written.replace(
+                "#gallery[", f"#gallery(fits: true, level: {has_level_rows(text)})[".lower()
+            )
         return written
 
     return view(sheet, own.style.header, rules, markup, plain)
@@ -105,14 +107,8 @@ def _html(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
 def _pdf(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
     own = layouts(overrides)
 
-    def fits(question: QuestionText) -> bool:
-        """Whether what is kept together surely fits a page. In a solution, that is the stem alone."""
-        parts = () if sheet.is_solution else question.parts
-        texts = [question.stem, *(text for part in parts for text in (part.prompt, *part.options))]
-        return Page.of(own).holds(texts, question.figures, more=3 + 2 * len(parts))
-
     check_font(own.style.font, overrides)
-    fitting = [question.number for question in sheet.questions if fits(question)]
+    fitting = set(Page.of(own).fitting(sheet))
     source = own.fill("sheet.typ.j2", sheet=_view(sheet, "typst", overrides), fitting=fitting)
     return {f"{_stem(sheet)}.pdf": compile_pdf(source, overrides)}
 

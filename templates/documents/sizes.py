@@ -5,12 +5,13 @@ measure only what these guesses cannot show to fit.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby, zip_longest
 from math import ceil
 
+from templates.content import QuestionText, SheetText
 from templates.documents.markdown import Lifted, lift
 from templates.documents.maths import Formula, length
 from templates.documents.style import Layouts
@@ -18,6 +19,8 @@ from templates.figures import Figure
 
 _PAPERS = {"a4": (595, 842), "a5": (420, 595), "letter": (612, 792)}
 _LETTER, _LINE, _PARAGRAPH = 0.56, 1.35, 0.4
+_AROUND_A_BLOCK = 3
+"""For a heading, a hint or the frame of an answer."""
 _TALL = re.compile(r"\\(?:[dt]?frac|binom|sum|prod|int|under|over|substack)")
 
 _Size = tuple[float, float]
@@ -45,14 +48,34 @@ class Page:
         drawn = (figures[name].frame[3] / self.points_per_em for name in lift(markdown).figures)
         return self._size(markdown, figures)[0] <= self.width and max(drawn, default=0) <= 0.85 * self.height
 
-    def holds(self, texts: Iterable[str], figures: Mapping[str, Figure], more: float) -> bool:
-        """Whether the texts, and `more` ems besides, surely fit on one page."""
-        return sum(self._size(text, figures)[1] for text in texts) + more <= self.height
+    def fitting(self, sheet: SheetText) -> Iterator[int | str]:
+        """What surely fits a page: questions (in a solution, stems) by number, and worked parts by label."""
+        for question in sheet.questions:
+            asked = [[part.prompt, *part.options] for part in question.parts]
+            if self._holds(question, [[question.stem], *([] if sheet.is_solution else asked)]):
+                yield question.number
+            for part, texts in zip(question.parts if sheet.is_solution else (), asked, strict=False):
+                before = question.working if part is question.parts[0] else ""
+                if self._holds(question, [[before, *texts], [part.working, part.answer]]):
+                    yield part.label
+
+    def _holds(self, question: QuestionText, blocks: list[list[str]]) -> bool:
+        heights = (self._size(text, question.figures)[1] for texts in blocks for text in texts)
+        return sum(heights) + _AROUND_A_BLOCK * len(blocks) <= self.height
 
     def _size(self, markdown: str, figures: Mapping[str, Figure]) -> _Size:
         frames = [figures[name].frame for name in lift(markdown).figures if name in figures]
         pictures = tuple((w / self.points_per_em, h / self.points_per_em) for *_, w, h in frames)
         return _size(markdown, pictures, self.width)
+
+
+def has_level_rows(markdown: str) -> bool:
+    """Whether no formula makes a table's row taller than a line of text."""
+    piece = lift(markdown)
+    rows = "".join(line for line in piece.prose.splitlines() if "|" in line)
+    return not any(
+        _TALL.search(formula.tex) or r"\begin" in formula.tex for formula in piece.formulas_in(rows)
+    )
 
 
 def _formula(formula: Formula, room: float) -> _Size:

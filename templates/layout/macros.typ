@@ -11,7 +11,7 @@
 // Keeps its body on one page if one page can hold it. Measuring is slow, so `fits` says when that is known.
 #let together(body, fits: false, sticky: false) = {
   let kept = block.with(width: 100%, sticky: sticky)
-  if fits { return kept(breakable: false, body) }
+  if fits { return kept(breakable: false, { set block(breakable: false); body }) }
   kept(layout(page => kept(breakable: measure(body, width: page.width).height > page.height, body)))
 }
 
@@ -22,8 +22,9 @@
   ..cells,
 ))
 
-// Tables and figures, side by side where there is room.
-#let gallery(fits: false, ..items) = {
+// Tables and figures, side by side where there is room. Rows known to be `level` are not measured.
+#let gallery(fits: false, level: false, ..items) = {
+  set table(rows: 1.42em) if level
   let flowed(items) = align(center, {
     set par(leading: 1em)
     items.map(box.with(baseline: 50%)).join(h(1.6em, weak: true) + sym.zws)

@@ -152,7 +152,8 @@ def on_the_paper(pdf):
 
 
 @both_engines
-def test_whatever_is_too_long_or_wide_for_a_page_is_still_all_printed(engine, tmp_path):
+@pytest.mark.parametrize("is_solution", [False, True])
+def test_whatever_is_too_long_or_wide_for_a_page_is_still_all_printed(engine, is_solution, tmp_path):
     numbers = iter(range(1000, 2000))
 
     def some(count, between, form="{}"):
@@ -168,9 +169,12 @@ def test_whatever_is_too_long_or_wide_for_a_page_is_still_all_printed(engine, tm
         f"$${some(30, ' + ')} = {some(4, ' = ')}$$",
         rf"$$\begin{{bmatrix}} {some(20, ' & ')} \end{{bmatrix}}$$",
     ]
-    questions = [question(number, stem) for number, stem in enumerate(stems, 1)]
+    questions = [
+        question(n, "", part(f"{n}a", working=text), part(f"{n}b")) if is_solution else question(n, text)
+        for n, text in enumerate(stems, 1)
+    ]
     questions.append(replace(question(8, shown(chain)), figures={chain.name: chain}))
-    text = on_the_paper(engine(sheet_of(*questions), tmp_path))
+    text = on_the_paper(engine(sheet_of(*questions, is_solution=is_solution), tmp_path))
     assert [number for number in range(1000, next(numbers)) if str(number) not in text] == []
     assert "last" in text
 
