@@ -20,6 +20,7 @@ _NAMES = {
     "exercises.graph_parts": "Factorisation Independence Order",
     "exercises.number_set": "NumberSet",
     "exercises.weights": "Separation Weights",
+    "exercises.tree_part": "Tree",
     "exercises.values": "Exact Label",
     "grader.errors": "WorkingsError",
     "solutions.errors": "Refused",
