@@ -184,8 +184,9 @@ class _Reader:
             given = texts.setdefault(answer.part.label, {})
             if text := answer.text:
                 given.setdefault(_one_line(text), text)
-        blank = [part for label, part in self._parts.items() if not texts.get(label)]
-        hidden = [comment for comment in self._edited_comments if self._may_answer(comment.text, blank)]
+        hidden = self._answers_in_comments(
+            [part for part in self._parts.values() if not texts.get(part.label)]
+        )
         return AnswersFile(
             self._student,
             tuple(self._codes.values()),
@@ -261,13 +262,19 @@ class _Reader:
         first = self._labels.at_start(following, label.question)
         return label.is_certain or bool(first and first.part and first.question == label.question)
 
-    def _may_answer(self, comment: str, blank: Sequence[PublicPart]) -> bool:
-        """Whether a student may have typed a blank part's answer into this comment."""
-        text = _one_line(comment.lstrip("#"))
-        label = self._labels.at_start(text, "")
-        return any(
-            (label and label.rest and label.part == part.label)
-            or text.startswith(_comment(part))
-            or (part.prompt and text.startswith(_prompt(part)) and not text.endswith(part.kind.hint()))
-            for part in blank
-        )
+    def _answers_in_comments(self, blank: Sequence[PublicPart]) -> list[Stray]:
+        """The comments into which a student may have typed the answer to a blank part."""
+        labels = {part.label for part in blank}
+        whole = tuple(_comment(part) for part in blank)
+        prompts = tuple(filter(None, map(_prompt, blank)))
+        hints = tuple(_one_line(part.kind.hint()) for part in self._parts.values())
+
+        def may_answer(text: str) -> bool:
+            label = self._labels.at_start(text, "")
+            return (
+                bool(label and label.rest and label.part in labels)
+                or text.startswith(whole)
+                or (text.startswith(prompts) and not text.endswith(hints))
+            )
+
+        return [line for line in self._edited_comments if may_answer(_one_line(line.text.lstrip("#")))]

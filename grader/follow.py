@@ -54,7 +54,7 @@ def follow_through(part: Part, value: Any, answers: Iterable[tuple[Part, str]]) 
     if numbers is not None and _is_trivial(result, own, _work_out(follow, true), true):
         return None
 
-    results = [result]
+    results: list[list[Fraction] | None] = [result]
     if wrong:
         # They may have carried more figures than they wrote down.
         results.append(_work_out(follow, true | {name: own[name] for name in wrong}))

@@ -89,9 +89,9 @@ class _QuestionMarking:
         self._earlier.append((part, text))
 
         drop = self._drop(part)
-        problem = (
-            ruling.conflict or problem or (_waits(outcome) and f"{outcome.message} {outcome.fault}".strip())
-        )
+        if _waits(outcome) and not problem:
+            problem = f"{outcome.message} {outcome.fault}".strip()
+        problem = ruling.conflict or problem
         if problem and not drop.choice:
             contested = bool(ruling.conflict or ruling.choice or (ruling.outdated and subject.kind == "part"))
             self.pending.append(

@@ -6,6 +6,7 @@ from grader.results import PartResult, StudentResult
 from workings.course.spreadsheet import mark_text
 from workings.printable import printable
 
+_MARKUP = re.compile(r"[\\`*\[<$~^]|(?<![^\W_])_|_(?![^\W_])|&(?=\S)|#$")
 _VERDICTS = {
     "correct": "correct",
     "partial": "partly correct",
@@ -54,18 +55,39 @@ def _part(part: PartResult, reveal: bool) -> list[str]:
         standing = _VERDICTS[outcome.verdict]
     else:
         standing = f"{_VERDICTS[outcome.verdict]}, {mark_text(part.score)} of {mark_text(part.out_of)}"
+    # What kept a part unmarked is the instructor's business.
+    message = outcome.message if outcome.verdict != "unmarked" else ""
+    revealed = outcome.revealed if reveal else ""
+    if part.given:
+        read_as = outcome.read_as if outcome.read_as != part.given else ""
+        details = [
+            _quoted("You wrote:", part.given),
+            _quoted("Read as:", read_as),
+            _field("Feedback: ", message),
+        ]
+    else:
+        details = _sentences(f"{outcome.read_as[:1].upper()}{outcome.read_as[1:]}\n{message}")
     blocks = [
         f"## {part.label}: {standing}",
         _field("Asked: ", part.prompt),
-        _quoted("You wrote:", part.given),
-        _quoted("Read as:", outcome.read_as if outcome.read_as != part.given else ""),
-        # What kept a part unmarked is the instructor's business.
-        _field("Feedback: ", outcome.message if outcome.verdict != "unmarked" else ""),
+        *details,
         _field("Marker's comment: ", part.comment),
         "Settled by a marker." if part.decision and not (part.comment or part.dropped) else "",
-        _quoted("", outcome.revealed if reveal else ""),
+        *_sentences(re.sub(r"^Answer: ([^`\n]+)$", r"Answer: `\1`", revealed)),
     ]
     return [block for block in blocks if block]
+
+
+def _sentences(text: str) -> list[str]:
+    """A paragraph for each line, in which `code spans` are the only markup."""
+    paragraphs = []
+    for line in filter(str.strip, printable(text).split("\n")):
+        pieces = re.split("(`[^`]+`)", line.strip())
+        paragraph = "".join(
+            piece if at % 2 else _MARKUP.sub(r"\\\g<0>", piece) for at, piece in enumerate(pieces)
+        )
+        paragraphs.append(re.sub(r"^(\d*)([#>+=|-]|(?<=\d)[.)])", r"\1\\\2", paragraph))
+    return paragraphs
 
 
 def _field(lead: str, text: str) -> str:
@@ -91,5 +113,4 @@ def _escaped(text: str) -> str:
     >>> print(_escaped("x_1 & <b>*y*</b>"))
     x_1 & \<b>\*y\*\</b>
     """
-    line = printable(" ".join(text.split()))
-    return re.sub(r"[\\`*\[<$~^]|(?<![^\W_])_|_(?![^\W_])|&(?=\S)|#$", r"\\\g<0>", line)
+    return _MARKUP.sub(r"\\\g<0>", printable(" ".join(text.split())))

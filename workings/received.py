@@ -12,6 +12,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from pydantic import Field
+
 from grader.decisions import Choice, digest, file_digest
 from grader.errors import WorkingsError
 from grader.files import file_name, write_atomically
@@ -41,7 +43,7 @@ class Work(Record):
     late: bool = False
     problems: tuple[str, ...] = ()
     files: tuple[KeptFile, ...] = ()
-    deliveries: dict[str, str] = {}
+    deliveries: dict[str, str] = Field(default_factory=dict)
     """For each download, a digest of what it last held of this student's."""
 
 

@@ -5,12 +5,15 @@ import sys
 from itertools import count
 
 import pytest
+from markdown_it import MarkdownIt
 
 from grader.answers_file import answers_text
 from grader.errors import WorkingsError
 from grader.key import Student
+from grader.results import Outcome
 from tests.grader.marking.keys import filled, sheet
 from tests.workings.grading.course import Course, contents, run
+from workings.feedback import feedback_text
 from workings.grading import grade
 
 
@@ -134,10 +137,23 @@ def test_names_and_answers_stay_text(tmp_path):
     assert course.table("review.csv")[0]["given"] == "'=cmd|x"
     assert {path.name for path in tmp_path.iterdir()} == {"built", "download", "results"}
     assert b"\x1b" not in (course.out / "review.csv").read_bytes()
-    markdown = pytest.importorskip("markdown_it").MarkdownIt()
-    page = markdown.render(course.feedback("ada"))
+    page = MarkdownIt().render(course.feedback("ada"))
     assert "Zoë O'Brien_#1 &amp; 李明 &lt;b&gt;" in page
     assert not any(markup in page for markup in ("<script", "<img", "<a ", "\x1b"))
+
+
+def test_feedback_on_a_function_keeps_its_code_spans_and_nothing_else(course):
+    course.hand_in("ada")
+    result = course.grade().results.students[0]
+    outcome = Outcome(verdict="incorrect", message="`f([1])` raised <b>*x*</b> `.\n# Next\n1. last")
+    result = result.but(parts=(result.parts[0].but(given="", outcome=outcome),))
+    assert (
+        MarkdownIt()
+        .render(feedback_text(result, "Set"))
+        .endswith(
+            "<p><code>f([1])</code> raised &lt;b&gt;*x*&lt;/b&gt; `.</p>\n<p># Next</p>\n<p>1. last</p>\n"
+        )
+    )
 
 
 def test_a_download_of_late_students_keeps_everyone_elses_work(course):
