@@ -60,6 +60,8 @@ class Claim:
     holds: bool
     statement: str
     negation: str
+    why: str = ""
+    """The reason for whichever is true, for the worked solution."""
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,25 @@ class Part(PublicPart):
         return PublicPart(**{field: getattr(self, field) for field in PublicPart.model_fields})
 
 
+class Option(Record):
+    text: str
+    """Markdown, as it was printed."""
+    answers: tuple[Stored, ...]
+    """What it gives for each part that is asked. For a statement: whether it held when last solved."""
+
+
+class Item(Record):
+    """A multiple-choice item as it was issued. Its options and their order are givens."""
+
+    options: tuple[Option, ...]
+    asked: tuple[tuple[int, str], ...] = ()
+    """The parts that it asks, each after the number of its case. Case 0 is the question's own givens."""
+    cases: tuple[dict[str, Any], ...] = ()
+    """The givens of any further cases."""
+    claims: str | None = None
+    """For "Which statement holds?": the seed of the exercise's claims."""
+
+
 class Question(Record):
     id: str
     exercise: str
@@ -97,6 +116,7 @@ class Question(Record):
     """The settings that shaped the draw. While they stay the same, so do the givens."""
     givens: dict[str, Any]
     parts: tuple[Part, ...]
+    item: Item | None = None
 
 
 class Sheet(Record):

@@ -1,0 +1,68 @@
+"""Choosing five options so that no way of guessing pays.
+
+A cue is anything by which a guesser can sort the options: value, length, likeness to the rest. Many slates
+of five are proposed. From them a hand is dealt in which the right option takes each of the five ranks of
+every cue equally often, and one slate of the hand is taken at random. So a named mistake appears as often
+as it can without pointing to the answer.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exercises.draw import Draw
+
+OPTIONS = 5
+SLATES = 400
+_HAND = 60
+_WHOLE = 60
+"""Ties share a rank, and up to five of them divide this. Whole numbers come out alike on every machine."""
+
+Array: TypeAlias = NDArray[Any]
+
+
+def stream(rng: Draw) -> np.random.RandomState:
+    # numpy promises to keep the stream of this class, unlike that of Generator.
+    return np.random.RandomState(rng.integer(0, 2**32 - 1))
+
+
+def sharing(pieces: Sequence[Iterable[Hashable]]) -> Array:
+    """How many pieces each two candidates have in common."""
+    columns: dict[Hashable, int] = {}
+    rows = [[columns.setdefault(piece, len(columns)) for piece in each] for each in pieces]
+    has = np.zeros((len(rows), len(columns)), dtype=np.int64)
+    for i, row in enumerate(rows):
+        has[i, row] = 1
+    return has @ has.T
+
+
+def among(slates: Array, pairs: Array) -> Array:
+    """For each option of each slate, its four entries of `pairs`: one for each other option."""
+    others = np.array([[j for j in range(OPTIONS) if j != i] for i in range(OPTIONS)])
+    found: Array = pairs[slates[:, :, None], slates[:, others]]
+    return found
+
+
+def _excess(cue: Array) -> Array:
+    """For each slate and rank, how far above chance a guesser who takes that rank would score."""
+    below = (cue < cue[:, :1]).sum(axis=1, keepdims=True)
+    level = (cue == cue[:, :1]).sum(axis=1, keepdims=True)
+    ranks = np.arange(OPTIONS)
+    excess: Array = ((below <= ranks) & (ranks < below + level)) * (_WHOLE // level) - _WHOLE // OPTIONS
+    return excess
+
+
+def fair_slate(slates: Array, cues: Sequence[tuple[int, Array]], merit: Array, rng: Draw) -> list[int]:
+    """One row of `slates`, whose first column is the right option.
+
+    A cue is its weight and a score for each entry of `slates`. Slates of more `merit` are preferred.
+    """
+    excess = np.hstack([weight * _excess(cue) for weight, cue in cues]).astype(np.int64)
+    cost = (excess * excess).sum(axis=1) - merit * _WHOLE**2
+    # Each slate dealt is the one that brings the hand's total excess nearest to nothing.
+    for _ in range(rng.integer(1, _HAND)):
+        dealt = int(cost.argmin())
+        cost += 2 * (excess @ excess[dealt])
+    return [int(index) for index in slates[dealt]]

@@ -1,0 +1,98 @@
+"""Wrong options for a part: its named mistakes, and plausible values grown from them and from the answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+import numpy as np
+
+from exercises.choices.balance import OPTIONS, SLATES, Array, among, fair_slate, sharing, stream
+from exercises.choices.family import Family, V
+from exercises.draw import Draw, require
+from grader import key
+from grader.errors import Unreadable
+
+_POOL = 32
+_TRIES = 160
+_MISTAKE_MERIT = 6
+
+
+@dataclass(frozen=True)
+class _Candidate(Generic[V]):
+    value: V
+    parent: int
+    """The candidate that it is a variation of. The answer comes first, and is its own parent."""
+    is_named: bool = False
+
+
+def five_values(family: Family[V], record: key.Part, rng: Draw) -> list[V]:
+    """The right value, and then four wrong ones."""
+    pool = _pool(family, record, rng)
+    require(len(pool) >= OPTIONS, f"part {record.name!r} has fewer than five possible answers")
+    slates = _slates(pool, rng)
+    if (fixture := family.fixture()) is not None:
+        slates[:, -1] = len(pool)
+        pool.append(_Candidate(fixture, 0))
+    named = np.array([candidate.is_named for candidate in pool])
+    values = [candidate.value for candidate in pool]
+    merit = _MISTAKE_MERIT * named[slates].sum(axis=1)
+    return [values[i] for i in fair_slate(slates, _cues(family, values, slates), merit, rng)]
+
+
+def _pool(family: Family[V], record: key.Part, rng: Draw) -> list[_Candidate[V]]:
+    pool = [_Candidate(family.value(family.part.answer), 0)]
+    kind = record.kind
+
+    def offer(value: V, parent: int, is_named: bool = False) -> None:
+        if not family.is_possible(value) or any(family.are_alike(value, other.value) for other in pool):
+            return
+        stored = family.stored(value)
+        try:
+            if not any(kind.confusable(stored, right) for right in (record.answer, *record.also)):
+                pool.append(_Candidate(value, parent, is_named))
+        except Unreadable:
+            return
+
+    for mistake in rng.shuffled(family.part.mistakes)[: _POOL // 4]:
+        offer(family.value(mistake.answer), 0, is_named=True)
+    for _ in range(_TRIES):
+        if len(pool) >= _POOL:
+            break
+        parent = 0 if rng.chance(12) else rng.integer(0, len(pool) - 1)
+        value = pool[parent].value
+        # A pair among the wrong options is the only cover for a pair that holds the right one.
+        twins = [twin for twin in family.partners(value) if parent and rng.chance(12)]
+        offer(twins[0] if twins else family.varied(value, rng), parent)
+    return pool
+
+
+def _slates(pool: Sequence[_Candidate[V]], rng: Draw) -> Array:
+    """Proposals of every build: gathered round the answer, round a wrong value, or scattered."""
+    size, chance = len(pool), stream(rng)
+    steps = np.zeros((size, size), dtype=np.int64)
+    for i, candidate in enumerate(pool[1:], 1):
+        steps[i, :i] = steps[:i, i] = steps[candidate.parent, :i] + 1
+    hubs = chance.randint(size, size=SLATES) * (chance.randint(6, size=SLATES) > 0)
+    order = steps[hubs] * 40 * chance.randint(4, size=(SLATES, 1)) + chance.randint(100, size=(SLATES, size))
+    named = np.array([candidate.is_named for candidate in pool])
+    keen = chance.randint(100, size=(SLATES, size)) < chance.randint(100, size=(SLATES, 1))
+    order -= 10_000 * (named & keen)
+    order[:, 0] = -100_000
+    return np.argsort(order, axis=1, kind="stable")[:, :OPTIONS]
+
+
+def _cues(family: Family[V], values: Sequence[V], slates: Array) -> list[tuple[int, Array]]:
+    measures = np.array([[family.length(value), *family.measures(value)] for value in values])
+    cues = [(2 if i < 2 else 1, column[slates]) for i, column in enumerate(measures.T)]
+    common = sharing([list(family.pieces(value)) for value in values])
+    own = common.diagonal()
+    nearness = 2 * common - own[:, None] - own[None, :]
+    if family.likeness(values[0], values[0]) is not None:
+        nearness = np.array([[family.likeness(one, other) for other in values] for one in values])
+    near = among(slates, nearness)
+    cues += [(2, among(slates, common).sum(axis=2)), (1, near.sum(axis=2)), (1, near.max(axis=2))]
+    for i, partners in enumerate(zip(*map(family.partners, values), strict=True)):
+        place = {value: j for j, value in enumerate(values)}
+        paired = np.array([place.get(partner, -1) for partner in partners])[:, None] == np.arange(len(values))
+        cues.append((1 if i else 2, among(slates, paired | paired.T).any(axis=2)))
+    return cues

@@ -1,0 +1,83 @@
+"""What a family of answer kinds must say for its answers to become options."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, Generic, TypeVar
+
+from exercises.draw import Draw
+from exercises.parts import Part
+from grader.kinds.base import Stored
+
+V = TypeVar("V")
+
+_LAYOUT = re.compile(r"\\(?:left|right|frac|text|[,;]|(?:begin|end)\{\w+\})")
+_SIGN = re.compile(r"\\(?:[A-Za-z]+|.)")
+_UNSEEN = re.compile(r"[\s${}^_&`]")
+
+
+class Family(ABC, Generic[V]):
+    """The possible answers to one part. A value `V` is one of them, in a form that is easy to vary."""
+
+    def __init__(self, part: Part, givens: Any) -> None:
+        self.part = part
+        self.givens = givens
+        """As the key stores them."""
+
+    @abstractmethod
+    def value(self, answer: Any) -> V:
+        """From an answer or a mistake as the author wrote it."""
+
+    @abstractmethod
+    def varied(self, value: V, rng: Draw) -> V:
+        """A neighbour that looks as much like an answer as `value` does."""
+
+    @abstractmethod
+    def pieces(self, value: V) -> Iterable[Hashable]:
+        """What two options can be seen to have in common."""
+
+    def written(self, value: V) -> Any:
+        """As an author would write it."""
+        return value
+
+    def stored(self, value: V) -> Stored:
+        return self.part.store(self.written(value))
+
+    def shown(self, values: Sequence[V]) -> list[str]:
+        """Markdown for the options of one item, in one form."""
+        return [self.part.show(self.written(value)) for value in values]
+
+    def length(self, value: V) -> int:
+        return printed_length(self.shown([value])[0])
+
+    def measures(self, value: V) -> Sequence[float]:
+        """Whatever else a guesser could sort the options by. The first is the option's size."""
+        return ()
+
+    def partners(self, value: V) -> Sequence[V]:
+        """The values that would form a telling pair with this one, such as its negative."""
+        return ()
+
+    def likeness(self, one: V, other: V) -> float | None:
+        """How near two values look, where that is not a matter of shared pieces."""
+        return None
+
+    def is_possible(self, value: V) -> bool:
+        """False where a student could rule it out without solving anything."""
+        return True
+
+    def fixture(self) -> V | None:
+        """A wrong value that every item must offer."""
+        return None
+
+    def are_alike(self, one: V, other: V) -> bool:
+        return one == other
+
+
+def printed_length(markdown: str) -> int:
+    r"""About how many characters a reader sees.
+
+    >>> printed_length(r"$\frac{1}{2} \times x$")
+    4
+    """
+    return len(_UNSEEN.sub("", _SIGN.sub("x", _LAYOUT.sub("", markdown))))

@@ -1,0 +1,81 @@
+"""A five-option item, and which of its options are right."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from exercises.choices.statements import true_and_false
+from exercises.draw import Draw, Redraw
+from exercises.variant import Variant
+from grader import key
+from grader.errors import Unreadable
+from grader.kinds.base import Stored
+
+LETTERS = ascii_uppercase[:5]
+NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii".split()
+"""The labels of the short questions within one item."""
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    """Markdown."""
+    right: bool
+    mistake: str = ""
+    """What to tell a student who picks it, in plain text, where it is a named mistake."""
+    why: str = ""
+    """For a statement: Markdown for the worked solution."""
+
+
+@dataclass(frozen=True)
+class Item:
+    variants: tuple[Variant, ...]
+    """More than one where a lone yes/no part is asked of several cases."""
+    record: key.Item
+    options: tuple[Option, ...]
+    is_checked: bool = True
+    """False where the exercise no longer makes a statement that was issued, so its truth is as stored."""
+
+    @property
+    def right(self) -> int:
+        """The place of the right option. Only an issued item whose solver was corrected can lack one."""
+        return [option.right for option in self.options].index(True)
+
+
+def judged(variants: Sequence[Variant], record: key.Item) -> Item:
+    """The options of `record`, marked by what the solver says today."""
+    if record.claims is not None:
+        return _judged_statements(variants[0], record)
+    parts = []
+    for case, name in record.asked:
+        parts += [part for part in variants[case].parts if part.name == name]
+    if len(parts) < len(record.asked):
+        raise LookupError(f"solve no longer has the part {record.asked[-1][1]!r}, which an exam asks")
+    options = []
+    for option in record.options:
+        pairs = list(zip(parts, option.answers, strict=True))
+        wrong = [(part, given) for part, given in pairs if not _earns(part, given, (part.answer, *part.also))]
+        named = (m.message for part, given in wrong for m in part.mistakes if _earns(part, given, [m.answer]))
+        options.append(Option(option.text, not wrong, next(named, "")))
+    return Item(tuple(variants), record, tuple(options))
+
+
+def _earns(part: key.Part, given: Stored, expected: Sequence[Stored]) -> bool:
+    kind = part.kind
+    with suppress(Unreadable):
+        value = kind.read(kind.typed(given)).value
+        return any(kind.compare(value, answer).credit == 1 for answer in expected)
+    return False
+
+
+def _judged_statements(variant: Variant, record: key.Item) -> Item:
+    known: dict[str, Option] = {}
+    with suppress(Redraw):
+        for claim in variant.givens.claims(Draw(record.claims)):
+            true, false = true_and_false(claim)
+            known[true] = Option(true, True, why=claim.why)
+            known[false] = Option(false, False, why=claim.why or f"In fact: {true}")
+    options = tuple(known.get(old.text, Option(old.text, old.answers[0])) for old in record.options)
+    today = tuple(old.but(answers=(new.right,)) for old, new in zip(record.options, options, strict=True))
+    return Item((variant,), record.but(options=today), options, all(old.text in known for old in today))

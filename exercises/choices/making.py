@@ -1,0 +1,152 @@
+"""From one part of a variant to an item."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import product
+from math import prod
+from typing import Any
+
+from exercises.choices import formulas, names, numbers, structures
+from exercises.choices.balance import OPTIONS
+from exercises.choices.distractors import five_values
+from exercises.choices.family import Family
+from exercises.choices.item import NUMERALS, Item, judged
+from exercises.choices.statements import five_statements
+from exercises.draw import Draw, require
+from exercises.parts import Part
+from exercises.variant import Variant, draw_variant
+from grader import key
+from grader.errors import WorkingsError, suggest
+
+STATEMENTS = "statements"
+"""The name by which "Which statement holds?" is asked for, as if it were a part."""
+
+FAMILIES: dict[str, type[Family[Any]]] = {
+    **dict.fromkeys(("number", "integer", "vector", "matrix"), numbers.Numbers),
+    "weights": numbers.Weights,
+    "expression": formulas.Formulas,
+    "choice": names.Choices,
+    "set": names.Sets,
+    "number_set": names.NumberSets,
+    "order": names.Orders,
+    "shape": names.Shapes,
+    "factorisation": structures.Factorisations,
+    "independence": structures.Independences,
+    "tree": structures.Trees,
+}
+_CASES_TRIED = 12
+
+
+class NoItem(WorkingsError):
+    """No draw could make this part into an item."""
+
+
+def few_answers(part: Part) -> list[Any]:
+    """Every answer that the part could have, if they are too few for five options. Otherwise none."""
+    if part.kind == "boolean":
+        return [True, False]
+    form = part.form()
+    if part.kind == "set" and len(form["universe"]) < 3:
+        picks = product(*([[], [name]] for name in form["universe"]))
+        return [[name for pick in picked for name in pick] for picked in picks]
+    return list(form["options"]) if part.kind == "choice" and len(form["options"]) < OPTIONS else []
+
+
+def has_claims(variant: Variant) -> bool:
+    return hasattr(variant.givens, "claims")
+
+
+def make_item(
+    variant: Variant, part: str, rng: Draw, options: Mapping[str, Any] = {}, avoid: Collection[str] = ()
+) -> Item:
+    """Five options for the part of that name. Raises `Redraw` if this draw allows none, `NoItem` if none can.
+
+    `options` are those that the variant was drawn with. `avoid` holds statements that must not be used.
+    """
+    exercise, parts = variant.exercise, {each.name: each for each in variant.solution.parts}
+    known = [*parts, *([STATEMENTS] if has_claims(variant) else [])]
+    if part not in known:
+        raise NoItem(f"{exercise.name} has no part {part!r}. {suggest(part, known)}")
+    with exercise.blamed(f"the options of part {part!r}"):
+        if part not in parts or (few_answers(parts[part]) and has_claims(variant)):
+            item = _of_statements(variant, rng, avoid)
+        elif few_answers(parts[part]):
+            item = _of_combinations(variant, parts[part], rng, options)
+        else:
+            item = _of_values(variant, parts[part], rng)
+    require(sum(option.right for option in item.options) == 1, "not exactly one option is right")
+    require(len({option.text for option in item.options}) == OPTIONS, "two options look alike")
+    return item
+
+
+def _of_values(variant: Variant, part: Part, rng: Draw) -> Item:
+    if part.kind not in FAMILIES:
+        how = {key.FUNCTION: "is answered with code", "text": "is marked by a person"}
+        cause = how.get(part.kind, f"is of the kind {part.kind!r}")
+        raise NoItem(
+            f"part {part.name!r} of {variant.exercise.name} {cause}, so it cannot be multiple choice."
+        )
+    family = FAMILIES[part.kind](part, variant.stored_givens)
+    record = next(record for record in variant.parts if record.name == part.name)
+    values = rng.shuffled(five_values(family, record, rng))
+    options = [
+        key.Option(text=text, answers=(family.stored(value),))
+        for text, value in zip(family.shown(values), values, strict=True)
+    ]
+    return judged([variant], key.Item(asked=((0, part.name),), options=tuple(options)))
+
+
+def _of_statements(variant: Variant, rng: Draw, avoid: Collection[str]) -> Item:
+    seed = f"{rng.integer(0, 2**64):x}"
+    texts = five_statements(variant.givens.claims(Draw(seed)), rng, avoid)
+    options = rng.shuffled(key.Option(text=text, answers=(text == texts[0],)) for text in texts)
+    return judged([variant], key.Item(claims=seed, options=tuple(options)))
+
+
+def _of_combinations(variant: Variant, part: Part, rng: Draw, options: Mapping[str, Any]) -> Item:
+    """Several short questions in one, with an option for each of five ways to answer them all."""
+    variants, asked = [variant], [(0, part)]
+
+    def enough() -> bool:
+        return prod(len(few_answers(each)) for _, each in asked) >= OPTIONS
+
+    siblings = [each for each in variant.solution.parts if few_answers(each) and each is not part]
+    if len(few_answers(part)) * prod(len(few_answers(each)) for each in siblings) >= OPTIONS:
+        while not enough():
+            asked.append((0, siblings.pop(0)))
+        asked.sort(key=lambda each: [other.name for other in variant.solution.parts].index(each[1].name))
+    for _ in range(_CASES_TRIED):
+        if enough():
+            break
+        case = draw_variant(variant.exercise, rng, options, occasion="a further case")
+        same = [each for each in case.solution.parts if each.name == part.name and few_answers(each)]
+        if same and all(case.givens != earlier.givens for earlier in variants):
+            asked.append((len(variants), same[0]))
+            variants.append(case)
+    require(enough(), f"part {part.name!r} has fewer than five possible answers, and its givens do not vary")
+    parts = [each for _, each in asked]
+    right = tuple(each.answer for each in parts)
+    wrong = [answers for answers in product(*map(few_answers, parts)) if not _is_right(parts, answers)]
+    # Any four, with equal chance: then each of the five is as likely as another to be the right one.
+    chosen = [
+        key.Option(
+            text="; ".join(
+                f"({numeral}) {each.show(answer)}"
+                for numeral, each, answer in zip(NUMERALS, parts, answers, strict=False)
+            ),
+            answers=tuple(each.store(answer) for each, answer in zip(parts, answers, strict=True)),
+        )
+        for answers in rng.shuffled([right, *rng.sample(wrong, OPTIONS - 1)])
+    ]
+    record = key.Item(
+        asked=tuple((case, each.name) for case, each in asked),
+        cases=tuple(case.stored_givens for case in variants[1:]),
+        options=tuple(chosen),
+    )
+    return judged(variants, record)
+
+
+def _is_right(parts: Sequence[Part], answers: Sequence[Any]) -> bool:
+    return all(
+        part.store(answer) in map(part.store, (part.answer, *part.also))
+        for part, answer in zip(parts, answers, strict=True)
+    )

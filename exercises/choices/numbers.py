@@ -1,0 +1,265 @@
+"""Options that are numbers, vectors or matrices."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from math import floor, gcd, lcm
+from typing import Any
+
+from exercises import printing
+from exercises.choices.family import Family
+from exercises.draw import Draw
+from exercises.parts import Vector, notation
+from grader.kinds.base import Stored
+from grader.notation import evaluate
+
+_APART = 0.025
+"""Honest rounding stays within 1%, so it cannot land on a neighbouring option."""
+_FINEST = 10**6
+_PLAINLY_A_FRACTION = 200
+_SLACK = Fraction(1, 10**9)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A number is a table of one entry, and a vector is a table of one row."""
+
+    entries: tuple[Fraction, ...] = field(compare=False)
+    width: int
+    rough: tuple[float, ...]
+    """The entries to nine figures, which are quick to compare."""
+
+    @classmethod
+    def of(cls, entries: Iterable[Fraction], width: int) -> "Table":
+        entries = tuple(entries)
+        return cls(entries, width, tuple(float(f"{float(x):.8e}") for x in entries))
+
+    @property
+    def rows(self) -> list[tuple[Fraction, ...]]:
+        return [self.entries[i : i + self.width] for i in range(0, len(self.entries), self.width)]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.entries) // self.width, self.width
+
+    def transposed(self) -> "Table":
+        return Table.of((x for column in zip(*self.rows, strict=True) for x in column), self.shape[0])
+
+
+def _number(text: str) -> Fraction:
+    value = evaluate(text)
+    return value if value.denominator < 10**18 else Fraction(f"{float(value):.14e}")
+
+
+def _places(x: Fraction, figures: int) -> int:
+    """The decimal places that show `x` exactly in one more than so many figures, or else to so many."""
+    if x.denominator == 1:
+        return 0
+    enough = max(0, figures - 1 - Decimal(f"{float(x):.8e}").adjusted())
+    return next((n for n in range(enough + 2) if 10**n % x.denominator == 0), enough)
+
+
+def _decimal(x: Fraction, places: int) -> str:
+    digits = str(floor(abs(x) * 10**places + Fraction(1, 2))).rjust(places + 1, "0")
+    return "-" * (x < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+
+
+def _is_progression(table: Table) -> bool:
+    steps = {b - a for a, b in pairwise(table.entries)}
+    return table.width == len(table.entries) > 3 and len(steps) == 1 and 0 not in steps
+
+
+class Numbers(Family[Table]):
+    """Wrong values keep whatever a student knows of the answer unsolved: its range, sums and symmetry."""
+
+    def value(self, answer: Any) -> Table:
+        stored = self.part.store(answer)
+        rows = {"matrix": stored, "vector": [stored]}.get(self.part.kind, [[stored]])
+        return Table.of((_number(text) for row in rows for text in row), max(1, len(rows[0]) if rows else 0))
+
+    def stored(self, value: Table) -> Stored:
+        rows = [[str(x) for x in row] for row in value.rows]
+        return rows if self.part.kind == "matrix" else rows[0] if self.part.kind == "vector" else rows[0][0]
+
+    @cached_property
+    def _answer(self) -> Table:
+        return self.value(self.part.answer)
+
+    @cached_property
+    def _mistakes(self) -> list[Table]:
+        return [self.value(mistake.answer) for mistake in self.part.mistakes]
+
+    @cached_property
+    def _is_exact(self) -> bool:
+        return self.part.kind == "integer" or getattr(self.part, "exact", False)
+
+    @cached_property
+    def _range(self) -> tuple[float, float]:
+        """As the author declared it or, failing that, as the answer and all the mistakes suggest."""
+        seen = [x for table in (self._answer, *self._mistakes) for x in table.rough]
+        are_chances = self._is_normalised or (all(0 <= x <= 1 for x in seen) and any(x % 1 for x in seen))
+        low, high = (None if end is None else float(_number(notation(end))) for end in self.part.within)
+        if low is None:
+            # The least number above zero: a count or a length that is never nothing stays so.
+            low = 0 if are_chances or min(seen) == 0 else 5e-324 if min(seen) > 0 else -float("inf")
+        if high is None:
+            high = 1 if are_chances else -5e-324 if max(seen) < 0 else float("inf")
+        return low, high
+
+    def _groupings(self) -> list[list[range]]:
+        size, width = len(self._answer.entries), self._answer.width
+        rows = [range(start, start + width) for start in range(0, size, width)]
+        columns = [range(start, size, width) for start in range(width)]
+        return [groups for groups in (rows, columns, [range(size)]) if len(groups[0]) > 1]
+
+    def _sums(self, table: Table, groups: Sequence[range]) -> list[Fraction]:
+        return [round(sum(table.entries[i] for i in group) / _SLACK) * _SLACK for group in groups]
+
+    @cached_property
+    def _summing_to_one(self) -> list[range]:
+        if min(self._answer.rough) < 0:
+            return []
+        return next(
+            (groups for groups in self._groupings() if set(self._sums(self._answer, groups)) == {1}), []
+        )
+
+    @property
+    def _is_normalised(self) -> bool:
+        return bool(self._summing_to_one)
+
+    @cached_property
+    def _kept_sums(self) -> list[range]:
+        """Groups of entries whose sums every option shares with the answer."""
+        if self._is_normalised:
+            return self._summing_to_one
+        alike = [table for table in self._mistakes if table.shape == self._answer.shape]
+        for groups in self._groupings():
+            sums = self._sums(self._answer, groups)
+            if len(alike) > 1 and all(self._sums(table, groups) == sums for table in alike):
+                return groups
+        return [range(len(self._answer.entries))] if self.part.total is not None else []
+
+    @cached_property
+    def _is_symmetric(self) -> bool:
+        return self._answer.width > 1 and self._answer == self._answer.transposed() and not self._kept_sums
+
+    def is_possible(self, value: Table) -> bool:
+        low, high = self._range
+        if not value.entries or not all(low <= x <= high for x in value.rough):
+            return False
+        if self.part.kind == "integer" and value.entries[0].denominator > 1:
+            return False
+        if value.shape != self._answer.shape:
+            is_labelled = any(getattr(self.part, name, None) for name in ("entries", "rows", "columns"))
+            return not is_labelled and not self._kept_sums
+        return self._sums(value, self._kept_sums) == self._sums(self._answer, self._kept_sums)
+
+    def are_alike(self, one: Table, other: Table) -> bool:
+        if self._is_exact or one.width != other.width or len(one.rough) != len(other.rough):
+            return one == other
+        floor = max(map(abs, one.rough)) / 10
+        return all(
+            abs(a - b) <= _APART * max(abs(a), abs(b), floor)
+            for a, b in zip(one.rough, other.rough, strict=True)
+        )
+
+    def varied(self, value: Table, rng: Draw) -> Table:
+        entries, unit = list(value.entries), _unit(value, rng)
+        typical = sum(map(abs, entries)) / len(entries) or Fraction(1)
+        if _is_progression(self._answer) and _is_progression(value):
+            start, step = entries[0], entries[1] - entries[0]
+            size = len(entries) + (rng.integer(-1, 1) if rng.chance() else 0)
+            start += step * rng.integer(-1, 1)
+            step += _step(step, unit, rng) if rng.chance() else 0
+            return Table.of((start + step * i for i in range(size)), size)
+        if self._kept_sums:
+            for group in rng.sample(self._kept_sums, rng.integer(1, len(self._kept_sums))):
+                for _ in range(rng.integer(1, len(group) - 1)):
+                    i, j = rng.sample(group, 2)
+                    moved = _step(min(abs(entries[i]), abs(entries[j])) * 3 / 2 or typical, unit, rng)
+                    entries[i], entries[j] = entries[i] + moved, entries[j] - moved
+        else:
+            for i in rng.sample(range(len(entries)), rng.integer(1, (len(entries) + 2) // 2)):
+                entries[i] += _step(max(abs(entries[i]), typical / 3), unit, rng)
+                if self._is_symmetric and value.shape == self._answer.shape:
+                    entries[i % value.width * value.width + i // value.width] = entries[i]
+        return Table.of(entries, value.width)
+
+    def partners(self, value: Table) -> Sequence[Table]:
+        entries, width = value.entries, value.width
+        found = [Table.of((-x for x in entries), width)]
+        if self._range[1] == 1:
+            found.append(Table.of((1 - x for x in entries), width))
+        if self.part.kind == "matrix":
+            return [*found, value.transposed()]
+        return [*found, Table.of(entries[::-1] if self.part.kind == "vector" else [2 * entries[0]], width)]
+
+    def pieces(self, value: Table) -> Iterable[Hashable]:
+        return [value.shape, *((divmod(i, value.width), f"{x:.2e}") for i, x in enumerate(value.rough))]
+
+    def likeness(self, one: Table, other: Table) -> float | None:
+        return -abs(one.rough[0] - other.rough[0]) if self.part.kind in ("number", "integer") else None
+
+    def length(self, value: Table) -> int:
+        return sum(len(str(int(abs(x)))) + (x < 0) for x in value.rough) + 3 * len(value.rough)
+
+    def measures(self, value: Table) -> Sequence[float]:
+        size = sum(value.rough)
+        digits = sum(len(f"{abs(x):.2e}".split("e")[0].rstrip("0")) for x in value.rough)
+        simplicity = sum(min(x.denominator, _PLAINLY_A_FRACTION) for x in value.entries)
+        if self.part.kind in ("number", "integer"):
+            return [size, abs(size), digits, simplicity]
+        return [value.rough[0], round(size, 6), round(sum(map(abs, value.rough)), 6), digits, simplicity]
+
+    def shown(self, values: Sequence[Table]) -> list[str]:
+        """Decimals with the same number of places, so that the exact one does not stand out."""
+        largest = max(abs(x) for value in values for x in value.rough)
+        power = Decimal(f"{largest:.8e}").adjusted() if 0 < largest < 1e-4 else 0
+        tables = [[[x * 10**-power for x in row] for row in value.rows] for value in values]
+        figures = 6 if self._is_exact else 3
+        places = max(_places(x, figures) for rows in tables for row in rows for x in row)
+        texts = [[[_decimal(x, places) for x in row] for row in rows] for rows in tables]
+        return [f"${self._laid_out(rows)}" + rf" \times 10^{{{power}}}" * bool(power) + "$" for rows in texts]
+
+    def _laid_out(self, rows: list[list[str]]) -> str:
+        if self.part.kind == "matrix":
+            return printing.mat(rows)
+        return printing.vec(rows[0]) if self.part.kind == "vector" else rows[0][0]
+
+
+def _unit(table: Table, rng: Draw) -> Fraction:
+    """A step that leaves numbers about as round as they are: a quarter stays a simple fraction."""
+    below = lcm(*(x.denominator for x in table.entries))
+    if below == 1:
+        common = gcd(*(x.numerator for x in table.entries))
+        return Fraction(rng.choice([1, 1, gcd(common, 100) if common else 1, gcd(common, 2)]))
+    if below > _FINEST:
+        return Fraction(f"{max(map(abs, table.rough)):.0e}") / 100_003
+    return Fraction(1, below * (rng.choice([1, 1, 2, 5]) if below < 20 else 1))
+
+
+def _step(size: Fraction, unit: Fraction, rng: Draw) -> Fraction:
+    """Up or down by some share of `size`, in whole units."""
+    units = abs(size) * rng.integer(40, 450) / 1000 / unit
+    return unit * max(round(units), rng.choice([1, 1, 2])) * rng.choice([-1, 1])
+
+
+class Weights(Numbers):
+    """Many weights are right, so the kind itself is asked about every candidate."""
+
+    def __init__(self, part: Any, givens: Any) -> None:
+        mistakes = [replace(mistake, answer=mistake.answer.example) for mistake in part.mistakes]
+        super().__init__(Vector(part.name, part.answer.example, mistakes=mistakes, exact=True), givens)
+        self._separation = part.store(part.answer)
+        self._range, self._kept_sums = (-float("inf"), float("inf")), []
+
+    def stored(self, value: Table) -> Stored:
+        return self._separation | {"example": super().stored(value)}
+
+    def varied(self, value: Table, rng: Draw) -> Table:
+        entries, i = list(value.entries), rng.integer(0, value.width - 1)
+        entries[i] = -entries[i] if rng.chance() else entries[i] + rng.nonzero(-1, 1)
+        return Table.of(entries, value.width)
