@@ -42,7 +42,7 @@ class Review:
     def __init__(
         self, built: StrPath, results: StrPath, marker: str | None = None, *, overrule: bool = False
     ) -> None:
-        self.marker = (marker or getpass.getuser()).strip()
+        self.marker = (marker or "").strip() or getpass.getuser()
         self._overrule = overrule
         self._key, self._folder = KeyFolder.find(Path(built)), Path(results)
         if not (self._folder / "results.json").exists():
@@ -264,7 +264,7 @@ def _credit(marks: float | Fraction | str, out_of: Fraction) -> Fraction:
     # A part out of 2/3 is shown as out of 0.67.
     if given == Fraction(mark_text(out_of)):
         return Fraction(1)
-    if not 0 <= given <= out_of:
+    if not 0 <= given <= out_of or "%" in str(marks):
         raise WorkingsError(f"The mark must be a number from 0 to {mark_text(out_of)}, not {marks}.")
     return given / out_of
 

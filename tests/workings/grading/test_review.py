@@ -246,6 +246,7 @@ def test_reviewing_keeps_to_the_last_choice_about_reveal(course):
         (["--student", "adda", "--accept"], "Did you mean 'ada'"),
         (["--student", "ada", "--part", "9", "--mark", "1"], "1a, 1b"),
         (["--student", "ada", "--part", "1a", "--mark", "5"], "from 0 to 1"),
+        (["--student", "ada", "--part", "1b", "--mark", "50%"], "from 0 to 2"),
         (["--student", "ada", "--part", "1a", "--mark", "nan"], "from 0 to 1"),
         (["--student", "ada", "--part", "1a", "--means", "1 or 2"], "cannot be read"),
         (["--student", "ada", "--mark", "1"], "name one of its parts"),
