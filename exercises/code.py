@@ -3,12 +3,12 @@
 import json
 import math
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations
 from textwrap import fill
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 from sympy import Expr, Rational, oo
 from sympy.logic.boolalg import BooleanAtom
@@ -85,7 +85,7 @@ class FunctionExercise:
     def with_cases(cls, groups: Mapping[str, Iterable[tuple[Any, ...]]]) -> Self:
         """The variant with these hidden cases. Each group is worth a mark, and its name follows "with"."""
         drawn = cls({name: [_arguments(case) for case in cases] for name, cases in groups.items()})
-        answer, tolerance = _answer(cls, json.dumps(drawn._cases)), _form(cls).tolerance
+        answer, tolerance = drawn._solved(), drawn.function.tolerance
         for group, name in enumerate(answer.groups):
             results = [case.expected for case in answer.cases if case.group == group]
             varied = any(not could_share(*pair, tolerance) for pair in combinations(results, 2))
@@ -97,7 +97,10 @@ class FunctionExercise:
 
     @property
     def function(self) -> FunctionForm:
-        return _form(type(self))
+        return _form(cast(Hashable, type(self)))
+
+    def _solved(self) -> FunctionAnswer:
+        return _answer(cast(Hashable, type(self)), json.dumps(self._cases))
 
     @property
     def transcript(self) -> str:
@@ -126,7 +129,7 @@ class FunctionExercise:
         )
 
     def solve(self) -> Solution:
-        answer = _answer(type(self), json.dumps(self._cases))
+        answer = self._solved()
         part = _FunctionPart(self.function.name, answer, public=self.function, marks=len(answer.groups))
         working = {"model": answer.model, "groups": answer.groups, "explanation": self.explanation}
         return Solution([part], working)
@@ -158,8 +161,9 @@ def _answer(cls: type[FunctionExercise], stored: str) -> FunctionAnswer:
         for arguments in groups[name]
     ]
     cases.sort(key=lambda case: len(str(case.arguments)))
+    tolerance = cls(groups).function.tolerance
     with warnings.catch_warnings(action="ignore"):
-        bugs = [_bug(mistake, cases, _form(cls).tolerance) for mistake in cls.mistakes]
+        bugs = [_bug(mistake, cases, tolerance) for mistake in cls.mistakes]
     return FunctionAnswer(
         groups=tuple(groups),
         cases=tuple(cases),

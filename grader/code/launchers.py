@@ -41,13 +41,13 @@ class Process:
     """Kill it if it still runs, and give its exit status. Until then, its id is not reused."""
 
 
-def _start(settings: dict[str, Any], scratch: Path, wrapper: Sequence[str] = (), **streams: Any) -> Any:
+def _start(settings: dict[str, Any], scratch: Path, wrapper: Sequence[str], **streams: Any) -> Any:
     environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
     environment |= dict.fromkeys(_THREAD_COUNTS, "1") | dict.fromkeys(
-        ("HOME", "TMPDIR", "TEMP"), str(scratch)
+        ("HOME", "TMPDIR", "TEMP", "MPLCONFIGDIR"), str(scratch)
     )
     environment |= {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1", "MPLBACKEND": "agg"}
-    python = [_PYTHON, "-SPB", "-Xutf8", "-c", _BOOT]
+    python = [_PYTHON, "-SP", "-Xutf8", "-c", _BOOT]
     command = [*wrapper, *python, json.dumps(settings, default=str), str(_INSIDE / "__init__.py")]
     return subprocess.Popen(command, cwd=scratch, env=environment, start_new_session=True, **streams)
 
@@ -82,7 +82,7 @@ class ForkServer:
         }
         with theirs:
             quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": self._errors}
-            server = _start(settings, home / "scratch", pass_fds=[theirs.fileno()], **quiet)
+            server = _start(settings, home / "scratch", (), pass_fds=[theirs.fileno()], **quiet)
         self.close = weakref.finalize(self, self._stop, self._control, server, self._errors, home)
 
     @staticmethod

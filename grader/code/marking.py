@@ -9,7 +9,7 @@ from grader.code import wording
 from grader.code.errors import RunnerFault
 from grader.code.matching import difference
 from grader.code.runner import Runner
-from grader.code.session import Stopped
+from grader.code.session import Reply, Stopped
 from grader.code.source import printable, read_source
 from grader.code.spec import Bug, Case, FunctionAnswer, FunctionForm, stored_as
 from grader.code.trial import Attempt, Program, Trial
@@ -59,39 +59,41 @@ def _one(
     try:
         form = stored_as(FunctionForm, part.form, part)
         with Trial(program, form, runner) as trial:
-            try:
-                loaded = trial.load()
-            except Stopped as stop:
-                return Outcome(
-                    verdict="incorrect", message=f"The file {wording.stop_text(stop.cause, form)}."
-                )
-            notes = wording.top_level_notes(loaded.problems, program, form)
-            if loaded.loaded == "ready":
-                outcome = judge(trial, part)
-                return (
-                    outcome
-                    if outcome.credit == 1
-                    else outcome.but(message=" ".join([outcome.message, *notes]))
-                )
+            loaded = trial.load()
+            if loaded.loaded != "ready":
+                return _undefined(loaded, program, form, asked)
+            outcome = judge(trial, part)
+    except Stopped as stop:
+        return Outcome(verdict="incorrect", message=f"The file {wording.stop_text(stop.cause, form)}.")
     except (RunnerFault, AuthorError) as fault:
         return Outcome(verdict="unmarked", message=_NOT_RUN, fault=str(fault))
+    if outcome.credit == 1:
+        return outcome
+    # A plot or an import that failed matters only to a function that then misses a name.
+    misses_a_name = "NameError" in outcome.message
+    problems = tuple(one for one in loaded.problems if misses_a_name or one.kind in wording.SYNTAX_ERRORS)
+    return outcome.but(
+        message="\n".join([outcome.message, *wording.top_level_notes(problems, program, form)])
+    )
+
+
+def _undefined(loaded: Reply, program: Program, form: FunctionForm, asked: Sequence[str]) -> Outcome:
+    """The outcome where running the file left no function to call."""
+    name, notes = form.name, wording.top_level_notes(loaded.problems, program, form)
+    similar = [printable(other, 60) for other in loaded.similar if other not in asked]
+    misnamed = [f"The file defines `{other}`, but the function must be called `{name}`." for other in similar]
+    verdict: Verdict
     if loaded.loaded == "broken":
-        return Outcome(
-            verdict="incorrect", message=" ".join([f"`{form.name}` could not be defined.", *notes[-1:]])
-        )
-    if similar := [name for name in loaded.similar if name not in asked and name != form.name]:
-        misnamed = (
-            f"The file defines `{printable(similar[0], 60)}`, but the function must be called `{form.name}`."
-        )
-        if loaded.loaded == "missing":
-            return Outcome(verdict="unreadable", message=" ".join([misnamed, *notes]))
-        notes.insert(0, misnamed)
-    if loaded.loaded == "unwritten":
-        return Outcome(verdict="blank", message=" ".join([f"`{form.name}` is not written yet.", *notes]))
-    # The name is there, but indented, in a comment, or behind a line that failed.
-    verdict: Verdict = "unreadable" if program.source.contains(f"def {form.name}(") else "blank"
-    absent = f"The file defines no function `{form.name}` at its top level."
-    return Outcome(verdict=verdict, message=" ".join([absent, *notes]))
+        verdict, lines = "incorrect", [f"`{name}` could not be defined.", *notes[-1:]]
+    elif loaded.loaded == "unwritten":
+        verdict, lines = "blank", [f"`{name}` is not written yet.", *misnamed[:1], *notes]
+    elif misnamed:
+        verdict, lines = "unreadable", [misnamed[0], *notes]
+    else:
+        # If the name is there, it is indented, in a comment, or behind a line that failed.
+        verdict = "unreadable" if program.source.contains(f"def {name}(") else "blank"
+        lines = [f"The file defines no function `{name}` at its top level.", *notes]
+    return Outcome(verdict=verdict, message="\n".join(lines))
 
 
 def _passes(attempt: Attempt, expected: object, form: FunctionForm) -> bool:
@@ -99,7 +101,7 @@ def _passes(attempt: Attempt, expected: object, form: FunctionForm) -> bool:
 
 
 def _failed_examples(trial: Trial) -> list[tuple[Case, Attempt]]:
-    failed = []
+    failed: list[tuple[Case, Attempt]] = []
     for case in trial.form.examples:
         attempt = (
             Attempt(stop=failed[-1][1].stop) if failed and failed[-1][1].stop else trial.call(case.arguments)
@@ -114,7 +116,7 @@ def _outcome(passed: int, total: int, of_what: str, sentences: Sequence[str]) ->
         verdict="correct" if passed == total else "partial" if passed else "incorrect",
         credit=Fraction(passed, total) if total else Fraction(1),
         read_as=f"passes {passed} of {total} {of_what}",
-        message=" ".join(sentences),
+        message="\n".join(sentences),
     )
 
 

@@ -29,7 +29,7 @@ def package_paths(allowed: Iterable[str]) -> list[Path]:
 def _locations(name: str) -> list[Path]:
     if not name.isidentifier() or (spec := find_spec(name)) is None:
         return []
-    return [Path(path) for path in spec.submodule_search_locations or [spec.origin] if path]
+    return [Path(path) for path in spec.submodule_search_locations or filter(None, [spec.origin])]
 
 
 def _installed_with(names: set[str]) -> list[Path]:

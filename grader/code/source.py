@@ -28,7 +28,7 @@ class Source:
         if not 1 <= line <= len(lines):
             return ""
         place = f"line {line} of code cell {cell + 1}" if self.is_notebook else f"line {line}"
-        text = printable(lines[line - 1], 100)
+        text = printable(lines[line - 1], 100).replace("`", "'")
         return f"{place} (`{text}`)" if text else place
 
     def contains(self, text: str) -> bool:

@@ -16,6 +16,7 @@ from grader.code.spec import Case, FunctionForm
 from grader.code.trial import Attempt, Program
 from grader.code.watchdog import SLEEP_FACTOR
 
+SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _ERRORS = {name for name in vars(builtins) if name.endswith(("Error", "Exit", "Iteration", "Warning"))}
 _ERRORS |= {"AxisError", "LinAlgError", "UFuncTypeError", "CycleError"}
 _HARMLESS = re.compile(
@@ -71,9 +72,9 @@ def _harmless_part(text: str, source: Source) -> str:
     return found[0] if (found := _HARMLESS.search(text)) else ""
 
 
-def syntax_text(error: Raised, source: Source, form: FunctionForm) -> str:
+def _problem_text(error: Raised, source: Source, form: FunctionForm) -> str:
     """A sentence about a top-level statement that failed."""
-    if error.kind in ("SyntaxError", "IndentationError", "TabError"):
+    if error.kind in SYNTAX_ERRORS:
         place = source.quote(error.cell, error.line) or "the file"
         return f"There is a syntax error in {place}: {printable(error.text, 200).rstrip('.')}."
     return f"Outside the functions, the file {raised_text(error, source, form, hidden=False)}."
@@ -84,7 +85,8 @@ def top_level_notes(problems: tuple[Raised, ...], program: Program, form: Functi
         f"Outside the functions, {program.source.quote(skip.cell, skip.line)} {stop_text(skip.cause, form)}."
         for skip in program.skipped.values()
     ]
-    return (notes + [syntax_text(problem, program.source, form) for problem in problems])[:_MOST_NOTES]
+    notes += [_problem_text(problem, program.source, form) for problem in problems]
+    return list(dict.fromkeys(notes))[:_MOST_NOTES]
 
 
 def failure_text(attempt: Attempt, case: Case, source: Source, form: FunctionForm, *, hidden: bool) -> str:

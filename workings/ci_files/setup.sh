@@ -16,8 +16,12 @@ if python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
 fi
 export UV_PYTHON_INSTALL_DIR="$root/python"
 "$root/uv/bin/uv" venv --clear --python "$python" "$root/venv"
-"$root/uv/bin/uv" pip install --python "$root/venv/bin/python" \
-  "$root"/source/workings-*.whl --requirement "$root/source/requirements.txt"
+"$root/uv/bin/uv" pip install --python "$root/venv/bin/python" "$root"/source/workings-*.whl
+if [ -s "$root/source/requirements.txt" ]; then
+  # Compiled now, or importing them would use up a student's time limit.
+  "$root/uv/bin/uv" pip install --python "$root/venv/bin/python" --compile-bytecode \
+    --requirement "$root/source/requirements.txt"
+fi
 
 chmod -R go-rwx "$root/source/key"
 # This also leaves compiled bytecode in the image, which every submission would otherwise wait for.

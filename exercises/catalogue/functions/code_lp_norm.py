@@ -53,7 +53,7 @@ class CodeLpNorm(FunctionExercise):
         def vector(size: int, largest: int = -1) -> np.ndarray:
             """The entry of greatest size has the sign of `largest`."""
             entries = [largest * rng.integer(13, 24), *rng.integers(size - 1, -12, 12)]
-            return np.array(rng.shuffled(entries)) / 2
+            return np.array([entry / 2 for entry in rng.shuffled(entries)])
 
         return cls.with_cases(
             {

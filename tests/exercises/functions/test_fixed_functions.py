@@ -106,7 +106,7 @@ BUGGY = {
         ("return -sum(q * math.log10(q) for q in p if q)", "base-10"),
         ("return sum(q * math.log2(q) for q in p if q)", "minus sign"),
         ("return -sum(math.log2(q) for q in p if q)", "not weighted"),
-        ("return -np.sum(p * np.log2(p))", "returned NaN. It agrees with taking the logarithm of a zero"),
+        ("return -np.sum(p * np.log2(p))", "returned NaN.\nIt agrees with taking the logarithm of a zero"),
         ("return -sum(q * math.log2(q) for q in p)", "raised ValueError at line 3"),
         ("return -p[p > 0] * np.log2(p[p > 0])", "wrong shape"),
         ("print(-sum(q * math.log2(q) for q in p if q))", "`return` missing"),

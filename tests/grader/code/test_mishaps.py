@@ -210,9 +210,10 @@ def test_a_runner_can_be_sent_to_a_worker_after_it_has_started():
 
 def test_check_works_where_there_is_neither_fork_nor_confinement(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "ForkServer", launchers.Spawner)
-    (tmp_path / "functions.py").write_text(double_that_first("while True: pass") + "def halve(x): return x")
-    parts = [part.public() for part in (DOUBLE, TRIPLE, times("halve", 0.5))]
-    endless, right, wrong = check_functions(tmp_path / "functions.py", parts)
-    assert "ran out of time" in endless.message
+    more = "def halve(x): return x\ndef hog(x):\n    hoard = b'x' * 10**8\n    while True: pass"
+    (tmp_path / "functions.py").write_text(double_that_first("while True: pass") + more)
+    parts = (DOUBLE, TRIPLE, times("halve", 0.5), times("hog", 1, megabytes=32, seconds=5))
+    endless, right, wrong, hog = check_functions(tmp_path / "functions.py", [part.public() for part in parts])
+    assert "ran out of time" in endless.message and "ran out of memory" in hog.message
     assert (right.verdict, right.read_as) == ("correct", "passes 1 of 1 public examples")
     assert wrong.message == "`halve(1)` should give `0.5`, but it returned `1`."

@@ -111,6 +111,15 @@ def test_the_public_examples_cannot_be_used_to_read_the_key(gradescope, monkeypa
     assert score(results) == (9, 13)
 
 
+def test_links_to_the_key_are_not_followed(gradescope):
+    root = gradescope()
+    for file in (root / "submission").iterdir():
+        file.unlink()
+        file.symlink_to(root / "source/key/sheets/ada.json")
+    results = autograde(root)
+    assert score(results) == (0, 13) and "format" not in "".join(test["output"] for test in results["tests"])
+
+
 def test_the_student_is_who_gradescope_says_whatever_the_files_claim(gradescope):
     results = autograde(gradescope(users=[BEN | {"sid": "ada"}]))
     assert score(results)[0] < 13
