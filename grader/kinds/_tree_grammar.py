@@ -95,7 +95,7 @@ def _no_branch(feature: str, value: str) -> Unreadable:
 
 class _Parser:
     def __init__(self, tokens: Sequence[Token], vocabulary: Vocabulary, bare_is_true: bool) -> None:
-        """With `bare_is_true`, "A: 0" says that A being true gives 0, rather than starting the branch A = 0."""
+        """With `bare_is_true`, "A: 0" says that a true A gives 0. Without, it starts the branch A = 0."""
         self.ahead = list(reversed(tokens))
         self._features, self._classes = vocabulary.features, vocabulary.classes
         self._bare_is_true = bare_is_true
@@ -142,9 +142,9 @@ class _Parser:
         while missing := [value for value in values if value not in branches]:
             otherwise = self._take("else")
             chosen = missing if otherwise and not self._tests(feature) else self._test(feature, missing)
-            if repeated := [value for value in chosen if value in branches]:
-                if not otherwise or repeated == chosen:
-                    raise Unreadable(f"One node has two branches for {feature} = {repeated[0]}.")
+            repeated = [value for value in chosen if value in branches]
+            if repeated and (not otherwise or repeated == chosen):
+                raise Unreadable(f"One node has two branches for {feature} = {repeated[0]}.")
             self._take("then")
             branches = dict.fromkeys(chosen, self.tree(depth + 1)) | branches
         return _node(feature, {value: branches[value] for value in values})

@@ -23,8 +23,8 @@ _ROLES = {
         "or": "or / ∨",
         "?": "?",
         ":": ":",
-        "": "the a tree decision root node leaf branch test check split on at go to ask switch case value class "
-        "label output result answer return predict prediction classify as it end endif fi",
+        "": "the a tree decision root node leaf branch test check split on at go to ask switch case "
+        "value class label output result answer return predict prediction classify as it end endif fi",
     }.items()
     for word in words.split()
 }

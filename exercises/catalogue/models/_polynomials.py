@@ -20,7 +20,7 @@ def polynomial(coefficients: Mapping[Term, Rational], x: Expr, y: Expr) -> Expr:
 
 
 def typeset(f: Expr, variables: Sequence[Symbol], at: Sequence[Expr] | None = None) -> str:
-    r"""LaTeX with the highest powers first and decimal coefficients. `at` puts values in the variables' places.
+    r"""LaTeX, with the highest powers first. `at` puts values in the variables' places.
 
     >>> x, y = Symbol("x"), Symbol("y")
     >>> typeset(y / 2 - x**2 + 1, [x, y]), typeset(3 * x * y, [x, y], at=[2, -1])

@@ -17,7 +17,7 @@ Bit: TypeAlias = Annotated[int, Field(ge=0, le=1)]
 Joint: TypeAlias = tuple[tuple[Exact, Exact], tuple[Exact, Exact]]
 Data: TypeAlias = list[tuple[Bit, Bit]]
 
-MODELS = ["A", "B"]
+MODELS = ["model A", "model B"]
 _CLEAR_LEAD = Rational(3, 2)
 _TRIES = 100
 
@@ -26,7 +26,7 @@ _TRIES = 100
     "conditional-likelihood", topic="Probabilistic classifiers", title="Joint and conditional likelihood"
 )
 class ConditionalLikelihood:
-    """The joint and conditional log-likelihood of a small data set under two models, and which each prefers."""
+    """The joint and conditional log-likelihood of some data under two models, and which each prefers."""
 
     story: str
     models: tuple[Joint, Joint]
@@ -46,9 +46,9 @@ class ConditionalLikelihood:
         examples: The number of examples, where they are drawn.
         """
         for name, table in zip(MODELS, models or (), strict=False):
-            check_distribution([*table[0], *table[1]], f"the entries of model {name}")
+            check_distribution([*table[0], *table[1]], f"the entries of {name}")
             if unexplained := [pair for pair in data or () if not table[pair[0]][pair[1]]]:
-                raise Refused(f"model {name} gives the example {list(unexplained[0])} probability 0")
+                raise Refused(f"{name} gives the example {list(unexplained[0])} probability 0")
         cells = [(x, y) for x in (0, 1) for y in (0, 1) if all(table[x][y] for table in models or ())]
         if not cells:
             raise Refused("no example is possible under both models")
@@ -91,7 +91,7 @@ class ConditionalLikelihood:
                 name,
                 logs(by_model),
                 marks=2,
-                entries=MODELS,
+                entries=["A", "B"],
                 log_base="e",
                 within=(None, 0),
                 mistakes=[*slips, *common],
@@ -114,6 +114,7 @@ class ConditionalLikelihood:
                 "joint_prefers",
                 preferred(joint),
                 options=MODELS,
+                lettered=True,
                 follows=lambda joint: joint,
                 mistakes=[Mistake(preferred(joint[::-1]), lower)],
             ),
@@ -121,6 +122,7 @@ class ConditionalLikelihood:
                 "conditional_prefers",
                 preferred(conditional),
                 options=MODELS,
+                lettered=True,
                 follows=lambda conditional: conditional,
                 mistakes=[
                     Mistake(preferred(joint), "The two criteria need not agree: this one ignores P(x).")

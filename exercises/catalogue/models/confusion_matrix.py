@@ -52,7 +52,7 @@ class ConfusionMatrix:
             require((actual and predicted) or 1 in other, "no example is positive")
             return cls(story, actual or other, predicted or other)
         tp, fn, fp, tn = [*matrix[0], *matrix[1]] if matrix else rng.counts(4, size)
-        require(matrix or (tp + tn > fn + fp and tp > 1), "the classifier is no better than chance")
+        require(matrix or (tp + tn >= 0.6 * size and tp > 1), "the classifier is little better than chance")
         pairs = rng.shuffled([(1, 1)] * tp + [(1, 0)] * fn + [(0, 1)] * fp + [(0, 0)] * tn)
         return cls(story, [y for y, _ in pairs], [guess for _, guess in pairs])
 

@@ -134,7 +134,7 @@ def _gaps(rng: Draw, epochs: int) -> list[Rational]:
 
 
 def _curves(rng: Draw, epochs: int, patience: int) -> tuple[list[Rational], list[Rational]]:
-    """Curves on the grid: training never rises, and validation dips to its lowest and climbs, with wobbles."""
+    """On the grid, training never rises; validation dips to its lowest and climbs, with wobbles."""
     best = rng.integer(2, epochs - patience - 1)
     falls = [rng.choice([1, 1, 1, 0] if i > best else [1, 2] if i > 1 else [2, 3]) for i in range(epochs - 1)]
     training = list(accumulate(reversed(falls), initial=1))[::-1]

@@ -60,6 +60,8 @@ class InformationGain:
         ]
         best, second = sorted(disorder(feature.counts) for feature in drawn)[:2]
         require(second / best > 2 ** (0.02 * sum(totals)), "the two highest gains are within 0.02 bits")
+        worst = max(disorder(feature.counts) for feature in drawn)
+        require(disorder([totals]) / worst > 2 ** (0.01 * sum(totals)), "a gain is lost in the rounding")
         return cls(story, TARGETS[story], CLASSES, drawn)
 
     @property

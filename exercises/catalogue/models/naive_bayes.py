@@ -245,6 +245,6 @@ def _checked(observed: dict[str, str], features: list[Feature]) -> list[str]:
     for feature in features:
         if observed[feature.name] not in feature.values:
             raise Refused(
-                f"the values of {feature.name} are {', '.join(feature.values)}, not {observed[feature.name]!r}"
+                f"{feature.name} is one of {', '.join(feature.values)}, not {observed[feature.name]!r}"
             )
     return [observed[feature.name] for feature in features]

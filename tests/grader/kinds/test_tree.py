@@ -1,6 +1,8 @@
 import json
+import re
 from contextlib import suppress
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -76,7 +78,8 @@ def test_a_boolean_tree_is_read_in_every_style(text):
         "outlook = light rain\n|  windy = TRUE: no\n|  windy = FALSE: yes",
         "if Outlook is “sunny” then (if Hum = high then Play = no else Play = yes) "
         "else if Outlook = overcast then Play = yes else (if Windy then no else yes)",
-        "Outlook: if sunny: Humidity: if high: no, otherwise yes; else if overcast: yes; else Windy: yes-no, no-yes",
+        "Outlook: if sunny: Humidity: if high: no, otherwise yes; "
+        "else if overcast: yes; else Windy: yes-no, no-yes",
         "if Outlook ≠ sunny then (if Outlook = overcast then yes else if not Windy then yes else no) "
         "else if Humidity = normal then yes else no",
         "IF Outlook = sunny AND Humidity = high THEN no\nIF Outlook = sunny AND Humidity = normal THEN yes\n"
@@ -206,3 +209,15 @@ def test_a_stored_tree_with_a_branch_missing_is_the_authors_fault():
         workings.mark(
             "true", {"tree": {"feature": "A", "branches": {"true": "true"}}, "match": "same"}, **LOGIC
         )
+
+
+def test_the_guides_examples_are_read_as_it_says():
+    guide = Path("docs/answers-tree.md").read_text(encoding="utf-8")
+    readable, unreadable = guide.split("These are unreadable")
+    examples = [*re.findall(r"\| `(.*)` \|", readable), readable.split("```")[1]]
+    assert [shown(LOGIC, text) for text in examples] == [A_AND_NOT_B] * 6
+    stored = answer(LOGIC, A_AND_NOT_B, "equivalent")
+    verdicts = [
+        workings.mark(text, stored, **LOGIC).verdict for text in re.findall(r"\| `(.*)` \|", unreadable)
+    ]
+    assert verdicts == ["unreadable"] * 3

@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from tests.exercises.models.reading import floats
+from tests.exercises.support import figures, seen, variants
+from workings import WorkingsError
+
+FLAT, SKEWED = [[0.25, 0.25], [0.25, 0.25]], [[0.09, 0.01], [0.9, 0]]
+
+
+def test_the_printed_tables_give_numpys_likelihoods_and_the_criteria_often_disagree():
+    rounded, disagreements = np.vectorize(figures), 0
+    for variant in variants("conditional-likelihood", 40):
+        models, data = (floats([row[1:] for row in table[1:]]) for table in variant.tables)
+        joint, (x, y) = models.reshape(2, 2, 2), data.astype(int)
+        for name, table in (("joint", joint), ("conditional", joint / joint.sum(axis=2, keepdims=True))):
+            scores = np.log(table[:, x, y]).sum(axis=1)
+            assert variant.value(name) == pytest.approx(scores)
+            assert variant.mark(f"{name}_prefers", "AB"[scores.argmax()]).verdict == "correct"
+            by_hand = rounded(np.log(rounded(table[:, x, y], 4)), 4).sum(axis=1)
+            assert variant.mark(name, rounded(by_hand, 3).tolist()).verdict == "correct"
+        disagreements += variant.exact("joint_prefers") != variant.exact("conditional_prefers")
+    assert 10 < disagreements < 30
+
+
+def test_the_joint_in_place_of_the_conditional_is_recognised():
+    variant = seen("conditional-likelihood", models=[FLAT, SKEWED], data=[[0, 0]])
+    assert (variant.exact("joint_prefers"), variant.exact("conditional_prefers")) == ("model A", "model B")
+    assert "joint" in variant.mark("conditional", "ln(0.25), ln(0.09)").message
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"models": [FLAT, SKEWED], "data": [[1, 1]]}, "probability 0"),
+        ({"models": [FLAT, FLAT]}, "equally well"),
+        ({"models": [FLAT, [[1, 1], [0, 0]]]}, "model B sum to 2"),
+    ],
+)
+def test_senseless_givens_are_refused_with_the_reason(options, reason):
+    with pytest.raises(WorkingsError, match=reason):
+        seen("conditional-likelihood", **options)

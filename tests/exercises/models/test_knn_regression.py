@@ -1,0 +1,36 @@
+import pytest
+from sklearn.neighbors import KNeighborsRegressor
+
+from solutions.neighbours import knn_regress
+from tests.exercises.models.reading import after, floats, followed
+from tests.exercises.support import seen, variants
+from workings import WorkingsError
+
+LINE = {"points": [[1], [2], [4], [9]], "targets": [10, 20, 60, 70], "query": [0], "k": 2}
+
+
+def test_the_printed_table_gives_scikit_learns_neighbours_and_prediction():
+    metrics = set()
+    for variant in variants("knn-regression", 30):
+        rows, query = floats(variant.tables[0][1:]), [after(variant, "the query is $")]
+        metrics.add(metric := "manhattan" if "Manhattan" in variant.question else "euclidean")
+        model = KNeighborsRegressor(3, metric=metric).fit(rows[:, 1:-1], rows[:, -1])
+        assert variant.exact("neighbours") == sorted(map(str, model.kneighbors(query)[1][0] + 1))
+        assert variant.value("prediction") == pytest.approx(model.predict(query)[0])
+    assert len(metrics) == 2
+
+
+def test_the_mean_of_all_is_recognised_and_own_distances_are_followed():
+    variant = seen("knn-regression", **LINE)
+    assert variant.exact("prediction") == knn_regress(**LINE) == 15
+    assert "all the rows" in variant.mark("prediction", 40).message
+    assert followed(variant, "prediction", 35, distances=[1, 40, 16, 81])
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [({"query": [3], "k": 1}, "tied"), ({"k": 5}, "only 4"), ({"targets": [1, 2]}, "differs")],
+)
+def test_senseless_givens_are_refused_with_the_reason(options, reason):
+    with pytest.raises(WorkingsError, match=reason):
+        seen("knn-regression", **LINE | options)
