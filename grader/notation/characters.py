@@ -36,6 +36,7 @@ _LOOK_ALIKES = str.maketrans(
         "⌈": "ceil(",
     }
 )
+_PLUS_OR_MINUS = re.compile(r"\+/-|(?<= )\+-(?= )")
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _BRACED_SUBSCRIPT = re.compile(r"_\{ *(\w+) *\}(?=(\w?))")
 _DECORATION = re.compile(r"""(```|`|\*\*|\*|"|')((?:(?!\1).)+)\1(\.?)""", re.DOTALL)
@@ -62,6 +63,7 @@ def normalise(text: str) -> str:
         text = latex.plain(text)
     if not text.isascii():
         text = _plain_characters(text)
+    text = _PLUS_OR_MINUS.sub("±", text)
     if opening := _OPENING.match(text):
         text = (opening[1] or "") + text[opening.end() :]
     text = undecorated(text.strip())
