@@ -70,7 +70,8 @@ def draw_variant(
             reason = str(redraw)
             continue
         except Refused as refusal:
-            raise CannotDraw(f"{exercise.name} cannot be set: {refusal}.") from None
+            stop = "" if str(refusal).endswith((".", "?")) else "."
+            raise CannotDraw(f"{exercise.name} cannot be set: {refusal}{stop}") from None
         flawed.append(variant)
         pinned = len(flawed) >= _REPEATS_WHEN_PINNED and all(v.givens == variant.givens for v in flawed)
         if not variant.flaws or pinned or len(flawed) == MOST_FLAWED_DRAWS:

@@ -25,8 +25,9 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     names = sorted(valid)
     if not names:
         return "None is accepted here."
-    if close := get_close_matches(name.lower(), names, n=1, cutoff=0.5):
-        return f"Did you mean {close[0]!r}?"
+    by_lower = {valid.lower(): valid for valid in names}
+    if close := get_close_matches(name.lower(), by_lower, n=1, cutoff=0.5):
+        return f"Did you mean {by_lower[close[0]]!r}?"
     if len(names) <= 12:
         return f"Choose from: {', '.join(names)}."
-    return f"The nearest is {get_close_matches(name.lower(), names, n=1, cutoff=0)[0]!r}."
+    return f"The nearest is {by_lower[get_close_matches(name.lower(), by_lower, n=1, cutoff=0)[0]]!r}."

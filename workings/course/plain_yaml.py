@@ -89,7 +89,11 @@ def explained(error: ValidationError, schema: dict[str, Any], noun: str) -> tupl
         c for p in alternatives for c in re.findall(r"'([^']+)'", p.get("ctx", {}).get("expected", ""))
     ]
     nearest = f" {suggest(first['input'], choices)}" if choices and isinstance(first["input"], str) else ""
-    return place, f"{name}: {', or '.join(causes)}.{nearest if 'mean' in nearest else ''}"
+    problem = ", or ".join(causes)
+    return (
+        place,
+        f"{name}: {problem}{'' if problem.endswith('?') else '.'}{nearest if 'mean' in nearest else ''}",
+    )
 
 
 def _cause(message: str) -> str:
