@@ -146,10 +146,10 @@ class _Parser:
             keyword = self.expect("network", "variable", "probability").text.lower()
             {"network": self.heading, "variable": self.variable, "probability": self.probability}[keyword]()
         for block in self.blocks.values():
-            for name in (block.child, *block.parents):
-                if name.text not in self.states:
+            for token in (block.child, *block.parents):
+                if token.text not in self.states:
                     raise _Fault(
-                        name, f"there is no variable {name.text!r}. {suggest(name.text, self.states)}"
+                        token, f"there is no variable {token.text!r}. {suggest(token.text, self.states)}"
                     )
         for name, token in self.declared.items():
             if name not in self.blocks:
@@ -281,14 +281,14 @@ def unrounded(texts: Sequence[str]) -> list[Fraction]:
     row = list(map(Fraction, decimals))
     if min(row) < 0:
         raise ValueError("include a negative number")
-    gap = 1 - sum(row)
+    gap = 1 - sum(row, Fraction(0))
     if not gap:
         return row
     places = max(2, *(-int(number.as_tuple().exponent) for number in decimals))
     simple = [p.limit_denominator(_SIMPLE_DENOMINATOR) for p in row]
     if sum(simple) == 1 and all(2 * abs(p - q) * 10**places <= 1 for p, q in zip(row, simple, strict=True)):
         return simple
-    if abs(gap) > _ROUNDING:
+    if not -_ROUNDING <= gap <= _ROUNDING:
         raise ValueError(f"sum to {float(1 - gap):.12g}, not 1")
     row[row.index(max(row))] += gap
     return row

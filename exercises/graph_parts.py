@@ -73,4 +73,7 @@ class Independence(_OverNodes):
         return dict(zip(("x", "y", "given"), map(self.known, value), strict=True))
 
     def show(self, value: Any) -> str:
-        return f"${printing.independence(*value)}$"
+        x, y, given = (
+            printing.members(side) if len(side) != 1 else f"${printing.sym(side[0])}$" for side in value
+        )
+        return rf"{x} $\perp$ {y}" + rf" $\mid$ {given}" * bool(value[2])

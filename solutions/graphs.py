@@ -147,28 +147,34 @@ def trails(dag: Dag, xs: Sequence[str], ys: Sequence[str], given: Collection[str
     return (trail(dag, path, given) for x in xs for y in ys for path in dag.paths(x, y))
 
 
-def shortest_trails(
-    dag: Dag,
-    start: str,
-    given: Collection[str],
-    passes: Callable[[Triple], bool] = lambda triple: triple.active,
-) -> dict[str, Trail]:
-    """For each unobserved node, a shortest trail from `start` whose triples all pass, if there is one.
-
-    >>> shortest_trails(Dag([("L", "T"), ("B", "T")]), "L", given=["T"])["B"].nodes
-    ('L', 'T', 'B')
-    """
+def shortest_paths(dag: Dag, start: str, passes: Callable[[str, bool], bool]) -> dict[str, tuple[str, ...]]:
+    """A shortest way to each node. `passes` judges a middle node, given whether it is a collider there."""
     paths: dict[str, tuple[str, ...]] = {}
     frontier: deque[tuple[str, ...]] = deque((start, node) for node in dag.neighbours[start])
     crossed = set(frontier)
     while frontier:
-        *_, previous, node = path = frontier.popleft()
+        path = frontier.popleft()
+        previous, node = path[-2:]
         paths.setdefault(node, path)
+        parents = dag.parents[node]
         for onward in dag.neighbours[node]:
             is_new = onward not in (start, previous) and (node, onward) not in crossed
-            if is_new and passes(trail(dag, (previous, node, onward), given).triples[0]):
+            if is_new and passes(node, previous in parents and onward in parents):
                 crossed.add((node, onward))
                 frontier.append((*path, onward))
+    return paths
+
+
+def shortest_trails(dag: Dag, start: str, given: Collection[str]) -> dict[str, Trail]:
+    """A shortest active trail from `start` to each unobserved node that has one.
+
+    >>> shortest_trails(Dag([("L", "T"), ("B", "T")]), "L", given=["T"])["B"].nodes
+    ('L', 'T', 'B')
+    """
+    opened = dag.with_ancestors(given)
+    paths = shortest_paths(
+        dag, start, lambda node, collider: node in opened if collider else node not in given
+    )
     return {node: trail(dag, path, given) for node, path in paths.items() if node not in given}
 
 

@@ -12,9 +12,12 @@ from grader.notation.brackets import is_enclosed, outline
 _NOTHING = re.compile(r"|[∅øØ⌀]|none|nothing|(?:the )?empty(?: set)?", re.IGNORECASE)
 _JOINER = re.compile(r"[,;∩∧∪&]\s*(?:and\s)?|\\c[au]p\b|(?<=\s)(?:and|\^)\s")
 _SHORT_NAME = re.compile(r"[^\W\d_](?:_?\d+)?'*")
-_BAR = re.compile(r"\||\b(?:given|conditioned on|conditional on)\b", re.IGNORECASE)
-_SLASH = re.compile(r"[/\\]")
-_TERM = re.compile(r"[\s*×·.,;]*(?:x\s*)?(?:prob|pr|p)\s*(?P<inside>[(\[{]\0*[)\]}])", re.IGNORECASE)
+_WORDS = ("or", "not", "no", "nor", "is", "of", "to", "if", "so", "as", "be", "but", "and")
+"""These are English, even where each of their letters is a name."""
+_BAR = re.compile(r"\|")
+_GIVEN = re.compile(r"(?<=\s)(?:given|conditioned on|conditional on)(?=\s)", re.IGNORECASE)
+_SLASH = re.compile("/")
+_TERM = re.compile(r"[\s*×·.,;]*(?:x\s*)?\\?(?:prob|pr|p)\s*(?P<inside>[(\[{]\0*[)\]}])", re.IGNORECASE)
 
 Names = frozenset[str]
 
@@ -43,18 +46,17 @@ class OverNodes(Kind[V]):
         pieces = _SHORT_NAME.findall(word)
         if find_name(word, self.universe) is None and "".join(pieces) == word:
             names = [name for piece in pieces if (name := find_name(piece, self.universe))]
-            # In lower case it might be a word, such as "bad", unless it is written as the names are.
-            if len(set(names)) == len(pieces) and (
-                word == "".join(names) or not word.islower() or len(word) == 2
-            ):
+            if len(set(names)) == len(pieces) and word not in _WORDS:
                 return names
         return [match_name(word, self.universe)]
 
     def conditioned(self, text: str) -> tuple[str, Names]:
         """What stands before the bar, and the nodes after it."""
         before, *after = split_outside(text, _BAR)
+        if not after:
+            before, *after = split_outside(text, _GIVEN)
         if not after and not any("/" in name for name in self.universe):
-            before, *after = split_outside(text, _SLASH if "\\c" not in text else re.compile("/"))
+            before, *after = split_outside(text, _SLASH)
         if len(after) > 1:
             raise Unreadable(
                 f'{quoted(text)} has more than one "|". Put commas between the nodes that are given.'

@@ -15,7 +15,7 @@ from grader.notation import normalise, split_outside
 from grader.notation.statements import is_label, without_full_stop
 
 _EQUALS = re.compile(r":?=|:|\bis\b|\bfactori[sz]es as\b")
-_JOINT = re.compile(r"(?:prob|pr|p)?\s*(?:[(\[][^|()\[\]]*[)\]])?", re.IGNORECASE)
+_JOINT = re.compile(r"\\?(?:prob|pr|p)?\s*(?:[(\[][^|()\[\]]*[)\]])?", re.IGNORECASE)
 
 Product: TypeAlias = Counter[tuple[Names, Names]]
 

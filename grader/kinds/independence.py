@@ -19,6 +19,7 @@ _SIGN = re.compile(
     r"|\b(?:(?:is|are) )?(?:conditionally )?(?:independent|indep\b\.?|perp\b)(?: (?:of|from|to)\b)?"
 )
 _FUNCTION = re.compile(r"(?:I|[Ii]nd(?:ep)?)\s*\((.*)\)", re.DOTALL)
+_GIVEN_FIRST = re.compile(r"[Gg]iven (?P<given>[^|]+), *(?P<rest>[^\s,{}()]+ (?:is |⊥|_\|).*)", re.DOTALL)
 _HOW = 'Write it like X _|_ A, B | C, with _|_ for "is independent of" and | for "given".'
 
 Statement: TypeAlias = tuple[frozenset[Names], Names]
@@ -46,6 +47,8 @@ class Independence(OverNodes[Statement]):
         return Reading(_statement(x, y, given), self._written(x, y, given))
 
     def _sets(self, text: str) -> tuple[Names, Names, Names]:
+        if (lead := _GIVEN_FIRST.fullmatch(text)) and _SIGN.search(lead["rest"]):
+            text = f"{lead['rest']} | {lead['given']}"
         sides = split_outside(text, _SIGN)
         if len(sides) == 2:
             rest, given = self.conditioned(unwrap(sides[1]))

@@ -44,7 +44,9 @@ class Order(OverNodes[tuple[str, ...]]):
         return Reading(order, ", ".join(order))
 
     def _names(self, text: str) -> tuple[str, ...]:
-        items = split_outside(unwrap(text), _THEN)
+        items = split_outside(unwrap(text), re.compile(","))
+        if not all(find_name(item, self.universe) for item in items):
+            items = split_outside(unwrap(text), _THEN)
         if len(items) == 1 and not any("-" in name for name in self.universe):
             items = split_outside(items[0], re.compile("-"))
         if len(items) > 1 and any(item[:1] == "{" and not find_name(item, self.universe) for item in items):

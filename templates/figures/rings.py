@@ -15,7 +15,7 @@ def ring(edges: Iterable[Sequence[Any]], nodes: Iterable[Any]) -> Figure:
     names = {node: lettering(node) for node in nodes}
     # Wide enough that an arrow between a node's two neighbours clears it.
     radius = max(2.4 * NODE, 0.8 * NODE / (1 - math.cos(math.tau / max(len(names), 3))))
-    stretch = math.sqrt(max(node_box(name).width for name in names.values()) / NODE)
+    stretch = max(node_box(name).width for name in names.values()) / NODE
     boxes = {}
     for i, (node, name) in enumerate(names.items()):
         angle = math.tau * i / len(names)

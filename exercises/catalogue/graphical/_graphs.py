@@ -1,6 +1,7 @@
 """The graph of an exercise that needs no tables, and separation queries on it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from math import perm
 from typing import Annotated, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -13,7 +14,7 @@ from exercises.printing import independence
 from exercises.values import Label, OneOrMore
 from grader.errors import suggest
 from solutions.errors import Refused
-from solutions.graphs import Dag, Triple
+from solutions.graphs import Dag, shortest_paths
 
 SMALL = 12
 """A graph of up to so many nodes is always shown whole."""
@@ -27,15 +28,21 @@ Edges: TypeAlias = Annotated[list[tuple[NodeName, NodeName]], Field(min_length=1
 Size: TypeAlias = Annotated[int, Field(ge=5, le=MOST_NODES)]
 Names: TypeAlias = Annotated[OneOrMore[Label], Field(max_length=MOST_NODES)]
 
-COLLIDER_MISTAKES: dict[str, Callable[[Triple], bool]] = {
+AS_CHAIN = "A collider works the opposite way to a chain: it blocks until it is observed."
+COLLIDER_MISTAKES: dict[str, Callable[[bool, bool], bool]] = {
     "Look at each collider's descendants: observing one opens the collider.": (
-        lambda triple: triple.observed == triple.is_collider
+        lambda observed, is_collider: observed == is_collider
     ),
-    "A collider works the opposite way to a chain: it blocks until it is observed.": (
-        lambda triple: not triple.observed
-    ),
+    AS_CHAIN: lambda observed, is_collider: not observed,
 }
-"""What to tell a student, and the rule by which they let a triple pass."""
+"""What to tell a student, and the rule by which they let a path through a node."""
+
+
+def reached_by_mistake(dag: Dag, start: str, given: Sequence[str], advice: str) -> set[str]:
+    rule = COLLIDER_MISTAKES[advice]
+    return shortest_paths(dag, start, lambda node, collider: rule(node in given, collider)).keys() - set(
+        given
+    )
 
 
 def check_nodes(nodes: Sequence[str], named: Sequence[str]) -> None:
@@ -125,7 +132,7 @@ def find_query(
     suits: Callable[[Query], bool],
 ) -> Query | None:
     """A query that suits, on nodes that no edge joins, so that its look gives nothing away."""
-    for _ in range(_TRIES if observed + 2 <= len(nodes) else 0):
+    for _ in range(min(_TRIES, 3 * perm(len(nodes), observed + 2))):
         x, y, *given = rng.sample(nodes, observed + 2)
         is_apart = (x, y) not in edges and (y, x) not in edges
         if is_apart and suits(query := Query(x=[x], y=[y], given=sorted(given))):

@@ -9,7 +9,7 @@ from pydantic import PlainSerializer, PlainValidator
 from sympy import Rational
 
 from exercises.catalogue.graphical._sources import NetworkOption, Supplied, check_name
-from exercises.draw import Draw
+from exercises.draw import Draw, Redraw
 from solutions.elimination import Plan
 from solutions.errors import Refused
 from solutions.graphs import Dag, Edge
@@ -104,6 +104,11 @@ def drawable(option: NetworkOption, network: Network) -> Network:
     return option.shallow if isinstance(option, Supplied) else network
 
 
+def failure(option: NetworkOption) -> type[Exception]:
+    """What to raise when a search of the graph finds no question. Only a random graph can be drawn again."""
+    return Redraw if option == "random" else Refused
+
+
 def fits_paper(network: Network) -> bool:
     tables = sum(bool(variable.table) for variable in network.variables)
     return tables <= MOST_TABLES_PRINTED and network.entries <= MOST_ENTRIES_PRINTED
@@ -126,7 +131,7 @@ def draw_states(rng: Draw, network: Network, names: Iterable[str]) -> dict[str, 
     return {name: rng.choice(network.named[name].states) for name in names}
 
 
-def suits_hand(network: Network, *plans: Plan) -> bool:
+def suits_hand(network: Network, plans: Iterable[Plan]) -> bool:
     return (
         network.entries <= MOST_ENTRIES_DRAWN and sum(plan.products for plan in plans) <= MOST_PRODUCTS_DRAWN
     )

@@ -13,7 +13,6 @@ from pydantic import (
     PlainValidator,
     TypeAdapter,
     ValidationInfo,
-    WithJsonSchema,
 )
 
 from exercises.bif import node_name, read_bif
@@ -114,7 +113,5 @@ def _read(value: Any, info: ValidationInfo) -> str | Supplied:
 
 
 NetworkOption: TypeAlias = Annotated[
-    str | Supplied,
-    PlainValidator(_read),
-    WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array"}]}),
+    str | Supplied, PlainValidator(_read, json_schema_input_type=str | list[_Written])
 ]

@@ -12,7 +12,7 @@ from exercises.catalogue.graphical._graphs import (
     draw_graph,
 )
 from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw, Redraw, require
+from exercises.draw import Draw, Redraw
 from exercises.exercise import exercise
 from exercises.parts import Choice, Claim, Mistake, Part, Solution, YesNo
 from exercises.printing import braces, sym
@@ -33,6 +33,7 @@ MIRRORED = {
 }
 MIRRORED |= {other: (kind, advice) for kind, (other, advice) in MIRRORED.items()}
 _TRIES = 60
+_MOST_PATHS = 2_000
 
 
 @exercise("active-trails", topic="Bayesian networks")
@@ -60,15 +61,14 @@ class ActiveTrails:
         edges: The graph, as [parent, child] pairs, in place of a network.
         path: The nodes of the path, in order.
         given: The observed nodes.
-        triples: The length of a drawn path: 3, or 2 in a graph of up to five nodes.
+        triples: How many triples a drawn path has: 3, unless a pinned graph has no path so long.
         nodes: The size of a random graph, or of the piece that is taken from a large network.
         """
         about = [*(path or []), *(given or [])]
         dag = draw_graph(rng, network, edges, nodes, about, ancestors_suffice=bool(path))
         if path:
             _check(dag, path, given or [])
-        length = 2 + (triples or (3 if len(dag.nodes) > 5 else min(2, len(dag.nodes) - 2)))
-        require(length > 2, "the graph has no triple")
+        length = 2 + (triples or (3 if network == "random" and not edges else _usual_triples(dag)))
         active, on_descendant = rng.chance(), rng.chance(30)
         for tried in range(4 * _TRIES):
             walked = path or _walk(rng, dag, length)
@@ -91,7 +91,8 @@ class ActiveTrails:
             for number, triple in enumerate(found.triples, 1)
         ]
         mistakes = [
-            Mistake(all(map(rule, found.triples)), advice) for advice, rule in COLLIDER_MISTAKES.items()
+            Mistake(all(rule(t.observed, t.is_collider) for t in found.triples), advice)
+            for advice, rule in COLLIDER_MISTAKES.items()
         ]
         parts.append(
             YesNo(
@@ -122,6 +123,19 @@ def _check(dag: Dag, path: list[str], given: list[str]) -> None:
             raise Refused(f"the path goes from {one} to {other}, but no edge joins them")
     if path[0] in given or path[-1] in given:
         raise Refused("an end of the path is observed")
+
+
+def _usual_triples(dag: Dag) -> int:
+    """Three, or as many as the graph's longest path has."""
+    paths = [[node] for node in dag.nodes]
+    for length in range(2, 6):
+        paths = [[*path, node] for path in paths for node in dag.neighbours[path[-1]] if node not in path]
+        if not paths:
+            if length <= 3:
+                raise Refused("the graph has no path of three nodes")
+            return length - 3
+        paths = paths[:_MOST_PATHS]
+    return 3
 
 
 def _walk(rng: Draw, dag: Dag, length: int) -> list[str] | None:

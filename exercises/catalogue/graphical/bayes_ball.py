@@ -1,19 +1,21 @@
 from typing import Self
 
 from exercises.catalogue.graphical._graphs import (
+    AS_CHAIN,
     COLLIDER_MISTAKES,
     Edges,
     Names,
     Size,
     check_nodes,
     draw_graph,
+    reached_by_mistake,
 )
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
 from exercises.parts import Mistake, Set, Solution
 from exercises.values import Label
-from solutions.graphs import Dag, Edge, reachable, shortest_trails, trail
+from solutions.graphs import Dag, Edge, reachable, shortest_paths, shortest_trails, trail
 
 
 @exercise("bayes-ball", topic="Bayesian networks", title="Bayes ball")
@@ -54,25 +56,27 @@ class BayesBall:
                 require(
                     1 < len(reached) < len(others) - len(given), "the ball reaches too little or everything"
                 )
-                as_chains = shortest_trails(dag, start, given, lambda triple: not triple.observed)
-                require(as_chains.keys() != set(reached), "no collider makes a difference")
+                as_chains = reached_by_mistake(dag, start, given, AS_CHAIN)
+                require(as_chains != set(reached), "no collider makes a difference")
         return cls(dag.nodes, dag.edges, start, sorted(given))
 
     def solve(self) -> Solution:
         dag = Dag(self.edges, self.nodes)
-        asked = {"reachable": self.given} | ({"without_evidence": []} if self.given else {})
+        asked: dict[str, list[str]] = {"reachable": self.given} | (
+            {"without_evidence": []} if self.given else {}
+        )
         parts, active, blocked = [], {}, {}
         for name, given in asked.items():
             reached = reachable(dag, self.start, given)
             mistakes = [
-                Mistake(list(shortest_trails(dag, self.start, given, rule)), advice, sometimes=True)
-                for advice, rule in COLLIDER_MISTAKES.items()
+                Mistake(sorted(reached_by_mistake(dag, self.start, given, advice)), advice, sometimes=True)
+                for advice in COLLIDER_MISTAKES
             ]
             parts.append(Set(name, reached, marks=2 if given else 1, universe=self.nodes, mistakes=mistakes))
             active[name] = list(shortest_trails(dag, self.start, given).values())
             blocked[name] = [
-                trail(dag, path.nodes, given)
-                for node, path in shortest_trails(dag, self.start, given, lambda _: True).items()
-                if node not in reached
+                trail(dag, path, given)
+                for node, path in shortest_paths(dag, self.start, lambda *_: True).items()
+                if node not in (*reached, *given)
             ]
         return Solution(parts, working={"active": active, "blocked": blocked})

@@ -72,8 +72,9 @@ class BnJoint:
             (values[:i] + values[i + 1 :], "A factor is left out. Every variable has one.")
             for i in range(len(values))
         ]
-        # Entries such as 0.99 hide some slips, and passing over them would leave a file few questions.
-        is_mild = max(map(max, (row for v in self.network.variables for row in v.table))) > 0.98
+        # Finer tables than ours hide some slips in most assignments, and cannot be drawn again.
+        entries = [p for variable in self.network.variables for row in variable.table for p in row]
+        may_hide = not all(p and (20 * p).is_Integer for p in entries)
         parts = [
             Vector(
                 "factors",
@@ -81,13 +82,13 @@ class BnJoint:
                 marks=2,
                 entries=list(self.network.named),
                 within=(0, 1),
-                mistakes=[Mistake(slip, message, is_mild) for slip, message in slips],
+                mistakes=[Mistake(slip, message, may_hide) for slip, message in slips],
             ),
             Probability(
                 "joint",
                 self.network.joint(self.assignment),
                 follows=lambda factors: prod(factors),
-                mistakes=[Mistake(prod(slip), message, is_mild) for slip, message in slips + left_out],
+                mistakes=[Mistake(prod(slip), message, may_hide) for slip, message in slips + left_out],
             ),
         ]
         return Solution(parts, working={"lookups": lookups})

@@ -11,22 +11,22 @@ from exercises.catalogue.graphical._networks import (
     draw_network,
     draw_states,
     drawable,
+    failure,
     file_in_place_of_tables,
     fits_paper,
     suits_hand,
 )
 from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw, Redraw, require
+from exercises.draw import Draw, require
 from exercises.exercise import exercise
 from exercises.parts import Choice, Claim, Mistake, Part, Probability, Solution, YesNo
 from exercises.values import Label
-from solutions.elimination import infer, normalised, plan, posterior
+from solutions.elimination import Step, infer, normalised, plan, posterior
 from solutions.errors import Refused
-from solutions.graphs import REASONING, Reasoning, d_separated, reasoning
+from solutions.graphs import REASONING, Dag, Reasoning, d_separated, reasoning
 from solutions.networks import Network
 
 MOST_PRODUCTS = 100_000
-_TRIES = 40
 
 States = Annotated[dict[Label, Label], Field(max_length=100)]
 
@@ -65,30 +65,36 @@ class BnQuery:
         if event and evidence is not None:
             return cls._pinned(network, whole, event, evidence)
         pool = whole if event or evidence else drawable(network, whole)
-        for wanted in [pattern] if pattern else rng.shuffled(REASONING):
-            for names, observed in _candidates(rng, pool, wanted, event, evidence):
-                needed = whole.needed_for([*names, *observed[-1:]], observed[:-1])
+        wishes: list[Reasoning | None] = [pattern] if pattern else [*rng.shuffled(REASONING)]
+        # What is pinned may make none of the three patterns.
+        for wanted in wishes + [None] * bool((event or evidence is not None) and not pattern):
+            for names, observed in _candidates(rng, pool.dag, wanted, event, evidence):
+                needed = pool.needed_for([*names, *observed[-1:]], observed[:-1])
                 if _is_fair(needed, names, observed, wanted):
-                    asked = event or draw_states(rng, whole, names)
-                    seen = evidence or draw_states(rng, whole, observed)
-                    _require_a_change(whole, asked, seen, observed[-1] if observed else None)
-                    return cls(needed, asked, seen, observed[-1] if observed else None, "")
-        raise Redraw(
-            f"no such query can be worked by hand, or {TOO_LARGE}; pin both the event and the evidence"
+                    asked = event or draw_states(rng, pool, names)
+                    seen = evidence or draw_states(rng, pool, observed)
+                    latest = observed[-1] if observed else None
+                    above = pool.with_ancestors([*names, *observed])
+                    _require_a_change(above if fits_paper(above) else needed, asked, seen, latest)
+                    return cls(needed, asked, seen, latest, "")
+        raise failure(network)(
+            f"there is no such query, or {TOO_LARGE} to work one by hand. Pin both the event and the evidence"
         )
 
     @classmethod
     def _pinned(cls, option: NetworkOption, whole: Network, event: States, evidence: States) -> Self:
-        if plan(whole.with_ancestors([*event, *evidence]), [*event], evidence).products > MOST_PRODUCTS:
+        alone = whole.needed_for(event, evidence)
+        if not _is_tractable(alone, event, evidence):
             raise Refused(f"{TOO_LARGE}, and exact inference would take over {MOST_PRODUCTS:,} products")
-        posterior(whole, event, evidence)  # Refuses impossible evidence.
+        # This refuses impossible evidence.
+        posterior(whole if _is_tractable(whole, event, evidence) else alone, event, evidence)
         # The last piece of evidence is the latest, unless only another makes one of the three patterns.
         latest = max(
             reversed(evidence), key=lambda n: bool(reasoning(whole.dag, [*event], evidence, n)), default=None
         )
         needed = whole.needed_for([*event, *filter(None, [latest])], evidence.keys() - {latest})
-        if not fits_paper(needed):
-            latest, needed = None, whole.needed_for(event, evidence)
+        if not (fits_paper(needed) and _is_tractable(needed, event, {})):
+            latest, needed = None, alone
         return cls(needed, event, evidence, latest, file_in_place_of_tables(option, needed))
 
     @property
@@ -99,9 +105,15 @@ class BnQuery:
     def has_pattern(self) -> bool:
         return bool(reasoning(self.network.dag, [*self.event], self.evidence, self.latest))
 
+    def _steps(self, evidence: Mapping[str, str]) -> list[Step]:
+        return infer(self.network.needed_for(self.event, evidence), self.event, evidence)
+
     def solve(self) -> Solution:
-        steps = infer(self.network, self.event, self.evidence)
-        weight, after = steps[-1].result.at(self.event), normalised(steps[-1].result).at(self.event)
+        steps = self._steps(self.evidence)
+        after = normalised(steps[-1].result).at(self.event)
+        weight = (infer(self.network, self.event, self.evidence) if self.latest else steps)[-1].result.at(
+            self.event
+        )
         unnormalised = Mistake(
             weight, "This is not normalised. Divide by the probability of the evidence.", True
         )
@@ -109,7 +121,7 @@ class BnQuery:
         if not self.latest:
             only = Probability("posterior", after, marks=2, mistakes=[unnormalised, complement])
             return Solution([only], working={"steps": steps})
-        earlier_steps = infer(self.network, self.event, self.earlier)
+        earlier_steps = self._steps(self.earlier)
         before = normalised(earlier_steps[-1].result).at(self.event)
         ignored = Mistake(before, "Evidence is ignored: this is the belief before the last observation.")
         parts: list[Part] = [
@@ -152,38 +164,48 @@ class BnQuery:
 
 
 def _candidates(
-    rng: Draw, network: Network, wanted: Reasoning, event: States | None, evidence: States | None
+    rng: Draw, dag: Dag, wanted: Reasoning | None, event: States | None, evidence: States | None
 ) -> Iterator[tuple[list[str], list[str]]]:
     """The event's variables and the observed ones, the latest last, that might make the wanted pattern."""
-    dag = network.dag
+    events = [list(event)] if event else rng.shuffled([n] for n in dag.nodes if n not in (evidence or {}))
+    if evidence is not None:
+        yield from ((names, rng.shuffled(evidence)) for names in events)
+        return
     # Other patterns get two observations too, or their number would give intercausal reasoning away.
-    count = 2 if wanted == "intercausal" or rng.chance(60) else 1
-    for tried in range(_TRIES):
-        names = list(event or [rng.choice(node for node in dag.nodes if node not in (evidence or {}))])
-        below = [node for node in dag.descendants(names[0]) if node not in names]
-        if evidence is not None:
-            yield names, rng.shuffled(evidence)
-        elif wanted != "intercausal":
-            near = (
-                [node for node in dag.ancestors(names[0]) if node not in names]
-                if wanted == "causal"
-                else below
-            )
-            if len(near) >= (size := count if tried < _TRIES // 2 else 1):
-                yield names, rng.sample(near, size)
-        elif below:
-            effect = rng.choice(below)
-            if causes := [node for node in dag.ancestors(effect) if node not in (*names, *below)]:
-                yield names, [effect, rng.choice(causes)]
+    for in_pairs in [True] if wanted == "intercausal" else [True, False] if rng.chance(60) else [False]:
+        for names in events:
+            above, below = dag.ancestors(names[0]), dag.descendants(names[0])
+            near = {None: dag.nodes, "causal": above}.get(wanted, below)
+            for node in rng.shuffled(node for node in near if node not in names):
+                others = [
+                    n
+                    for n in (dag.ancestors(node) if wanted == "intercausal" else near)
+                    if n not in (*names, node)
+                ]
+                if not in_pairs:
+                    yield names, [node]
+                elif wanted == "intercausal":
+                    yield from (
+                        (names, [node, cause]) for cause in rng.shuffled(others) if cause not in below
+                    )
+                elif others:
+                    yield names, [node, rng.choice(others)]
 
 
-def _is_fair(needed: Network, names: list[str], observed: list[str], wanted: Reasoning) -> bool:
+def _is_tractable(network: Network, event: States, evidence: States) -> bool:
+    above = network.with_ancestors([*event, *evidence])
+    return above.entries + plan(above, event, evidence).products <= MOST_PRODUCTS
+
+
+def _is_fair(needed: Network, names: list[str], observed: list[str], wanted: Reasoning | None) -> bool:
     """It has the pattern, every observation counts, and it is more than a look-up but suits paper."""
     dag = needed.dag
-    return (
+    plans = (plan(needed, names, known) for known in (observed, observed[:-1]))
+    if not suits_hand(needed, plans):
+        return False
+    return wanted is None or (
         (not observed or len(names) > 1 or reasoning(dag, names, observed, observed[-1]) == wanted)
         and not any(d_separated(dag, names, [node], set(observed) - {node}) for node in observed)
-        and suits_hand(needed, plan(needed, names, observed), plan(needed, names, observed[:-1]))
         and len(needed.needed_for(names, observed).named) > len(names) + len(observed) - (wanted != "causal")
     )
 

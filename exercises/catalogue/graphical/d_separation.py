@@ -14,6 +14,7 @@ from exercises.catalogue.graphical._graphs import (
     find_query,
     first_new,
     guarantees,
+    reached_by_mistake,
 )
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw
@@ -91,10 +92,9 @@ def _shown(dag: Dag, query: Query) -> tuple[list[Trail], bool]:
 def _mistakes(dag: Dag, query: Query) -> list[Mistake]:
     return [
         Mistake(
-            all(shortest_trails(dag, x, query.given, rule).keys().isdisjoint(query.y) for x in query.x),
-            advice,
+            all(reached_by_mistake(dag, x, query.given, advice).isdisjoint(query.y) for x in query.x), advice
         )
-        for advice, rule in COLLIDER_MISTAKES.items()
+        for advice in COLLIDER_MISTAKES
     ]
 
 

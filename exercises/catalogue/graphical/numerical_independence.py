@@ -56,15 +56,13 @@ class NumericalIndependence:
         edges = drawable(network, whole).dag.edges
         shared = [(parent, child) for parent, child in edges if len(whole.dag.parents[child]) > 1]
         require(edge or (shared if is_drawn else edges), "the network has no edge to ask about")
-        parent, child = edge or rng.choice(shared if is_drawn or len(shared) > 3 else edges)
+        parent, child = edge or rng.choice(shared if is_drawn or (shared and rng.chance(75)) else edges)
         needed = whole.with_ancestors([child])
         if is_drawn:
             needed = _retabled(rng, needed, parent, child, independent)
         if edge and not fits_paper(needed):
             raise Refused(f"{TOO_LARGE}: this edge needs {needed.entries:,} table entries")
-        require(
-            edge or suits_hand(needed, *[plan(needed, [child], [parent])] * needed.size([parent])), TOO_LARGE
-        )
+        require(edge or suits_hand(needed, [plan(needed, [child], [parent])]), TOO_LARGE)
         require(0 not in posterior(needed, [parent], {}).values, f"a state of {parent} has probability 0")
         drawn = cls(needed, parent, child)
         gap = _gap(drawn._conditional())

@@ -15,10 +15,11 @@ from exercises.catalogue.graphical._networks import (
     draw_network,
     draw_states,
     drawable,
+    failure,
     fits_paper,
 )
 from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw, Redraw
+from exercises.draw import Draw
 from exercises.exercise import exercise
 from exercises.parts import Distribution, Mistake, Part, Set, Solution, Vector
 from exercises.values import Label, OneOrMore
@@ -49,7 +50,7 @@ class VariableElimination:
         query: Label | None = None,
         evidence: dict[Label, Label] | None = None,
         order: Annotated[OneOrMore[Label], Field(max_length=MOST_STEPS)] | None = None,
-        steps: Annotated[int, Field(ge=1, le=5)] = 2,
+        steps: Annotated[int, Field(ge=1, le=4)] = 2,
     ) -> Self:
         """
         network: student (the textbook's tables), student-random (its graph, with drawn tables), random,
@@ -64,15 +65,16 @@ class VariableElimination:
         named = [*filter(None, [query]), *(evidence or {}), *first]
         check_nodes(list(whole.named), named)
         is_pinned = bool(query) and evidence is not None
-        free = [name for name in drawable(network, whole).named if name not in named]
-        for _ in range(_TRIES):
+        pool = whole if named else drawable(network, whole)
+        free = [name for name in pool.named if name not in named]
+        for _ in range(_TRIES if network == "random" else _TRIES**2):
             asked = query or rng.choice(free)
             seen = evidence
             if seen is None:
                 seen = draw_states(
                     rng, whole, rng.sample((n for n in free if n != asked), rng.choice([0, 1, 1, 1]))
                 )
-            needed = whole.needed_for([asked, *first], seen)
+            needed = pool.needed_for([asked, *first], seen)
             rest = [name for name in needed.named if name not in (asked, *seen, *first)]
             if is_pinned:
                 drawn = cls(needed, asked, seen, [*first, *plan(needed, [asked, *first], seen).order])
@@ -81,7 +83,7 @@ class VariableElimination:
             drawn = cls(needed, asked, seen, first + rng.shuffled(rest))
             if len(drawn.order) == max(steps, len(first)) and drawn._suits_hand():
                 return drawn
-        raise Redraw(
+        raise failure(network)(
             f"no query of {steps} steps can be worked by hand; set other steps, or pin query and evidence"
         )
 

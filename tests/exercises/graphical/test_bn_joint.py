@@ -1,39 +1,22 @@
 import re
-from fractions import Fraction
 
-import pyagrum
 import pytest
 
+from tests.exercises.graphical import printed
 from tests.exercises.support import seen, variants
 from workings import WorkingsError
-
-
-def printed_network(variant):
-    """The question's tables, as a pyAgrum network."""
-    network = pyagrum.BayesNet()
-    tables = {re.match(r"P\((\w+)", table[0][0])[1]: table for table in variant.tables}
-    for name, (header, *_) in tables.items():
-        network.add(pyagrum.LabelizedVariable(name, "", header[1:]))
-    for parent, child in variant.edges:
-        network.addArc(parent, child)
-    for name, (header, *rows) in tables.items():
-        parents = re.findall(r"\b[A-Z]\b", header[0])[2:]
-        for condition, *row in rows:
-            assert sum(map(Fraction, row)) == 1
-            network.cpt(name)[dict(zip(parents, condition.split(", "), strict=False))] = list(map(float, row))
-    return network
 
 
 @pytest.mark.parametrize(("network", "seeds"), [("student-random", 150), ("random", 100), ("student", 20)])
 def test_the_printed_tables_give_pyagrums_joint(network, seeds):
     for variant in variants("bn-joint", seeds, network=network):
-        printed = printed_network(variant)
-        states = re.findall(r"\$(.*?)\$", re.search("Consider the assignment (.*)", variant.question)[1])
-        names = re.findall(r"\$(.*?)\$", re.search("in the order (\\$.*)", variant.question)[1])
-        assignment = printed.completeInstantiation()
-        assignment.fromdict(dict(zip(names, states, strict=True)))
-        assert variant.value("joint") == pytest.approx(printed.jointProbability(assignment), rel=1e-9)
-        assert variant.value("factors") == [printed.cpt(name).get(assignment) for name in names]
+        tables = printed.network(variant)
+        states = re.search("Consider the assignment (.*)", variant.question)[1]
+        assignment = tables.completeInstantiation()
+        assignment.fromdict(printed.assignment(states))
+        assert variant.value("joint") == pytest.approx(tables.jointProbability(assignment), rel=1e-9)
+        order = printed.in_maths(printed.prompt(variant, "factors"))
+        assert variant.value("factors") == [tables.cpt(name).get(assignment) for name in order]
 
 
 def test_the_textbooks_joint_is_exact():
