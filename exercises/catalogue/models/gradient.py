@@ -56,10 +56,11 @@ class Gradient:
                 partial,
                 domain=domain,
                 mistakes=[
-                    Mistake(partial - cross * other, no_cross),
+                    Mistake(partial - cross * other, no_cross, sometimes=not cross),
                     Mistake(
                         partial - cross * other + cross,
                         "The other variable is a constant factor, so it stays.",
+                        sometimes=not cross,
                     ),
                     Mistake(
                         partial + f.xreplace({own: 0}), "Terms without this variable differentiate to zero."
@@ -85,7 +86,9 @@ class Gradient:
                 mistakes=[
                     Mistake([-entry for entry in slope], "This points downhill. The gradient points uphill."),
                     Mistake(at(self.point[::-1]), "The two coordinates of the point are swapped."),
-                    Mistake(at(self.point, gradient(f - cross * x * y, symbols)), no_cross),
+                    Mistake(
+                        at(self.point, gradient(f - cross * x * y, symbols)), no_cross, sometimes=not cross
+                    ),
                 ],
             )
         )

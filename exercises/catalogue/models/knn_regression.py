@@ -85,10 +85,20 @@ class KnnRegression:
                 ),
                 mistakes=[
                     Mistake(
-                        mean(self.targets), "This is the mean of all the rows. Only the k nearest count."
+                        mean(self.targets),
+                        "This is the mean of all the rows. Only the k nearest count.",
+                        sometimes=k == len(self.points),
                     ),
-                    Mistake(sum(chosen), "This is the sum of the neighbours' targets, not their mean."),
-                    Mistake(chosen[0], "This is the nearest row's target alone. Average over all k."),
+                    Mistake(
+                        sum(chosen),
+                        "This is the sum of the neighbours' targets, not their mean.",
+                        sometimes=k == 1,
+                    ),
+                    Mistake(
+                        chosen[0],
+                        "This is the nearest row's target alone. Average over all k.",
+                        sometimes=k == 1,
+                    ),
                     Mistake(
                         mean([self.targets[i] for i in search.other.nearest]), WRONG_METRIC, sometimes=True
                     ),

@@ -48,7 +48,7 @@ class Sigmoid:
         at = ((rng.decimal(-3, 3) - b) / w).round() if x is None else x
         most = 3 if weight is bias is x is None else LARGEST_SCORE
         require(abs(w * at + b) <= most, f"wx + b is beyond ±{most}, where the sigmoid is flat")
-        require(x is not None or at, "x is 0")
+        require(at or x is not None or weight, "x is 0")
         story = rng.choice(["clicks", "germination", "faults", "exam"])
         return cls(story, w, b, at, p or rng.decimal("0.04", "0.96", step="0.02"))
 
