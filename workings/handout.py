@@ -114,7 +114,9 @@ def _merged_pdf(built: _Built, path: Path) -> None:
                 merged.add_page(page)
         except PyPdfError:
             raise _out_of_date(source) from None
-        merged.reset_translation(sheet)  # Or else every source stays in memory.
+        # Or else every source stays in memory, whole.
+        merged.reset_translation(sheet)
+        sheet.close()
         if len(merged.pages) % 2:
             merged.add_blank_page()
         merged.add_outline_item(title=f"{student.id} {student.name}".strip(), page_number=first)

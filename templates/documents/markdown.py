@@ -16,6 +16,7 @@ from templates.figures import Figure
 
 _FIRST_FORMULA, _FIRST_FIGURE = 0xF0000, 0x100000
 _MARK = re.compile("[\U000f0000-\U0010ffff]")
+_PUNCTUATED = re.compile("[(]?[\U000f0000-\U000fffff][.,;:?)]+")
 _TOKEN = re.compile(
     r"""(?P<code>^[ ]{0,3}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:^[ ]*(?P=fence)[`~]*[ ]*$|\Z)
       | (?P<ticks>`++)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`))
@@ -126,6 +127,8 @@ def convert(
             faults.append("a row of a table has more cells than its header, so some would be dropped")
         if any(_MARK.search(code) for code in _CODE.findall(prose)):
             faults.append("a line with maths is indented by four spaces, which makes it code")
+        if target == "html" and not mathjax:  # Browsers would break a line between MathML and its full stop.
+            prose = _PUNCTUATED.sub(r'<span style="white-space:nowrap">\g<0></span>', prose)
         converted[text] = Converted(_filled(prose, fillings), tuple(faults))
     return converted
 

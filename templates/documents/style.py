@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from jinja2 import (
     ChoiceLoader,
@@ -16,7 +16,7 @@ from jinja2 import (
     TemplateError,
     TemplateSyntaxError,
 )
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from grader.errors import WorkingsError, suggest
 from grader.files import decode
@@ -37,7 +37,7 @@ class Style(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     accent: str = Field(default="#1f3a5f", pattern="^#[0-9A-Fa-f]{6}$")
-    paper: Literal["a4", "a5", "letter"] = "a4"
+    paper: Annotated[Literal["a4", "a5", "letter"], BeforeValidator(lambda name: str(name).lower())] = "a4"
     font: str = Field(default="", pattern=r"^[\w .+-]*$")
     font_size: Literal[10, 11, 12] = 11
     header: str = ""

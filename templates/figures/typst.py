@@ -19,7 +19,9 @@ def write_typst(shapes: Iterable[Shape], frame: tuple[float, float, float, float
     drawn = "; ".join(_shape(shape, (left, top)) for shape in shapes)
     picture = f'{{ set text(top-edge: "baseline"); set align(left); {drawn} }}'
     size = f"width: {width:.1f}pt, height: {height:.1f}pt"
-    return f"#box(figure(alt: {typst_string(alt)}, box({size}, {picture})));"
+    # Typst remembers what it has evaluated, so a figure that recurs is read only once.
+    code = typst_string(f"box(figure(alt: {typst_string(alt)}, box({size}, {picture})))")
+    return f"#eval({code});"
 
 
 def _point(point: Point, origin: Point) -> str:

@@ -34,6 +34,7 @@
     for (const [name, text] of Object.entries(files)) {
       const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
       list.append(" ", Object.assign(document.createElement("a"), { href, download: name, textContent: name }));
+      if (name === "sheet.json") list.append(" (needed only by “workings check”)");
     }
     const header = document.querySelector("header");
     if (header) header.after(list);

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from io import BytesIO
+from pathlib import Path
 
 import psutil
 import pytest
@@ -276,7 +277,7 @@ def test_pandoc_ends_when_its_parent_is_killed():
 
 
 def test_a_few_settings_restyle_every_format(tmp_path):
-    settings = 'accent = "#aa0011"\npaper = "letter"\nheader = "ML & AI"\nfont = "Libertinus Serif"'
+    settings = 'accent = "#aa0011"\npaper = "Letter"\nheader = "ML & AI"\nfont = "Libertinus Serif"'
     (tmp_path / "style.toml").write_text(settings, encoding="utf-16")
     files = render(SHEET, list(FORMATS), tmp_path)
     first = PdfReader(BytesIO(files["sheet.pdf"])).pages[0]
@@ -293,6 +294,15 @@ def test_a_layout_can_be_extended(kind, layout, tmp_path):
     (tmp_path / f"sheet.{layout}.j2").write_text(text)
     data = one_file(SHEET, kind, tmp_path)
     assert "Good luck" in (pages(data)[-1] if kind == "pdf" else data.decode())
+
+
+def test_the_restyle_in_the_docs_works(tmp_path):
+    docs = (Path(__file__).parents[2] / "docs/layout.md").read_text(encoding="utf-8")
+    for name, language in (("style.toml", "toml"), ("sheet.typ.j2", "jinja")):
+        (tmp_path / name).write_text(re.search(f"```{language}\n(.*?)```", docs, re.DOTALL)[1])
+    (tmp_path / "logo.svg").write_text(GRAPH.svg(), encoding="utf-8")
+    text = " ".join(pages(one_file(SHEET, "pdf", tmp_path)))
+    assert re.search("COMP 301.*Problem set 3.*End of sheet 7K3M-Q2", text)
 
 
 @pytest.mark.parametrize(
