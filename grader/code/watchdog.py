@@ -5,6 +5,7 @@ time spent asleep is counted by the clock.
 """
 
 import os
+import signal
 import sys
 import threading
 from contextlib import suppress
@@ -82,7 +83,9 @@ class Watchdog:
         return None
 
     def _kill(self) -> None:
-        # Unconfined, it may have started others, which would hold its pipes open.
-        for process in (*self._process.children(recursive=True), self._process):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
+        if sys.platform == "win32":
+            self._process.kill()
+            return
+        # The whole group: unconfined, it may have started others, which would hold its pipes open.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)

@@ -202,6 +202,12 @@ def test_a_process_that_is_killed_from_outside_costs_the_student_nothing():
     assert attempt("os.kill(os.getpid(), 9)", Runner(confined=False)).verdict == "unmarked"
 
 
+@on_linux
+def test_unconfined_code_that_leaves_a_process_behind_does_not_hold_up_the_class():
+    leaves = "import time\nif os.fork(): os._exit(0)\ntime.sleep(60)"
+    assert attempt(leaves, Runner(confined=False), seconds=0.1).verdict == "incorrect"
+
+
 def test_a_runner_can_be_sent_to_a_worker_after_it_has_started():
     RUNNER.start()
     with pickle.loads(pickle.dumps(RUNNER)) as copy:
