@@ -204,6 +204,10 @@ class KeyFolder:
     def sheets(self, student_id: str) -> StudentKey:
         return load_record(StudentKey, self.sheets_path(student_id))
 
+    def issued_to(self, student_id: str, code: str) -> str:
+        """The id under which one of a student's sheets was built."""
+        return student_id
+
     def write_index(self, key: Key) -> None:
         write_atomically(self.index_path, record_text(key))
 

@@ -1,15 +1,19 @@
 """Which sheet a submission is marked against. Its code only chooses among the student's own."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 
 from grader.answers_file import plain_code, read_answers, same_code
 from grader.errors import WorkingsError
 from grader.key import KeyFolder, Sheet, StudentKey
 from grader.marking import mark_question
+
+_BY_CHANCE = 0.05
+"""At most this share of those who guess every letter are suspected of having had another sheet."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,11 @@ def choose_sheet(
 
     sheet = next(iter(named.values()), own.sheets[-1])
     if len(own.sheets) > 1:
-        best = _best_fit([sheet, *reversed(own.sheets)], text)
+        sheets = [sheet, *reversed(own.sheets)]
+        if all(question.item for each in sheets for question in each.questions):
+            best = _best_fit_of_letters(sheets, header.answers, is_named=bool(named))
+        else:
+            best = _best_fit(sheets, text)
         if not carried:
             doubts.append("The submission has no sheet code, and several sheets were issued to this student.")
         elif named and best is not sheet:
@@ -109,3 +117,25 @@ def _best_fit(sheets: Sequence[Sheet], text: str) -> Sheet:
         return sum(outcome.verdict == "correct" and not outcome.followed for outcome in outcomes)
 
     return max({id(sheet): sheet for sheet in sheets}.values(), key=right)
+
+
+def _best_fit_of_letters(
+    sheets: Sequence[Sheet], answers: Mapping[str, Sequence[str]], is_named: bool
+) -> Sheet:
+    """Likewise for an exam. Letters fit any sheet a little, so luck does not unseat one that is named."""
+    letters = {label: given[0].strip().upper() for label, given in answers.items() if given}
+
+    def right(sheet: Sheet) -> int:
+        return sum(
+            letters.get(part.label) == "ABCDE"[part.form["options"].index(part.answer)]
+            for part in sheet.parts
+            if part.answer is not None
+        )
+
+    best = max(sheets, key=right)
+    tried, score = len(letters), right(best)
+    luck = sum(comb(tried, k) * 4 ** (tried - k) for k in range(score, tried + 1)) / 5**tried
+    rivals = len({sheet.code for sheet in sheets}) - 1
+    return (
+        best if not is_named or (score > right(sheets[0]) + 1 and luck * rivals < _BY_CHANCE) else sheets[0]
+    )

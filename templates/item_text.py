@@ -16,7 +16,7 @@ from templates.question_text import question_text, with_solution
 NONE_IS_RIGHT = "None of the options is right."
 
 
-def _form(item: Item) -> Form:
+def item_form(item: Item) -> Form:
     """Made from the printed options alone, since students see it."""
     texts = [" ".join(plain(option.text).split()) for option in item.options]
     return {
@@ -60,11 +60,16 @@ def _remarks(item: Item, names: Sequence[str]) -> str:
 
 
 def item_text(
-    item: Item, number: int = 1, overrides: Path | None = None, *, letters: bool = True
+    item: Item,
+    number: int = 1,
+    overrides: Path | None = None,
+    *,
+    letters: bool = True,
+    marks: Fraction = Fraction(1),
 ) -> tuple[QuestionText, QuestionText]:
     """The item as a student sees it, and with its solution. Without `letters`, options are named in full."""
     variants, asked = item.variants, item.record.asked
-    questions = [question_text(variant, number, overrides) for variant in variants]
+    questions = [question_text(variant, number, overrides, multiple_choice=True) for variant in variants]
     solved = [with_solution(*pair, overrides) for pair in zip(questions, variants, strict=True)]
     prompts = [_part(variants[case], questions[case], name).prompt for case, name in asked]
     workings = [_working(variants[case], solved[case], name) for case, name in asked]
@@ -90,7 +95,7 @@ def item_text(
     right = [
         f"{n}: {o.text}" if letters else o.text for n, o in zip(names, item.options, strict=True) if o.right
     ]
-    part = PartText(str(number), Fraction(1), prompt, _form(item), texts)
+    part = PartText(str(number), marks, prompt, item_form(item), texts)
     question = replace(
         questions[0],
         stem=stem,

@@ -76,7 +76,7 @@ def _environment(folders: tuple[Path, ...]) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(FILTERS)
-    environment.globals.update(FUNCTIONS | FIGURES, part=_part)
+    environment.globals.update(FUNCTIONS | FIGURES, part=_part, multiple_choice=False)
     return environment
 
 
@@ -110,14 +110,21 @@ def labelled(parts: Sequence[Part], number: int) -> list[Part]:
 
 
 def question_text(
-    variant: Variant, number: int = 1, overrides: Path | None = None, prompts: Mapping[str, str] | None = None
+    variant: Variant,
+    number: int = 1,
+    overrides: Path | None = None,
+    prompts: Mapping[str, str] | None = None,
+    *,
+    multiple_choice: bool = False,
 ) -> QuestionText:
     """The question as a student sees it.
 
     `overrides` is a folder of the instructor's own wording, and `prompts` words the parts that they added.
+    A template can test `multiple_choice`, to leave out what it says about typing an answer.
     """
     exercise = variant.exercise
-    block = _render(variant, "solution", exercise.printable(variant.givens), overrides)
+    values = {"multiple_choice": multiple_choice, **exercise.printable(variant.givens)}
+    block = _render(variant, "solution", values, overrides)
     block.parts.update(prompts or {})
     parts = []
     for part in labelled(variant.parts, number):

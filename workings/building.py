@@ -1,8 +1,8 @@
 """Building a class's sheets, solutions and key."""
 
 import secrets
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,9 +10,12 @@ from pathlib import Path
 from grader.errors import WorkingsError, suggest
 from grader.files import file_name
 from grader.key import FORMAT, Key, KeyFolder, PublicSheet, Question, Sheet, Student, StudentKey, load_record
+from grader.sitting import version_id
 from templates import documents
 from workings.course.assignment import Assignment, load_assignment
+from workings.course.names import some
 from workings.course.roster import read_roster
+from workings.course.spreadsheet import write_csv
 from workings.issuing import Issuer, sheet_code
 from workings.parallel import run_all
 from workings.staging import Stage, digests, staging
@@ -55,6 +58,10 @@ class _Staged:
     reissued: bool
     changed: tuple[str, ...]
     written: tuple[str, ...]
+    code: str
+    letters: dict[str, str]
+    """The right letters of its multiple-choice questions, by label."""
+    warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -86,11 +93,41 @@ class _Job:
         self.stage.put(
             StudentKey(format=FORMAT, student=student.id, sheets=sheets, written=written), handed_out, kept
         )
-        return _Staged(not stored, reissued, _changed_answers(earlier, sheets), written)
+        warnings = tuple(question.warning for question in questions if question.warning)
+        changed = _changed_answers(earlier, sheets)
+        return _Staged(not stored, reissued, changed, written, sheet.code, _letters(sheet), warnings)
 
     def _handed_out_code(self, student: Student) -> str | None:
         path = self.stage.out / "students" / file_name(student.id) / "sheet.json"
         return load_record(PublicSheet, path).code if path.exists() else None
+
+
+def _letters(sheet: Sheet) -> dict[str, str]:
+    return {
+        part.label: " or ".join(map(part.kind.typed, (part.answer, *part.also)))
+        for question in sheet.questions
+        for part in question.parts
+        if question.item
+    }
+
+
+def _write_letters(path: Path, staged: Mapping[str, _Staged]) -> list[str]:
+    """One table of every version's right letters, if there are any. Returns what to say of it."""
+    labels = list(next(iter(staged.values())).letters)
+    if not labels:
+        path.unlink(missing_ok=True)
+        return []
+    rows = ([id, done.code, *done.letters.values()] for id, done in staged.items())
+    write_csv(path, [["version", "sheet", *labels], *rows])
+    return [f"The right letters are in {path}."]
+
+
+def _warnings(staged: Mapping[str, _Staged]) -> list[str]:
+    about = defaultdict(list)
+    for id, done in staged.items():
+        for warning in done.warnings:
+            about[warning].append(id)
+    return [f"{warning}. Sheets: {some(ids)}." for warning, ids in about.items()]
 
 
 def _difference(old: Sheet, new: Sheet) -> str:
@@ -98,6 +135,8 @@ def _difference(old: Sheet, new: Sheet) -> str:
     for id in [*before, *after]:
         if id not in before or id not in after:
             return f"question {id!r} was {'added' if id in after else 'removed'}"
+        if bool(before[id].item) != bool(after[id].item):
+            return f"question {id!r} would {'become' if after[id].item else 'no longer be'} multiple choice"
         if before[id].givens != after[id].givens:
             return f"question {id!r} would get other givens"
     return (
@@ -140,7 +179,7 @@ def _class(roster: str | PathLike[str] | None, variants: int | None, id_column: 
         raise WorkingsError("Give either a roster (--roster FILE) or a number of variants (--variants N).")
     if not 1 <= variants <= MOST_VARIANTS:
         raise WorkingsError(f"The number of variants must be from 1 to {MOST_VARIANTS:,}.")
-    return [Student(id=f"variant-{number}") for number in range(1, variants + 1)]
+    return [Student(id=version_id(number)) for number in range(1, variants + 1)]
 
 
 def _index(key: KeyFolder, assignment: Assignment, listed: Sequence[Student], seed: str | None) -> Key:
@@ -182,10 +221,6 @@ def _shared(key: KeyFolder, index: Key) -> dict[str, Question]:
     return {question.id: question for question in questions if question.drawn_with.get("same_for_all")}
 
 
-def _some(items: Sequence[object]) -> str:
-    return ", ".join(map(str, items[:5])) + (f" and {len(items) - 5} more" if len(items) > 5 else "")
-
-
 def build(
     assignment: str | PathLike[str],
     *,
@@ -215,10 +250,11 @@ def build(
         staged = dict(zip(ids, made, strict=True))
         key.write_index(index)
         edited = [path for id in ids for path in stage.commit(key, id, staged[id].written)]
+    notes += _warnings(staged) + _write_letters(out / "private" / "letters.csv", staged)
     if unlisted := sorted(set(ids) - {student.id for student in listed}):
-        notes.append(f"Kept, though no longer listed: {_some(unlisted)}.")
+        notes.append(f"Kept, though no longer listed: {some(unlisted)}.")
     if edited:
-        notes.append(f"Left alone, since somebody has edited them: {_some(edited)}.")
+        notes.append(f"Left alone, since somebody has edited them: {some(edited)}.")
     return Build(
         out,
         tuple(ids),

@@ -4,8 +4,8 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,14 +18,18 @@ from grader.errors import WorkingsError
 from grader.files import file_name, make_private_folder, write_atomically
 from grader.key import FORMAT, Key, KeyFolder, Student
 from grader.results import FileFate, Pending, Results, StudentResult
+from grader.sitting import Sitting
 from grader.submission_marking import Grader, not_marked
 from workings.changes import Change, change_between
+from workings.course.roster import read_roster
+from workings.course.scanner import ScannedRow, is_scanner_file
 from workings.course.submissions import collect
 from workings.feedback import feedback_text, may_reveal
 from workings.grading_summary import Grading
 from workings.parallel import run_all
 from workings.received import Incoming, Index, KeptFile, Received, with_assigned
 from workings.result_files import Grade, earlier_results, locked, log_changes, write_results, write_tables
+from workings.scanned import collect_rows, scanned_rows, with_class
 
 StrPath = str | os.PathLike[str]
 
@@ -35,6 +39,7 @@ def grade(
     submissions: StrPath | None,
     out: StrPath,
     *,
+    roster: StrPath | None = None,
     reveal: bool = False,
     jobs: int | None = None,
     unconfined: bool = False,
@@ -42,10 +47,14 @@ def grade(
     """Mark `submissions` against the key in the folder `built`, and write the results to `out`.
 
     Work that an earlier run into `out` received still counts unless `submissions` replaces it.
-    With `submissions` None, that work alone is marked again.
+    With `submissions` None, that work alone is marked again. `submissions` may be a scanner's table.
+    `roster` names the class where the key holds versions and not students.
     """
     source = None if submissions is None else Path(submissions)
-    return Run(KeyFolder.find(Path(built)), source, Path(out), reveal, unconfined).finish(jobs)
+    students = None if roster is None else read_roster(Path(roster))
+    return Run(KeyFolder.find(Path(built)), source, Path(out), reveal, unconfined, roster=students).finish(
+        jobs
+    )
 
 
 def load_decisions(results: Path, assignment: str) -> Decisions:
@@ -88,14 +97,22 @@ class Run:
     reveal: bool
     unconfined: bool
     reuse_code_marks: bool = False
+    roster: Sequence[Student] | None = None
 
     def finish(self, jobs: int | None = None) -> Grading:
-        index = self.key.index()
         self._check_places()
+        rows = scanned_rows(self.key, self.source) if self.source and is_scanner_file(self.source) else []
+        return replace(self, key=with_class(self.key, self.out, self.roster, rows))._finish(rows, jobs)
+
+    def _finish(self, rows: Sequence[ScannedRow], jobs: int | None) -> Grading:
+        index = self.key.index()
         with TemporaryDirectory(prefix="workings-") as scratch:
-            incoming = self._collect(index, Path(scratch)) if self.source else None
+            incoming = self._collect(index, rows, Path(scratch)) if self.source else None
             make_private_folder(self.out)
             with locked(self.out):
+                if isinstance(self.key, Sitting):
+                    Received(self.out).index(index.assignment)
+                    self.key.save(self.out)
                 private = [self.key.path, self.out, Path(scratch), *filter(None, [self.source])]
                 with Runner(confined=not self.unconfined, private=private) as runner:
                     return self._mark(index, incoming, runner, jobs)
@@ -118,14 +135,21 @@ class Run:
         if self.key.path.resolve().is_relative_to(out):
             raise WorkingsError(f"{self.out} holds the key. Give the results a folder of their own.")
 
-    def _collect(self, index: Key, scratch: Path) -> Mapping[str | None, Incoming]:
+    def _collect(
+        self, index: Key, rows: Sequence[ScannedRow], scratch: Path
+    ) -> Mapping[str | None, Incoming]:
         """Each student's share of the download. What is nobody's is under None."""
         assert self.source
-        collection = collect(self.source, index.students, scratch, **self._wanted(index))
+        download = digest(self.source.resolve())
+        if rows:
+            elsewhere = partial(Received(self.out).answers_from_elsewhere, download=download)
+            collection = collect_rows(self.key, self.source, rows, scratch, elsewhere)
+        else:
+            collection = collect(self.source, index.students, scratch, **self._wanted(index))
         fates: dict[str | None, list[FileFate]] = defaultdict(list)
         for fate in collection.files:
             fates[fate.student].append(fate)
-        paths, download = collection.paths, digest(self.source.resolve())
+        paths = collection.paths
         return {
             owner: Incoming(
                 collection.submissions.get(owner) if owner else None,

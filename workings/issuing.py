@@ -6,15 +6,18 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from exercises.choices import Item
 from exercises.draw import Draw
 from exercises.variant import Variant, solve_stored
 from grader.answers_file import answers_text
 from grader.code.starter import model_file, starter_files
 from grader.errors import AuthorError, WorkingsError
 from grader.key import FORMAT, PublicSheet, Question, Sheet, Student, record_text
+from grader.sitting import version_name
 from templates.content import SheetText
 from templates.documents import render
 from workings.course.assignment import Assignment, Setting
+from workings.exam_items import draw_exam_item, judged_again, set_item, with_letter
 from workings.setting import SetQuestion, draw, set_question, solve_again
 
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -22,7 +25,15 @@ _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 def sheet_code(student_id: str, questions: Sequence[Question]) -> str:
     """A digest of who the sheet is for and what it asks. Wording, marks and answers are not in it."""
-    asked = [[question.id, question.givens, [part.name for part in question.parts]] for question in questions]
+    asked = [
+        [question.id, question.givens, [part.name for part in question.parts]]
+        + (
+            [item.asked, item.cases, [option.text for option in item.options]]
+            if (item := question.item)
+            else []
+        )
+        for question in questions
+    ]
     number = int.from_bytes(hashlib.sha256(json.dumps([student_id, asked], sort_keys=True).encode()).digest())
     base = len(_CODE_LETTERS)
     letters = "".join(_CODE_LETTERS[number // base**place % base] for place in range(6))
@@ -35,7 +46,7 @@ class Issuer:
     secret: str
     reissue: bool
     shared: Mapping[str, Question]
-    """The `same_for_all` questions that the class already has, by id, so that a late student gets them too."""
+    """The `same_for_all` questions that the class already has, by id: a late student gets them too."""
 
     def questions(self, student: Student, current: Sheet | None) -> list[SetQuestion]:
         stored = {
@@ -43,27 +54,45 @@ class Issuer:
             **{question.id: question for question in (current.questions if current else ())},
         }
         occasion = f"the seed of student {student.id!r}"
-        return [
-            set_question(
-                setting,
-                self._variant(setting, student, stored.get(setting.id), occasion),
-                number,
-                self.assignment.templates,
-                occasion,
+        settings = self.assignment.questions
+        kept = {setting.id: self._kept(setting, stored.get(setting.id), occasion) for setting in settings}
+        questions = []
+        for number, setting in enumerate(settings, 1):
+            drawn = kept[setting.id] = kept[setting.id] or self._drawn(setting, student, kept, occasion)
+            place = (number, self.assignment.templates, occasion)
+            questions.append(
+                set_item(setting, drawn, *place)
+                if isinstance(drawn, Item)
+                else set_question(setting, drawn, *place)
             )
-            for number, setting in enumerate(self.assignment.questions, 1)
-        ]
+        return questions
 
-    def _variant(self, setting: Setting, student: Student, stored: Question | None, occasion: str) -> Variant:
-        if stored and (stored.exercise, stored.drawn_with) == (setting.exercise.name, setting.drawn_with):
-            try:
-                return solve_again(setting, stored, occasion)
-            except AuthorError as error:
-                if not self.reissue:
-                    advice = "If the exercise's givens have changed, --reissue draws them afresh."
-                    raise AuthorError(f"{error}\n{advice}") from error
-        who = None if setting.entry.same_for_all else student.id
-        return draw(setting, Draw.keyed(self.secret, self.assignment.id, who, setting.id), occasion)
+    def _kept(self, setting: Setting, stored: Question | None, occasion: str) -> Variant | Item | None:
+        if not stored or (stored.exercise, stored.drawn_with) != (setting.exercise.name, setting.drawn_with):
+            return None
+        try:
+            if stored.item:
+                return judged_again(setting.exercise, stored, occasion)
+            return solve_again(setting, stored, occasion)
+        except AuthorError as error:
+            if self.reissue:
+                return None
+            advice = "If the exercise's givens have changed, --reissue draws them afresh."
+            raise AuthorError(f"{error}\n{advice}") from error
+
+    def _drawn(
+        self, setting: Setting, student: Student, others: Mapping[str, Variant | Item | None], occasion: str
+    ) -> Variant | Item:
+        is_shared = setting.entry.same_for_all
+        rng = Draw.keyed(self.secret, self.assignment.id, None if is_shared else student.id, setting.id)
+        if not setting.entry.multiple_choice:
+            return draw(setting, rng, occasion)
+        # What all the class shares cannot give way to what one student has.
+        rivals = [
+            other.id for other in self.assignment.questions if other.entry.same_for_all or not is_shared
+        ]
+        beside = [item for id in rivals if isinstance(item := others[id], Item)]
+        return draw_exam_item(setting, rng, occasion, beside)
 
     def solved_again(self, sheet: Sheet) -> Sheet:
         """An earlier sheet with today's answers. A question that can no longer be solved stays as it was."""
@@ -71,6 +100,12 @@ class Issuer:
         questions = list(sheet.questions)
         for i, question in enumerate(questions):
             with suppress(WorkingsError):
+                if question.item:
+                    item = judged_again(self.assignment.registry[question.exercise], question, sheet.code)
+                    questions[i] = question.but(
+                        parts=(with_letter(question.parts[0], item),), item=item.record
+                    )
+                    continue
                 setting = settings.get((question.id, question.exercise))
                 variant = (
                     solve_again(setting, question, sheet.code)
@@ -97,7 +132,9 @@ class Issuer:
     ) -> tuple[dict[str, bytes], dict[str, bytes]]:
         """What goes in `students/<id>/`, which is made from nothing private, and in `solutions/<id>/`."""
         assignment = self.assignment
-        heading = (assignment.title, student.id, student.name, sheet.code)
+        is_exam = any(question.item for question in sheet.questions)
+        name = student.name or (version_name(student.id) if is_exam else "")
+        heading = (assignment.title, student.id, name, sheet.code)
         public = tuple(part.public() for part in sheet.parts)
         handed_out = render(
             SheetText(*heading, tuple(q.question for q in questions), assignment.instructions),

@@ -5,10 +5,11 @@ from pathlib import Path
 from grader.errors import WorkingsError
 from grader.key import Key, KeyFolder
 from grader.results import Results, load_results
+from grader.sitting import key_for
 
 
 def open_marked_class(built: Path, results: Path) -> tuple[KeyFolder, Key, Results]:
-    key = KeyFolder.find(built)
+    key = key_for(built, results)
     if not (results / "results.json").exists():
         raise WorkingsError(
             f"There are no results in {results}. Give the folder that `workings grade` wrote."

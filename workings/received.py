@@ -9,6 +9,7 @@ unclaimed/<digest>/<name>
 import os
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -102,6 +103,14 @@ class Received:
     def work(self, student_id: str) -> Work:
         path = self.student_folder(student_id) / "work.json"
         return load_record(Work, path) if path.exists() else Work(format=FORMAT)
+
+    def answers_from_elsewhere(self, student_id: str, download: str) -> bytes | None:
+        """A student's answers file, if some other download has had work of theirs."""
+        with suppress(WorkingsError, OSError):
+            work = self.work(student_id)
+            if work.answers and work.deliveries.keys() - {download}:
+                return (self.student_folder(student_id) / work.answers).read_bytes()
+        return None
 
     def keep(self, student_id: str, incoming: Incoming) -> Work:
         """A student's work after a download. What it does not replace still counts."""

@@ -178,13 +178,14 @@ class _Export:
         if not (self.reveal and may_reveal(result)):
             return None
         student = result.student.id
-        current = self.key.sheets(student).sheets[-1]
+        owner = self.key.issued_to(student, result.sheet)
+        current = self.key.sheets(owner).sheets[-1]
         if current.code != result.sheet:
             self.remarks["No worked solution, as they did not answer their current sheet"].append(student)
             return None
         self.shares_answers |= any(q.drawn_with.get("same_for_all") for q in current.questions)
-        self.shares_answers |= any(part.is_code for part in current.parts)
-        return self.key.path.parent / "solutions" / file_name(student)
+        self.shares_answers |= owner != student or any(part.is_code for part in current.parts)
+        return self.key.path.parent / "solutions" / file_name(owner)
 
     def notes(self) -> Iterator[str]:
         for remark, about in self.remarks.items():

@@ -11,9 +11,9 @@ from grader.answers_file import BY_HAND, load_text
 from grader.decisions import Choice, Decision, add_decision, file_digest, item_id
 from grader.errors import Unreadable, WorkingsError
 from grader.files import write_atomically
-from grader.key import KeyFolder
 from grader.kinds import kind_of
 from grader.results import Subject, load_results
+from grader.sitting import Sitting, key_for
 from workings.course.spreadsheet import mark_text
 from workings.grading import Run, StrPath, load_decisions
 from workings.grading_summary import Grading
@@ -44,7 +44,7 @@ class Review:
     ) -> None:
         self.marker = (marker or "").strip() or getpass.getuser()
         self._overrule = overrule
-        self._key, self._folder = KeyFolder.find(Path(built)), Path(results)
+        self._key, self._folder = key_for(Path(built), Path(results)), Path(results)
         if not (self._folder / "results.json").exists():
             raise WorkingsError(
                 f"There are no results in {self._folder}. Give the folder that `workings grade` wrote."
@@ -127,6 +127,8 @@ class Review:
         """Mark a submission: against `sheet` if given, and with any files in `use` in place of its own."""
         _expect(item, "submission")
         student = item.subject.student
+        if sheet and isinstance(self._key, Sitting) and (version := self._key.sheet_named(sheet)):
+            sheet = version.code
         _, found = self._items.issued.find(
             sheet or self._items.student(student).sheet, self._key.sheets(student)
         )
@@ -154,7 +156,13 @@ class Review:
     def assign(self, item: Item, student: str, comment: str = "") -> None:
         """Mark a file as a student's, in place of any file of the same sort that they handed in."""
         _expect(item, "file")
-        student = self._items.student(student).student.id
+        try:
+            student = self._items.student(student).student.id
+        except WorkingsError:
+            # With no roster, the row that lacks a student's id may be the only trace of them.
+            if not isinstance(self._key, Sitting) or self._key.candidates.has_roster or not student.strip():
+                raise
+            student = student.strip()
         if not (paths := self._items.paths(item)):
             raise WorkingsError(
                 f"{item.given} could not be opened, so it cannot be marked. Ask for it again."

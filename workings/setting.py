@@ -25,6 +25,8 @@ class SetQuestion:
     record: key.Question
     question: QuestionText
     solution: QuestionText
+    warning: str = ""
+    """What the instructor must be told of it, as a sentence without its full stop."""
 
 
 def shared_out(total: Fraction, weights: Sequence[Fraction]) -> list[Fraction]:
@@ -59,6 +61,10 @@ def solve_again(setting: Setting, stored: key.Question, occasion: str) -> Varian
     return solve_stored(setting.exercise, stored.givens, occasion=occasion, marking=setting.marking)
 
 
+def titled(text: QuestionText, setting: Setting) -> QuestionText:
+    return text if setting.entry.title is None else replace(text, title=setting.entry.title)
+
+
 def set_question(
     setting: Setting, variant: Variant, number: int, overrides: Path | None, occasion: str
 ) -> SetQuestion:
@@ -77,9 +83,7 @@ def set_question(
         )
     variant = replace(variant, parts=tuple(parts), solution=replace(variant.solution, parts=solved))
     with setting.exercise.blamed(occasion):
-        question = question_text(variant, number, overrides, prompts)
-        if entry.title is not None:
-            question = replace(question, title=entry.title)
+        question = titled(question_text(variant, number, overrides, prompts), setting)
         solution = with_solution(question, variant, overrides)
     record = key.Question(
         id=setting.id,

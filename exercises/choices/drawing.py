@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from exercises.choices.balance import OPTIONS
-from exercises.choices.item import Item
-from exercises.choices.making import FAMILIES, STATEMENTS, NoItem, few_answers, has_claims, make_item
+from exercises.choices.item import STATEMENTS, Item
+from exercises.choices.making import FAMILIES, NoItem, few_answers, has_claims, make_item
 from exercises.draw import Draw, Redraw
 from exercises.exercise import Exercise
 from exercises.variant import Variant, draw_variant
@@ -44,7 +44,7 @@ _USUAL_PARTS = {
 
 
 def usual_part(exercise: Exercise, options: Mapping[str, Any]) -> str:
-    """The last of the parts with most marks, of those with five answers or more. The same for every version."""
+    """Of the parts with five answers or more, the last with most marks. Alike for every version."""
     variant = draw_variant(exercise, Draw("usual part"), options, occasion="a trial draw")
     parts = variant.solution.parts
     usual = _USUAL_PARTS.get(exercise.name) if exercise.cls.__module__.startswith("exercises.") else None

@@ -12,6 +12,8 @@ from grader import key
 from grader.errors import Unreadable
 from grader.kinds.base import Stored
 
+STATEMENTS = "statements"
+"""The name by which "Which statement holds?" is asked for, as if it were a part."""
 LETTERS = ascii_uppercase[:5]
 NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii".split()
 """The labels of the short questions within one item."""
@@ -36,6 +38,11 @@ class Item:
     options: tuple[Option, ...]
     is_checked: bool = True
     """False where the exercise no longer makes a statement that was issued, so its truth is as stored."""
+
+    @property
+    def name(self) -> str:
+        """The part that it stands for."""
+        return self.record.asked[0][1] if self.record.asked else STATEMENTS
 
     @property
     def right(self) -> int:

@@ -9,16 +9,13 @@ from exercises.choices import formulas, names, numbers, structures
 from exercises.choices.balance import OPTIONS
 from exercises.choices.distractors import five_values
 from exercises.choices.family import Family
-from exercises.choices.item import NUMERALS, Item, judged
+from exercises.choices.item import NUMERALS, STATEMENTS, Item, judged
 from exercises.choices.statements import five_statements
 from exercises.draw import Draw, require
 from exercises.parts import Part
 from exercises.variant import Variant, draw_variant
 from grader import key
 from grader.errors import WorkingsError, suggest
-
-STATEMENTS = "statements"
-"""The name by which "Which statement holds?" is asked for, as if it were a part."""
 
 FAMILIES: dict[str, type[Family[Any]]] = {
     **dict.fromkeys(("number", "integer", "vector", "matrix"), numbers.Numbers),
@@ -83,7 +80,8 @@ def _of_values(variant: Variant, part: Part, rng: Draw) -> Item:
         how = {key.FUNCTION: "is answered with code", "text": "is marked by a person"}
         cause = how.get(part.kind, f"is of the kind {part.kind!r}")
         raise NoItem(
-            f"part {part.name!r} of {variant.exercise.name} {cause}, so it cannot be multiple choice."
+            f"part {part.name!r} of {variant.exercise.name} {cause}, so it cannot be multiple choice. "
+            "Give it `multiple_choice: false`, or choose another `part:`."
         )
     family = FAMILIES[part.kind](part, variant.stored_givens)
     record = next(record for record in variant.parts if record.name == part.name)

@@ -85,10 +85,14 @@ class Choice(Kind[str]):
         return Comparison.of(value == self._stored(expected))
 
     def typed(self, expected: Stored) -> str:
+        if expected is None:
+            return "none of the options"
         option = self._stored(expected)
         return self.letters[self.options.index(option)] if self.lettered else option
 
     def _stored(self, expected: Stored) -> str:
+        if expected is None:
+            raise AuthorError("Since its exercise was corrected, none of this question's options is right.")
         if expected not in self.options:
             raise AuthorError(f"The stored answer {expected!r} is not one of the options.")
         return str(expected)

@@ -9,6 +9,12 @@ import click
 @click.option(
     "--out", required=True, metavar="RESULTS", type=click.Path(path_type=Path), help="Where results go."
 )
+@click.option(
+    "--roster",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="The class, where DIR was built with --variants.",
+)
 @click.option("--reveal", is_flag=True, help="Give the answers in the feedback.")
 @click.option(
     "--fail-under",
@@ -23,6 +29,7 @@ def command(
     built: Path,
     submissions: Path | None,
     out: Path,
+    roster: Path | None,
     reveal: bool,
     fail_under: float | None,
     jobs: int | None,
@@ -31,13 +38,14 @@ def command(
 ) -> None:
     """Mark submissions against the key in DIR.
 
-    SUBMISSIONS holds a folder per student id, or is a download from Canvas or Moodle. Work that RESULTS
-    received earlier still counts, so give only the late students, or nothing to mark everyone again.
+    SUBMISSIONS holds a folder per student id, or is a download from Canvas or Moodle, or an exam scanner's
+    CSV. Work that RESULTS received earlier still counts, so give only the late students, or nothing to mark
+    everyone again.
     """
     from workings.grading import grade
     from workings.grading_summary import listed
 
-    grading = grade(built, submissions, out, reveal=reveal, jobs=jobs, unconfined=unconfined)
+    grading = grade(built, submissions, out, roster=roster, reveal=reveal, jobs=jobs, unconfined=unconfined)
     click.echo(grading)
     if ci:
         from workings.ci import write_reports

@@ -1,13 +1,16 @@
 """The assignment file."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from exercises.choices import usual_part
 from exercises.exercise import Exercise
 from exercises.registry import Registry
 from exercises.values import OneOrMore, exact
@@ -37,6 +40,7 @@ class _Inherited(_Entry):
     """What an assignment sets for all its questions and a question for itself."""
 
     same_for_all: bool | None = None
+    multiple_choice: bool | None = None
     evaluated: bool | None = None
     allow_imports: OneOrMore[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]] | None = None
 
@@ -53,6 +57,7 @@ class QuestionEntry(_Inherited):
     options: dict[str, Any] | None = Field(None, alias="with")
     tolerance: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     explain: Annotated[Explain, _short_for("prompt")] | None = None
+    part: Annotated[OneOrMore[str], Field(min_length=1, max_length=26)] | None = None
 
 
 class _File(_Inherited):
@@ -75,10 +80,21 @@ class Setting:
     exercise: Exercise
     options: dict[str, Any]
     where: str
+    part: str | None = None
+    """For multiple choice: the one part that the instructor named."""
+
+    @cached_property
+    def usual_part(self) -> str:
+        return usual_part(self.exercise, self.options)
 
     @property
     def drawn_with(self) -> dict[str, Any]:
-        shaping = {"with": self.entry.options, "same_for_all": self.entry.same_for_all}
+        shaping = {
+            "with": self.entry.options,
+            "same_for_all": self.entry.same_for_all,
+            "multiple_choice": self.entry.multiple_choice,
+            "part": self.part,
+        }
         return {name: value for name, value in shaping.items() if value}
 
     @property
@@ -165,11 +181,33 @@ def _settings(file: _File, document: Document, registry: Registry, folder: Path)
         occurrences[exercise.name] += entry.id is None
         count = occurrences[exercise.name]
         id = entry.id or (exercise.name if count == 1 else f"{exercise.name}-{count}")
-        if id in settings:
-            raise document.error((*place, "id"), f"two questions have the id {id!r}. Give one another `id:`.")
         inherited = {
             name: getattr(file, name) for name in _Inherited.model_fields if getattr(entry, name) is None
         }
         where = f"{document.source}, line {document.lines[place]}"
-        settings[id] = Setting(id, entry.model_copy(update=inherited), exercise, options, where)
+        entry = entry.model_copy(update=inherited)
+        parts = _parts_asked(entry, document, place)
+        for part in parts:
+            own_id = id if len(parts) == 1 else f"{id}.{part}"
+            if own_id in settings:
+                problem = f"two questions have the id {own_id!r}. Give one another `id:`."
+                raise document.error((*place, "id"), problem)
+            settings[own_id] = Setting(own_id, entry, exercise, options, where, part)
+    if len(settings) > MOST_QUESTIONS:
+        raise document.error(("questions",), f"these parts make more than {MOST_QUESTIONS} questions.")
     return tuple(settings.values())
+
+
+def _parts_asked(entry: QuestionEntry, document: Document, place: tuple[str, int]) -> Sequence[str | None]:
+    """Each part that is named becomes a question of its own, on givens of its own."""
+    if entry.part and not entry.multiple_choice:
+        raise document.error((*place, "part"), "`part:` chooses an exam's item. Add `multiple_choice: true`.")
+    if entry.explain and entry.multiple_choice:
+        raise document.error(
+            (*place, "explain"),
+            f"the part 'explain' of {entry.exercise} is marked by a person, so it cannot be multiple choice. "
+            "Remove it, or give the question `multiple_choice: false`.",
+        )
+    if entry.part and len(set(entry.part)) < len(entry.part):
+        raise document.error((*place, "part"), "a part is named twice. To ask it twice, repeat the question.")
+    return entry.part or [None]
