@@ -128,8 +128,8 @@ def _drawn(rng: Draw, degree: int) -> Coefficients:
         cubed, xx, xy = 0, rng.nonzero(-2, 5), rng.nonzero(-4, 4)
         require(4 * xx * yy != xy**2, "the function has a whole line of critical points")
     else:
-        other, cubed, tilt = x + 2 * rng.nonzero(-2, 2), 1, rng.nonzero(-1, 1)
-        xy = -2 * yy * tilt
+        x, other = rng.sample(range(rng.integer(-4, -3), 5, 2), 2)
+        cubed, xy = 1, 2 * yy * rng.nonzero(-1, 1)
         xx = yy - 3 * (x + other) // 2
     by_x, by_y = 3 * cubed * x**2 + 2 * xx * x + xy * y, xy * x + 2 * yy * y
     return {"x^3": cubed, "x^2": xx, "xy": xy, "y^2": yy, "x": -by_x, "y": -by_y, "1": rng.integer(1, 9)}

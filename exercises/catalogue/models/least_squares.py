@@ -54,8 +54,6 @@ class LeastSquares:
             Matrix(
                 "gram",
                 gram,
-                rows=["1", "x"],
-                columns=["1", "x"],
                 mistakes=[
                     Mistake(
                         [[n, sum_x], [sum_x, sum_x**2]], "The sum of squares is not the square of the sum."
@@ -66,7 +64,6 @@ class LeastSquares:
             Vector(
                 "moments",
                 moments,
-                entries=["1", "x"],
                 mistakes=[
                     Mistake(
                         [sum(ys), sum_x * sum(ys)], "The sum of products is not the product of the sums."
@@ -106,7 +103,8 @@ class LeastSquares:
 
 
 def _by_cramers_rule(gram: Any, moments: Any) -> list[Any]:
-    (a, b), (c, d), (u, v) = *gram, moments
+    (a, b), (c, d) = gram
+    u, v = moments
     return [(d * u - b * v) / (a * d - b * c), (a * v - c * u) / (a * d - b * c)]
 
 
