@@ -96,15 +96,17 @@ class BnJoint:
 
 def _top_of(rng: Draw, network: Network) -> Network:
     """A few connected variables that include all their own ancestors."""
-    dag = network.dag
-    nodes = dag.with_ancestors([rng.choice(dag.nodes)])
-    for _ in range(4 * _FACTORS_DRAWN):
-        wider = dag.with_ancestors(
-            [*nodes, rng.choice([*nodes, *(c for n in nodes for c in dag.children[n])])]
-        )
-        nodes = wider if len(wider) <= _FACTORS_DRAWN else nodes
-    top = network.with_ancestors(nodes)
-    require(3 <= len(nodes) <= _FACTORS_DRAWN + 1 and top.entries <= 2 * MOST_ENTRIES_DRAWN, TOO_LARGE)
+    top = network.with_ancestors([rng.choice(network.named)])
+    for _ in range(3 * _FACTORS_DRAWN):
+        below = [
+            child for name in top.named for child in network.dag.children[name] if child not in top.named
+        ]
+        if not below or len(top.variables) >= _FACTORS_DRAWN:
+            break
+        wider = network.with_ancestors([*top.named, rng.choice(below)])
+        if len(wider.variables) <= _FACTORS_DRAWN and wider.entries <= MOST_ENTRIES_DRAWN:
+            top = wider
+    require(3 <= len(top.variables) <= _FACTORS_DRAWN and top.entries <= MOST_ENTRIES_DRAWN, TOO_LARGE)
     return top
 
 
