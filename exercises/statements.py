@@ -78,9 +78,9 @@ class TrueOrFalse:
         if len(names) < 8:
             names = list(dict.fromkeys([*names, *rng.sample(bank, 8)]))
         return [
-            Claim(True, entry["true"], entry["false"])
+            Claim(True, entry["true"], entry["false"], entry["why"])
             if rng.chance()
-            else Claim(False, entry["false"], entry["true"])
+            else Claim(False, entry["false"], entry["true"], entry["why"])
             for entry in map(bank.__getitem__, names[: max(len(own), 8)])
         ]
 

@@ -44,7 +44,7 @@ def backpropagate(nodes: Mapping[Symbol, Expr], inputs: Mapping[Symbol, Expr]) -
     36
     """
     values = dict(inputs)
-    local = {}
+    local: dict[tuple[Symbol, Symbol], Expr] = {}
     for node, formula in nodes.items():
         local |= {(parent, node): formula.diff(parent) for parent in values if formula.has(parent)}
         values[node] = formula.xreplace(values)

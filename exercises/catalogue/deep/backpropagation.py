@@ -108,7 +108,7 @@ class Backpropagation:
                     for node, slope in zip((u, v), slopes, strict=True)
                 ),
                 mistakes=[
-                    *(Mistake(share, ONE_PATH) for share in shares),
+                    *(Mistake(share, ONE_PATH, sometimes=0 in slopes) for share in shares),
                     Mistake(numeric.total[u] + numeric.total[v], unchained),
                     Mistake(shares[0] * shares[1], "The paths were multiplied together. They add."),
                 ],

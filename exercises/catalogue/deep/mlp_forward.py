@@ -65,7 +65,7 @@ class MlpForward:
             return [scale * rng.nonzero(-4, 4) for _ in range(count)]
 
         chosen = cls(
-            x or rng.sample([-3, -2, -1, 1, 2, 3, 4], inputs),
+            x or [rng.nonzero(-3, 4) for _ in range(inputs)],
             weights or [drawn(inputs, unit) for _ in range(hidden)],
             biases or drawn(hidden, unit),
             output_weights or drawn(hidden, Rational(1)),
@@ -94,11 +94,12 @@ class MlpForward:
 
     def solve(self) -> Solution:
         g, v, c, z = ACTIVATIONS[self.activation], self.output_weights, self.output_bias, self._sums()
-        if self.activation != "relu" and max(map(abs, z)) > 30:
-            raise Refused(f"a weighted sum is beyond ±30, where the {self.activation} is flat")
+        smooth = self.activation != "relu"
+        require(
+            not smooth or max(map(abs, z)) <= 30, "a weighted sum is beyond ±30, where the units are flat"
+        )
         h = [g(total) for total in z]
         unbiased = [total - bias for total, bias in zip(z, self.biases, strict=True)]
-        smooth = self.activation != "relu"
         parts = [
             Vector(
                 "sums",

@@ -63,16 +63,17 @@ class Perceptron:
             raise Refused("the learning rate must be above 0")
         if any(len(x) != size for x in inputs) or len(targets or inputs) != count:
             raise Refused("each example needs one input for each weight, and one target")
+        labels: list[int] = list(targets or [])
         if not targets:
             # All the examples but one cause an update, so that everybody has the same work.
-            targets, current, spared = [], [*weights, bias], rng.integer(0, count - 1)
+            current, spared = [*weights, bias], rng.integer(0, count - 1)
             for i, x in enumerate(inputs):
                 output = fires(weighted_sum(current, x), at_zero)
-                targets.append(output if i == spared and count > 2 else 1 - output)
-                current = updated(current, x, targets[-1] - output, rate)
-            require(len(set(targets)) > 1 or count < 3 or rng.chance(5), "every example has the same label")
+                labels.append(output if i == spared and count > 2 else 1 - output)
+                current = updated(current, x, labels[-1] - output, rate)
+            require(len(set(labels)) > 1 or count < 3 or rng.chance(5), "every example has the same label")
         story = rng.choice(["plain", "sensor", "review", "loan"])
-        return cls(story, weights, bias, rate, inputs, list(targets), at_zero)
+        return cls(story, weights, bias, rate, inputs, labels, at_zero)
 
     @property
     def names(self) -> list[str]:

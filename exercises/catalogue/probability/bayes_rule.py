@@ -63,6 +63,8 @@ class BayesRule:
             raise Refused(f"there are {len(prior)} hypotheses but {len(likelihoods)} likelihoods")
         if not all(0 <= p <= 1 for p in likelihoods):
             raise Refused("a likelihood is a probability, between 0 and 1")
+        if min(likelihoods) == 1:
+            raise Refused("the evidence is certain, so nothing can be conditioned on its absence")
         misses = [1 - p for p in likelihoods]
         seen, unseen = bayes_rule(prior, likelihoods), bayes_rule(prior, misses)
 

@@ -88,6 +88,8 @@ class MapQuery:
             check_distribution(row, f"the entries of P(B | {name})")
         if not all(0 <= p <= 1 for p in self.likelihoods):
             raise Refused("a likelihood is a probability, between 0 and 1")
+        if not any(self.likelihoods):
+            raise Refused("the evidence has probability 0, so nothing can be conditioned on it")
 
     def solve(self) -> Solution:
         joint = joint_table(self.prior, self.conditional)

@@ -8,6 +8,7 @@ from exercises.exercise import exercise
 from exercises.parts import Matrix, Mistake, Solution
 from exercises.printing import added, bracketed
 from exercises.values import Exact, Grid
+from solutions.errors import Refused
 from solutions.linear import matrix_product
 from solutions.probability import Table, transpose
 
@@ -44,6 +45,8 @@ class MatrixProduct:
 
     def solve(self) -> Solution:
         a, b, c = self.a, self.b, self.c
+        if len(c) != len(a):
+            raise Refused("C needs as many rows as A has, for its transpose to multiply A")
         mistakes = []
         if (len(a), len(a[0])) == (len(b), len(b[0])):
             pairs = [zip(*rows, strict=True) for rows in zip(a, b, strict=True)]
