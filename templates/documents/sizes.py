@@ -78,6 +78,7 @@ def has_level_rows(markdown: str) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def _formula(formula: Formula, room: float) -> _Size:
     lines = formula.tex.count(r"\\") + 1
     height = lines * (1.4 * _LINE if not _TALL.search(formula.tex) else 2.8 if formula.displayed else 2)

@@ -30,9 +30,10 @@
     items.map(box.with(baseline: 50%)).join(h(1.6em, weak: true) + sym.zws)
   })
   let narrowed(item, page) = {
-    // A table of words wraps. Anything else is shrunk.
-    let wraps = measure(item, width: page.width).height > 1.2 * measure(item).height
-    if wraps { item } else { fitted(item, page) }
+    // A table far too wide wraps, if it is of words. It is given some extra room, since maths wraps poorly.
+    let (natural, room) = (measure(item), 1.1 * page.width)
+    let wraps = natural.width > 1.4 * page.width and measure(item, width: room).height > 1.2 * natural.height
+    fitted(if wraps { box(width: room, item) } else { item }, page)
   }
   block(width: 100%, above: 1em, below: 1.1em, if fits { flowed(items.pos()) } else {
     layout(page => flowed(items.pos().map(item => narrowed(item, page))))
