@@ -5,7 +5,7 @@ from itertools import permutations
 
 from exercises.draw import Draw
 from exercises.parts import Claim
-from exercises.printing import listing, sym
+from exercises.printing import dec, listing, sym
 from solutions.elimination import posterior
 from solutions.networks import Network
 
@@ -31,6 +31,8 @@ def belief_claims(rng: Draw, network: Network, known: Mapping[str, str]) -> list
                         bool(after.at({x: state}) > before.at({x: state})),
                         f"{learning} makes {event} more probable.",
                         f"{learning} does not make {event} more probable.",
+                        f"The probability goes from ${dec(before.at({x: state}))}$ "
+                        f"to ${dec(after.at({x: state}))}$.",
                     )
                 )
     return claims

@@ -10,7 +10,7 @@ from exercises.catalogue.graphical._networks import TOO_LARGE, draw_edges, draw_
 from exercises.catalogue.graphical._sources import NetworkOption, NodeName
 from exercises.draw import Draw, Redraw, require
 from exercises.parts import Claim
-from exercises.printing import independence
+from exercises.printing import independence, sym
 from exercises.values import Label, OneOrMore
 from grader.errors import suggest
 from solutions.errors import Refused
@@ -147,13 +147,15 @@ def first_new(candidates: Iterable[Query | None], earlier: Sequence[Query]) -> Q
     raise Redraw("the graph is too small for so many different queries; set a lower count, or pin them")
 
 
-def guarantees(queries: Iterable[Query | None], separated: Callable[[Query], bool]) -> list[Claim]:
+def guarantees(queries: Iterable[Query | None], open_path: Callable[[Query], Sequence[str]]) -> list[Claim]:
+    """`open_path` gives the nodes of a path that the evidence leaves open, or none."""
     return [
         Claim(
-            separated(q),
+            not path,
             f"The graph guarantees ${statement}$.",
             f"The graph does not guarantee ${statement}$.",
+            f"The path ${' - '.join(map(sym, path))}$ is not blocked." if path else "Every path is blocked.",
         )
         for q in {query.meaning: query for query in queries if query}.values()
-        for statement in [independence(q.x, q.y, q.given)]
+        for statement, path in [(independence(q.x, q.y, q.given), open_path(q))]
     ]

@@ -73,7 +73,12 @@ class DSeparation:
     def claims(self, rng: Draw) -> list[Claim]:
         dag = Dag(self.edges, self.nodes)
         further = [_find(rng, dag, i % 2 == 0, i % 3) for i in range(12)]
-        return guarantees([*self.queries, *further], lambda query: _separated(dag, query))
+        return guarantees([*self.queries, *further], lambda query: _active_path(dag, query))
+
+
+def _active_path(dag: Dag, query: Query) -> tuple[str, ...]:
+    found = (shortest_trails(dag, x, query.given) for x in query.x)
+    return next((ends[y].nodes for ends in found for y in query.y if y in ends), ())
 
 
 def _separated(dag: Dag, query: Query) -> bool:

@@ -86,9 +86,7 @@ class UndirectedSeparation:
 
     def claims(self, rng: Draw) -> list[Claim]:
         further = [_find(rng, self.nodes, self.edges, i % 2 == 0, 1 + i % 3) for i in range(12)]
-        return guarantees(
-            [*self.queries, *further], lambda query: not _open_path(self.edges, query, query.given)
-        )
+        return guarantees([*self.queries, *further], lambda query: _open_path(self.edges, query, query.given))
 
 
 def _open_path(edges: list[Edge], query: Query, given: list[str]) -> tuple[str, ...]:
