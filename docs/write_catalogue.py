@@ -37,8 +37,8 @@ def pages() -> dict[str, str]:
     files: dict[str, str] = {}
     index = [
         f"{NOTICE}\n# The catalogue\n",
-        "Each link leads to the exercise's options and a sample. An option with no default is drawn unless you",
-        "pin it. `workings show NAME --seed 1` prints the sample's worked solution.",
+        "Each link leads to the exercise's options and a sample. An option with no default is drawn",
+        "unless you pin it. `workings show NAME --seed 1` prints the sample's worked solution.",
     ]
     for topic, group in groupby(workings.catalogue(), key=lambda exercise: exercise["topic"]):
         exercises, page = list(group), f"catalogue/{re.sub(r'[^a-z]+', '-', topic.lower())}.md"

@@ -1,4 +1,4 @@
-"""Working a part from the earlier ones as the sheet advises: four figures in the working, three at the end."""
+"""Working a part from earlier ones as the sheet advises: four figures in the working, three at the end."""
 
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal

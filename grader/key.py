@@ -1,7 +1,7 @@
 """The key: every sheet that was issued, with its givens and answers, as plain data.
 
-    key.json              the assignment, its secret and its students
-    sheets/<id>.json      one student's sheets, so that memory does not grow with the class
+`key.json` has the assignment, its secret and its students. Each student's sheets are in `sheets/<id>.json`,
+so that memory does not grow with the class.
 """
 
 import json

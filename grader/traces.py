@@ -18,7 +18,7 @@ Value: TypeAlias = tuple[float, ...] | str
 
 _FEW_ANSWERS = ("boolean", "choice")
 _NUMERIC = ("number", "integer", "vector", "matrix", "shape")
-_LARGEST = 10**100
+_LARGEST = Fraction(10**100)
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,8 @@ def output_size(size: int, kernel: int, padding: int, stride: int) -> int:
     """⌊(n + 2p − k) / s⌋ + 1."""
     if kernel > size + 2 * padding:
         raise Refused(
-            f"the filter ({kernel} across) is larger than its input ({size + 2 * padding} across with padding)"
+            f"the filter ({kernel} across) is larger than its input "
+            f"({size + 2 * padding} across with padding)"
         )
     return (size + 2 * padding - kernel) // stride + 1
 

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 _NAMES = {
     "exercises.draw": "Draw require",
     "exercises.exercise": "exercise",
-    "exercises.parts": "Choice Claim Distribution Expression Integer Matrix Mistake Number Probability Set Shape "
-    "Solution Text Vector YesNo",
+    "exercises.parts": "Choice Claim Distribution Expression Integer Matrix Mistake Number Probability "
+    "Set Shape Solution Text Vector YesNo",
     "exercises.graph_parts": "Factorisation Independence Order",
     "exercises.number_set": "NumberSet",
     "exercises.weights": "Separation Weights",

@@ -108,11 +108,12 @@ def _code_faults(variants: Mapping[int, Variant]) -> Iterator[str]:
                 model.write_text(model_file(parts, "model", "AAAA-AA"), encoding="utf-8")
                 for outcome in mark_functions(model, parts, runner):
                     if outcome.credit < 1:
-                        yield f"seed {seed}: the model function loses marks: {outcome.message} {outcome.revealed}"
+                        why = f"{outcome.message} {outcome.revealed}"
+                        yield f"seed {seed}: the model function loses marks: {why}"
 
 
 def _constructs(text: QuestionText) -> set[str]:
-    """A question's lines with numbers and letters blanked. Only a new one can bring a new typesetting fault."""
+    """A question's lines with numbers and letters blanked. Only a new one can fail to typeset."""
     pieces = [
         text.stem,
         text.working,

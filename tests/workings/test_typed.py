@@ -1,6 +1,5 @@
 import re
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,9 +8,8 @@ import sympy
 from grader.errors import AuthorError, Unreadable, WorkingsError
 from grader.kinds import kind_of
 from tests.grader.answers.corpus import further_answers, samples
+from tests.typing_guide import SECTIONS
 from workings.typed import mark
-
-GUIDE = Path(__file__).parents[2] / "docs" / "typing-answers.md"
 
 
 @pytest.mark.parametrize("answers", [samples, further_answers])
@@ -104,14 +102,14 @@ GUIDE_KINDS = {
 
 def guide_examples():
     """Each table row of the guide, as its section's kind and the code spans of its two cells."""
-    for section in GUIDE.read_text(encoding="utf-8").split("\n## ")[1:]:
-        for line in section.splitlines():
+    for heading, settings in GUIDE_KINDS.items():
+        for line in SECTIONS[heading].splitlines():
             if line.startswith("| `"):
                 cells = re.split(r"(?<!\\)\|", line)[1:3]
                 typed, meant = (
                     [s.replace("\\|", "|") for s in re.findall("`(.+?)`", cell)] for cell in cells
                 )
-                yield GUIDE_KINDS[section.partition("\n")[0]], typed, meant, "Unreadable" in cells[1]
+                yield settings, typed, meant, "Unreadable" in cells[1]
 
 
 def test_the_students_guide_tells_the_truth():
@@ -130,6 +128,6 @@ def test_the_students_guide_tells_the_truth():
 
 
 def test_the_guides_table_over_several_lines_is_read():
-    table = re.search(r"```text\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[1]
+    table = re.search(r"```text\n(.*?)```", SECTIONS["Matrices and tables"], re.DOTALL)[1]
     expected = [[0.28, 0.72], [0.76, 0.24]]
     assert mark(table, expected, "matrix", rows=["A", "B"], columns=["low", "high"]).verdict == "correct"

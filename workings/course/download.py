@@ -183,7 +183,7 @@ class Download:
 
     def _from_tar(self, archive: Incoming, path: Path, allowance: _Allowance, depth: int) -> list[Incoming]:
         with tarfile.open(path, "r:") as tar:
-            members = []
+            members: list[_Member] = []
             for info in tar:
                 replace(allowance).spend(0, len(members))
                 name = f"{info.name}/" if info.isdir() else info.name

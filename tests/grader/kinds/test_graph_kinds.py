@@ -1,7 +1,6 @@
 import re
 from contextlib import suppress
 from itertools import permutations
-from pathlib import Path
 
 import networkx
 import pytest
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 
 from grader.errors import Unreadable
 from grader.kinds import kind_of
+from tests.typing_guide import SECTIONS
 from workings import mark
 
 NODES = ["D", "G", "I", "L", "S"]
@@ -27,8 +27,8 @@ def verdict(kind, text):
 
 
 def documented():
-    sections = (Path(__file__).parents[3] / "docs" / "answers-graphs.md").read_text("utf-8").split("\n## ")
-    for kind, section in zip(EXPECTED, sections[1:], strict=False):
+    sections = SECTIONS["Orders, factorisations and independence"].split("\n### ")
+    for kind, section in zip(EXPECTED, sections[1:], strict=True):
         for examples, expected in re.findall(r"(?m)^\| (`.*) \| (\w+) \|$", section):
             yield from (
                 (kind, text.replace(r"\|", "|"), expected) for text in re.findall("`(.*?)`", examples)

@@ -1,6 +1,5 @@
 import re
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +7,7 @@ from hypothesis import strategies as st
 
 from grader.errors import Unreadable
 from grader.kinds import kind_of
+from tests.typing_guide import SECTIONS
 
 AND = {
     "rows": [["0", "0"], ["0", "1"], ["1", "0"], ["1", "1"]],
@@ -34,8 +34,8 @@ def verdict(case, text, expected=None):
 
 @pytest.mark.parametrize("case", CASES)
 def test_the_documented_examples_get_their_verdicts(case):
-    pages = "".join(page.read_text(encoding="utf-8") for page in Path("docs").glob(f"answers-{case}.md"))
-    rows = re.findall(r"(?m)^\| `(.*)` \| (\w+) \|$", pages)
+    section = SECTIONS[{"number-set": "Sets of numbers", "weights": "Weights for a perceptron"}[case]]
+    rows = re.findall(r"(?m)^\| `(.*)` \| (\w+) \|$", section)
     assert rows
     assert [(text, verdict(case, text)) for text, _ in rows] == rows
 

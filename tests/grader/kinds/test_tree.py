@@ -2,7 +2,6 @@ import json
 import re
 from contextlib import suppress
 from itertools import product
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -12,6 +11,7 @@ from grader.answers_file import read_answers
 from grader.errors import AuthorError, Unreadable
 from grader.key import PublicPart
 from grader.kinds import kind_of
+from tests.typing_guide import SECTIONS
 
 LOGIC = {"kind": "tree", "features": dict.fromkeys("ABC", ("true", "false")), "classes": ["true", "false"]}
 TENNIS = {
@@ -212,8 +212,7 @@ def test_a_stored_tree_with_a_branch_missing_is_the_authors_fault():
 
 
 def test_the_guides_examples_are_read_as_it_says():
-    guide = Path("docs/answers-tree.md").read_text(encoding="utf-8")
-    readable, unreadable = guide.split("These are unreadable")
+    readable, unreadable = SECTIONS["Decision trees"].split("These are unreadable")
     examples = [*re.findall(r"\| `(.*)` \|", readable), readable.split("```")[1]]
     assert [shown(LOGIC, text) for text in examples] == [A_AND_NOT_B] * 6
     stored = answer(LOGIC, A_AND_NOT_B, "equivalent")
