@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from exercises import printing
 from exercises.choices import LETTERS, NUMERALS, Item
 from exercises.variant import Variant
-from grader.kinds.base import Form
+from grader.kinds.base import Form, Stored
 from templates.content import PartText, QuestionText
+from templates.figures import Figure
+from templates.figures.trees import tree
 from templates.plain import plain
 from templates.question_text import question_text, with_solution
 
@@ -46,6 +49,18 @@ def _working(variant: Variant, solved: QuestionText, name: str) -> str:
     ]
     earlier = [_joined(step.working or step.prompt, f"This gives {step.answer}.") for step in steps]
     return _joined(*earlier, solved.parts[place].working)
+
+
+def _pictures(item: Item) -> list[Figure]:
+    """The options drawn, if they are trees."""
+
+    def nested(node: Stored) -> Any:
+        if isinstance(node, str):
+            return node
+        return node["feature"], {value: nested(subtree) for value, subtree in node["branches"].items()}
+
+    answers = [option.answers[0] for option in item.record.options]
+    return [tree(nested(each["tree"])) for each in answers if isinstance(each, dict) and "tree" in each]
 
 
 def _remarks(item: Item, names: Sequence[str]) -> str:
@@ -91,16 +106,19 @@ def item_text(
         )
         stem, prompt = _joined(stem, *prompts), "Which option has every answer right?"
     texts = tuple(option.text for option in item.options)
+    pictures = _pictures(item)
+    printed = tuple(f"![{printing.text(each.alt)}]({each.name})" for each in pictures) or texts
     names = [f"**{letter}**" for letter in LETTERS] if letters else [f"“{text}”" for text in texts]
     right = [
         f"{n}: {o.text}" if letters else o.text for n, o in zip(names, item.options, strict=True) if o.right
     ]
-    part = PartText(str(number), marks, prompt, item_form(item), texts)
+    part = PartText(str(number), marks, prompt, item_form(item), printed)
     question = replace(
         questions[0],
         stem=stem,
         parts=(part,),
-        figures={name: figure for each in questions for name, figure in each.figures.items()},
+        figures={name: figure for each in questions for name, figure in each.figures.items()}
+        | {picture.name: picture for picture in pictures},
     )
     answered = replace(
         part,
@@ -108,4 +126,4 @@ def item_text(
         answer=" or ".join(right) or NONE_IS_RIGHT,
     )
     figures = {name: figure for each in solved for name, figure in each.figures.items()}
-    return question, replace(question, parts=(answered,), figures=figures)
+    return question, replace(question, parts=(answered,), figures={**question.figures, **figures})

@@ -12,11 +12,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exercises.draw import Draw
+from exercises.draw import Draw, require
 
 OPTIONS = 5
 SLATES = 400
-_HAND = 60
+_HAND = 240
 _WHOLE = 60
 """Ties share a rank, and up to five of them divide this. Whole numbers come out alike on every machine."""
 
@@ -54,15 +54,30 @@ def _excess(cue: Array) -> Array:
     return excess
 
 
-def fair_slate(slates: Array, cues: Sequence[tuple[int, Array]], merit: Array, rng: Draw) -> list[int]:
+def _hand(cues: Sequence[tuple[int, Array]], merit: Array) -> list[int]:
+    # Floats hold these small whole numbers exactly, and multiply faster.
+    excess = np.hstack([weight * _excess(cue) for weight, cue in cues]).astype(np.float32)
+    cost = (excess * excess).sum(axis=1, dtype=np.float64) - merit * _WHOLE**2
+    hand = []
+    for _ in range(_HAND):
+        # The slate that brings the hand's total excess nearest to nothing.
+        hand.append(int(cost.argmin()))
+        cost += 2 * (excess @ excess[hand[-1]])
+    return hand
+
+
+def fair_slate(
+    slates: Array, cues: Sequence[tuple[int, Array]], merit: Array, rng: Draw, rank: int | None = None
+) -> list[int]:
     """One row of `slates`, whose first column is the right option.
 
     A cue is its weight and a score for each entry of `slates`. Slates of more `merit` are preferred.
+    With `rank`, the right option must have that rank by the first cue, or the variant is drawn again.
     """
-    excess = np.hstack([weight * _excess(cue) for weight, cue in cues]).astype(np.int64)
-    cost = (excess * excess).sum(axis=1) - merit * _WHOLE**2
-    # Each slate dealt is the one that brings the hand's total excess nearest to nothing.
-    for _ in range(rng.integer(1, _HAND)):
-        dealt = int(cost.argmin())
-        cost += 2 * (excess @ excess[dealt])
-    return [int(index) for index in slates[dealt]]
+    hand = _hand(cues, merit)
+    shares = np.ones(_HAND, dtype=np.int64)
+    if rank is not None:
+        shares = _excess(cues[0][1])[hand, rank] + _WHOLE // OPTIONS
+        require(shares.any(), "its answer is too near the end of its range")
+    pick = shares.cumsum().searchsorted(rng.integer(1, int(shares.sum())))
+    return [int(index) for index in slates[hand[pick]]]

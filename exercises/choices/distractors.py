@@ -1,6 +1,7 @@
 """Wrong options for a part: its named mistakes, and plausible values grown from them and from the answer."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic
 
@@ -12,9 +13,9 @@ from exercises.draw import Draw, require
 from grader import key
 from grader.errors import Unreadable
 
-_POOL = 32
+_POOL = 28
 _TRIES = 160
-_MISTAKE_MERIT = 6
+_MISTAKE_MERIT = 8
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ class _Candidate(Generic[V]):
     is_named: bool = False
 
 
-def five_values(family: Family[V], record: key.Part, rng: Draw) -> list[V]:
-    """The right value, and then four wrong ones."""
+def five_values(family: Family[V], record: key.Part, rng: Draw, rank: int | None) -> list[V]:
+    """The right value, and then four wrong ones. `rank` is how many of those must be smaller."""
     pool = _pool(family, record, rng)
     require(len(pool) >= OPTIONS, f"part {record.name!r} has fewer than five possible answers")
     slates = _slates(pool, rng)
@@ -36,22 +37,21 @@ def five_values(family: Family[V], record: key.Part, rng: Draw) -> list[V]:
     named = np.array([candidate.is_named for candidate in pool])
     values = [candidate.value for candidate in pool]
     merit = _MISTAKE_MERIT * named[slates].sum(axis=1)
-    return [values[i] for i in fair_slate(slates, _cues(family, values, slates), merit, rng)]
+    return [values[i] for i in fair_slate(slates, _cues(family, values, slates), merit, rng, rank)]
 
 
 def _pool(family: Family[V], record: key.Part, rng: Draw) -> list[_Candidate[V]]:
     pool = [_Candidate(family.value(family.part.answer), 0)]
-    kind = record.kind
+    kind, rights = record.kind, [record.answer, *record.also]
+    if family.unlike_is_wrong and not record.also and not {"cancels", "tolerance"} & record.form.keys():
+        rights = []  # Asking the kind takes most of the time, and the five that are chosen are asked anyway.
 
     def offer(value: V, parent: int, is_named: bool = False) -> None:
         if not family.is_possible(value) or any(family.are_alike(value, other.value) for other in pool):
             return
-        stored = family.stored(value)
-        try:
-            if not any(kind.confusable(stored, right) for right in (record.answer, *record.also)):
+        with suppress(Unreadable):
+            if not any(kind.confusable(family.stored(value), right) for right in rights):
                 pool.append(_Candidate(value, parent, is_named))
-        except Unreadable:
-            return
 
     for mistake in rng.shuffled(family.part.mistakes)[: _POOL // 4]:
         offer(family.value(mistake.answer), 0, is_named=True)
@@ -61,8 +61,8 @@ def _pool(family: Family[V], record: key.Part, rng: Draw) -> list[_Candidate[V]]
         parent = 0 if rng.chance(12) else rng.integer(0, len(pool) - 1)
         value = pool[parent].value
         # A pair among the wrong options is the only cover for a pair that holds the right one.
-        twins = [twin for twin in family.partners(value) if parent and rng.chance(12)]
-        offer(twins[0] if twins else family.varied(value, rng), parent)
+        twins = family.partners(value) if parent and rng.chance(25) else ()
+        offer(rng.choice(twins) if twins else family.varied(value, rng), parent)
     return pool
 
 
@@ -82,17 +82,19 @@ def _slates(pool: Sequence[_Candidate[V]], rng: Draw) -> Array:
 
 
 def _cues(family: Family[V], values: Sequence[V], slates: Array) -> list[tuple[int, Array]]:
-    measures = np.array([[family.length(value), *family.measures(value)] for value in values])
-    cues = [(2 if i < 2 else 1, column[slates]) for i, column in enumerate(measures.T)]
+    size, *rest = np.array([family.measures(value) for value in values]).T
+    lengths = np.array([family.length(value) for value in values])
+    cues = [(3, size[slates]), (3, lengths[slates])]
+    cues += [(2 if i < 2 else 1, measure[slates]) for i, measure in enumerate(rest)]
     common = sharing([list(family.pieces(value)) for value in values])
     own = common.diagonal()
     nearness = 2 * common - own[:, None] - own[None, :]
     if family.likeness(values[0], values[0]) is not None:
         nearness = np.array([[family.likeness(one, other) for other in values] for one in values])
     near = among(slates, nearness)
-    cues += [(2, among(slates, common).sum(axis=2)), (1, near.sum(axis=2)), (1, near.max(axis=2))]
+    cues += [(3, among(slates, common).sum(axis=2)), (1, near.sum(axis=2)), (1, near.max(axis=2))]
+    place = {value: j for j, value in enumerate(values)}
     for i, partners in enumerate(zip(*map(family.partners, values), strict=True)):
-        place = {value: j for j, value in enumerate(values)}
         paired = np.array([place.get(partner, -1) for partner in partners])[:, None] == np.arange(len(values))
-        cues.append((1 if i else 2, among(slates, paired | paired.T).any(axis=2)))
+        cues.append((1 if i else 3, among(slates, paired | paired.T).any(axis=2)))
     return cues

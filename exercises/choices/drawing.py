@@ -1,6 +1,7 @@
 """Drawing a variant that makes a good item, and the part that an exam asks unless told otherwise."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from exercises.choices.balance import OPTIONS
@@ -10,7 +11,8 @@ from exercises.draw import Draw, Redraw
 from exercises.exercise import Exercise
 from exercises.variant import Variant, draw_variant
 
-_MOST_DRAWS = 40
+_MOST_DRAWS = 60
+_MOST_FAILURES = 10
 
 _USUAL_PARTS = {
     "bayes-rule": "posterior",
@@ -56,16 +58,16 @@ def usual_part(exercise: Exercise, options: Mapping[str, Any]) -> str:
     return STATEMENTS if has_claims(variant) else next(filter(few_answers, parts), parts[0]).name
 
 
-def _suits(variant: Variant, name: str, turn: int) -> bool:
+def _suits(variant: Variant, name: str, rank: int) -> bool:
     """An option that is always offered must be right one time in five, whatever the exercise's own odds."""
     part = next((part for part in variant.solution.parts if part.name == name), None)
     if part is None:
         return name == STATEMENTS
     form = part.form()
     if form.get("may_fail"):
-        return (part.answer == "error") is (turn == 0)
+        return (part.answer == "error") is (rank == 0)
     if part.kind == "choice" and len(form["options"]) == OPTIONS:
-        return bool(part.answer == sorted(form["options"])[turn])
+        return bool(part.answer == sorted(form["options"])[rank])
     return True
 
 
@@ -83,25 +85,24 @@ def draw_item(
     related = [item for item in beside if item.variants[0].exercise.name == exercise.name]
     taken = [variant.stored_givens for item in related for variant in item.variants]
     said = {option.text for item in related if item.record.claims for option in item.options}
-    turn, reason = (
-        rng.integer(0, OPTIONS - 1),
-        "another item has the same givens, and could give this one away",
-    )
-    passed_over: list[Variant] = []
-    for attempt in range(2 * _MOST_DRAWS):
-        if attempt >= _MOST_DRAWS and not passed_over:
-            break
-        if attempt < _MOST_DRAWS:
-            variant = draw_variant(exercise, rng, options, occasion=occasion)
-            if variant.stored_givens in taken:
-                continue
-            if not _suits(variant, name, turn):
-                passed_over.append(variant)
-                continue
-        else:
-            variant = passed_over.pop(0)
+    # The answer's rank is drawn first. Otherwise a probability near 1 would too often be the largest option.
+    rank = rng.integer(0, OPTIONS - 1)
+    reason = "another question has the same givens, and could give this one away"
+    drawn, failures = [], 0
+    for _ in range(_MOST_DRAWS):
+        variant = draw_variant(exercise, rng, options, occasion=occasion)
+        if variant.stored_givens in taken:
+            continue
+        drawn.append(variant)
+        if _suits(variant, name, rank):
+            with suppress(Redraw):
+                return make_item(variant, name, rng, options, avoid=said, rank=rank)
+            if (failures := failures + 1) == _MOST_FAILURES:
+                break
+    # Pinned givens, or a narrow range, may not allow that rank. A part that the draws lack is reported here.
+    for variant in sorted(drawn, key=lambda variant: name not in [part.name for part in variant.parts]):
         try:
-            return make_item(variant, name, rng, options, said)
+            return make_item(variant, name, rng, options, avoid=said)
         except Redraw as redraw:
             reason = str(redraw)
     raise NoItem(f"{exercise.name} cannot be multiple choice: {reason}.")

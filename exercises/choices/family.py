@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from exercises.draw import Draw
 from exercises.parts import Part
@@ -13,11 +13,14 @@ V = TypeVar("V")
 
 _LAYOUT = re.compile(r"\\(?:left|right|frac|text|[,;]|(?:begin|end)\{\w+\})")
 _SIGN = re.compile(r"\\(?:[A-Za-z]+|.)")
-_UNSEEN = re.compile(r"[\s${}^_&`]")
+_UNSEEN = re.compile(r"[${}^_&`]")
 
 
 class Family(ABC, Generic[V]):
     """The possible answers to one part. A value `V` is one of them, in a form that is easy to vary."""
+
+    unlike_is_wrong: ClassVar[bool] = False
+    """Whether no value that is unlike the answer can be right too."""
 
     def __init__(self, part: Part, givens: Any) -> None:
         self.part = part
@@ -36,6 +39,10 @@ class Family(ABC, Generic[V]):
     def pieces(self, value: V) -> Iterable[Hashable]:
         """What two options can be seen to have in common."""
 
+    @abstractmethod
+    def measures(self, value: V) -> Sequence[float]:
+        """What a guesser could sort the options by, other than length. The first is the option's size."""
+
     def written(self, value: V) -> Any:
         """As an author would write it."""
         return value
@@ -49,10 +56,6 @@ class Family(ABC, Generic[V]):
 
     def length(self, value: V) -> int:
         return printed_length(self.shown([value])[0])
-
-    def measures(self, value: V) -> Sequence[float]:
-        """Whatever else a guesser could sort the options by. The first is the option's size."""
-        return ()
 
     def partners(self, value: V) -> Sequence[V]:
         """The values that would form a telling pair with this one, such as its negative."""
@@ -78,6 +81,6 @@ def printed_length(markdown: str) -> int:
     r"""About how many characters a reader sees.
 
     >>> printed_length(r"$\frac{1}{2} \times x$")
-    4
+    6
     """
-    return len(_UNSEEN.sub("", _SIGN.sub("x", _LAYOUT.sub("", markdown))))
+    return len(" ".join(_UNSEEN.sub("", _SIGN.sub("x", _LAYOUT.sub("", markdown))).split()))

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
-from sympy import Add, Expr, Mul, Rational, Symbol, expand, nan, oo, sympify, zoo
+from sympy import Expr, Rational, Symbol, expand, nan, oo, sympify, zoo
 
 from exercises.choices.family import Family, printed_length
 from exercises.draw import Draw
@@ -50,13 +50,21 @@ class Formulas(Family[Expr]):
         answer = sympify(self.part.answer, strict=True)
         return bool(answer.is_polynomial() and expand(answer) == answer)
 
+    @cached_property
+    def _variables(self) -> list[Symbol]:
+        """The author's own symbols, which may carry assumptions."""
+        own = {symbol.name: symbol for symbol in sympify(self.part.answer, strict=True).free_symbols}
+        return [own.get(name, Symbol(name)) for name in self.part.domain]
+
     def value(self, answer: Any) -> Expr:
         formula = sympify(answer, strict=True)
         return expand(formula) if self._is_expanded else formula
 
     def varied(self, value: Expr, rng: Draw) -> Expr:
-        if value.is_zero or (self._is_expanded and rng.chance(10)):
-            return value + rng.nonzero(-3, 3) * rng.choice([1, *map(Symbol, self.part.domain)])
+        if value.is_zero or (self._is_expanded and rng.chance(20)):
+            return value + rng.nonzero(-3, 3) * rng.choice([1, *self._variables]) * rng.choice(
+                [1, 1, *self._variables]
+            )
         return _slipped(value, rng.choice(_places(value)), rng)
 
     def _sampled(self, formula: Expr) -> tuple[float, ...]:
@@ -91,13 +99,12 @@ class Formulas(Family[Expr]):
         return printed_length(self._text(value))
 
     def pieces(self, value: Expr) -> Iterable[Hashable]:
-        if value.is_Add:
-            return list(Add.make_args(value))
-        return [*Mul.make_args(value), *(term for inner in value.atoms(Add) for term in inner.args)]
+        return re.findall(r"-?[\d.]+|[a-z]+", self._text(value).replace("- ", "-"))
 
     def measures(self, value: Expr) -> Sequence[float]:
         text = self._text(value)
-        return [sum(self._values(value)[:1]), text.count("-"), sum(map(int, re.findall(r"\d+", text)))]
+        numbers = [int(number) for number in re.findall(r"-?\d+", text.replace("- ", "-"))]
+        return [sum(numbers[:1]), sum(numbers), sum(self._values(value)[:1]), text.count("-")]
 
     def partners(self, value: Expr) -> Sequence[Expr]:
         return [-value, 2 * value]

@@ -1,6 +1,9 @@
 """From one part of a variant to an item."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from itertools import product
 from math import prod
 from typing import Any
@@ -12,6 +15,7 @@ from exercises.choices.family import Family
 from exercises.choices.item import NUMERALS, STATEMENTS, Item, judged
 from exercises.choices.statements import five_statements
 from exercises.draw import Draw, require
+from exercises.exercise import Exercise
 from exercises.parts import Part
 from exercises.variant import Variant, draw_variant
 from grader import key
@@ -31,6 +35,7 @@ FAMILIES: dict[str, type[Family[Any]]] = {
     "tree": structures.Trees,
 }
 _CASES_TRIED = 12
+_SIGNS_SAMPLED = 8
 
 
 class NoItem(WorkingsError):
@@ -53,11 +58,18 @@ def has_claims(variant: Variant) -> bool:
 
 
 def make_item(
-    variant: Variant, part: str, rng: Draw, options: Mapping[str, Any] = {}, avoid: Collection[str] = ()
+    variant: Variant,
+    part: str,
+    rng: Draw,
+    options: Mapping[str, Any] = {},
+    *,
+    avoid: Collection[str] = (),
+    rank: int | None = None,
 ) -> Item:
     """Five options for the part of that name. Raises `Redraw` if this draw allows none, `NoItem` if none can.
 
     `options` are those that the variant was drawn with. `avoid` holds statements that must not be used.
+    `rank`, from 0 to 4, is the place that the answer must have among options that can be sorted by size.
     """
     exercise, parts = variant.exercise, {each.name: each for each in variant.solution.parts}
     known = [*parts, *([STATEMENTS] if has_claims(variant) else [])]
@@ -69,13 +81,34 @@ def make_item(
         elif few_answers(parts[part]):
             item = _of_combinations(variant, parts[part], rng, options)
         else:
-            item = _of_values(variant, parts[part], rng)
+            item = _of_values(variant, parts[part], rng, rank)
     require(sum(option.right for option in item.options) == 1, "not exactly one option is right")
     require(len({option.text for option in item.options}) == OPTIONS, "two options look alike")
     return item
 
 
-def _of_values(variant: Variant, part: Part, rng: Draw) -> Item:
+@cache
+def _is_never_negative(exercise: Exercise, name: str) -> bool:
+    """Whether a part is like an entropy, as far as a few draws can tell, and not like a gradient."""
+    for seed in range(_SIGNS_SAMPLED):
+        with suppress(WorkingsError):
+            solved = draw_variant(exercise, Draw(seed), {}, occasion="a trial draw").solution.parts
+            if any(numbers.has_negative(part.answer) for part in solved if part.name == name):
+                return False
+    return True
+
+
+def _with_known_sign(exercise: Exercise, part: Part) -> Part:
+    """A negative entropy is a real mistake, but as an option it is ruled out at a glance."""
+    if FAMILIES[part.kind] is not numbers.Numbers or part.within[0] is not None:
+        return part
+    is_in_doubt = any(numbers.has_negative(mistake.answer) for mistake in part.mistakes)
+    if is_in_doubt and not numbers.has_negative(part.answer) and _is_never_negative(exercise, part.name):
+        return replace(part, within=(0, part.within[1]))
+    return part
+
+
+def _of_values(variant: Variant, part: Part, rng: Draw, rank: int | None) -> Item:
     if part.kind not in FAMILIES:
         how = {key.FUNCTION: "is answered with code", "text": "is marked by a person"}
         cause = how.get(part.kind, f"is of the kind {part.kind!r}")
@@ -83,9 +116,9 @@ def _of_values(variant: Variant, part: Part, rng: Draw) -> Item:
             f"part {part.name!r} of {variant.exercise.name} {cause}, so it cannot be multiple choice. "
             "Give it `multiple_choice: false`, or choose another `part:`."
         )
-    family = FAMILIES[part.kind](part, variant.stored_givens)
+    family = FAMILIES[part.kind](_with_known_sign(variant.exercise, part), variant.stored_givens)
     record = next(record for record in variant.parts if record.name == part.name)
-    values = rng.shuffled(five_values(family, record, rng))
+    values = rng.shuffled(five_values(family, record, rng, rank))
     options = [
         key.Option(text=text, answers=(family.stored(value),))
         for text, value in zip(family.shown(values), values, strict=True)

@@ -1,9 +1,9 @@
 """Options that are picked or put together from a few names or sizes."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import combinations
-from math import prod
 from typing import Any, TypeAlias
 
 from sympy import Rational
@@ -34,7 +34,7 @@ class Choices(Family[str]):
         return value.strip("()").replace(",", " ").split()
 
     def measures(self, value: str) -> Sequence[float]:
-        return [list(self.part.options).index(value)]
+        return [sorted(self.part.options).index(value), sum(map(float, re.findall(r"\d+", value)))]
 
 
 class Sets(Family[Names]):
@@ -60,7 +60,8 @@ class Sets(Family[Names]):
         return value
 
     def measures(self, value: Names) -> Sequence[float]:
-        return [len(value)]
+        places = [self.part.universe.index(name) + 1 for name in value]
+        return [len(value), sum(places[:1]), sum(places)]
 
     def partners(self, value: Names) -> Sequence[Names]:
         return [tuple(name for name in self.part.universe if name not in value)]
@@ -166,7 +167,7 @@ class Shapes(Family[Sizes]):
         return [] if isinstance(value, str) else enumerate(value)
 
     def measures(self, value: Sizes) -> Sequence[float]:
-        return [0, 0, 0] if isinstance(value, str) else [value[0] if value else 0, prod(value), len(value)]
+        return [0, 0, 0] if isinstance(value, str) else [value[0] if value else 0, sum(value), len(value)]
 
     def partners(self, value: Sizes) -> Sequence[Sizes]:
         return [value if isinstance(value, str) else value[::-1]]

@@ -6,8 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from math import floor, gcd, lcm
-from typing import Any
+from math import floor, fsum, gcd, inf, lcm
+from typing import Any, ClassVar
 
 from exercises import printing
 from exercises.choices.family import Family
@@ -18,9 +18,9 @@ from grader.notation import evaluate
 
 _APART = 0.025
 """Honest rounding stays within 1%, so it cannot land on a neighbouring option."""
+_JUST_ABOVE_ZERO = 1e-300
 _FINEST = 10**6
 _PLAINLY_A_FRACTION = 200
-_SLACK = Fraction(1, 10**9)
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,16 @@ def _number(text: str) -> Fraction:
     return value if value.denominator < 10**18 else Fraction(f"{float(value):.14e}")
 
 
-def _places(x: Fraction, figures: int) -> int:
-    """The decimal places that show `x` exactly in one more than so many figures, or else to so many."""
+def has_negative(answer: Any) -> bool:
+    return any(map(has_negative, answer)) if isinstance(answer, list | tuple) else bool(answer < 0)
+
+
+def _places(x: Fraction, is_exact: bool) -> int:
+    """The decimal places that show `x` to three figures, or exactly where that takes few more."""
     if x.denominator == 1:
         return 0
-    enough = max(0, figures - 1 - Decimal(f"{float(x):.8e}").adjusted())
-    return next((n for n in range(enough + 2) if 10**n % x.denominator == 0), enough)
+    enough = max(0, 2 - Decimal(f"{float(x):.8e}").adjusted())
+    return next((n for n in range(enough + (6 if is_exact else 2)) if 10**n % x.denominator == 0), enough)
 
 
 def _decimal(x: Fraction, places: int) -> str:
@@ -74,6 +78,8 @@ def _is_progression(table: Table) -> bool:
 
 class Numbers(Family[Table]):
     """Wrong values keep whatever a student knows of the answer unsolved: its range, sums and symmetry."""
+
+    unlike_is_wrong: ClassVar[bool] = True
 
     def value(self, answer: Any) -> Table:
         stored = self.part.store(answer)
@@ -97,16 +103,23 @@ class Numbers(Family[Table]):
         return self.part.kind == "integer" or getattr(self.part, "exact", False)
 
     @cached_property
+    def _is_whole(self) -> bool:
+        """Several whole numbers together are no coincidence, and a student would expect them."""
+        entries = self._answer.entries
+        return self.part.kind == "integer" or (len(entries) > 3 and all(x.denominator == 1 for x in entries))
+
+    @cached_property
     def _range(self) -> tuple[float, float]:
         """As the author declared it or, failing that, as the answer and all the mistakes suggest."""
         seen = [x for table in (self._answer, *self._mistakes) for x in table.rough]
         are_chances = self._is_normalised or (all(0 <= x <= 1 for x in seen) and any(x % 1 for x in seen))
         low, high = (None if end is None else float(_number(notation(end))) for end in self.part.within)
         if low is None:
-            # The least number above zero: a count or a length that is never nothing stays so.
-            low = 0 if are_chances or min(seen) == 0 else 5e-324 if min(seen) > 0 else -float("inf")
+            low = _JUST_ABOVE_ZERO if min(seen) > 0 else 0 if are_chances or min(seen) == 0 else -inf
+        elif low == 0 < min(seen):
+            low = _JUST_ABOVE_ZERO
         if high is None:
-            high = 1 if are_chances else -5e-324 if max(seen) < 0 else float("inf")
+            high = 1 if are_chances else -_JUST_ABOVE_ZERO if max(seen) < 0 else inf
         return low, high
 
     def _groupings(self) -> list[list[range]]:
@@ -115,8 +128,8 @@ class Numbers(Family[Table]):
         columns = [range(start, size, width) for start in range(width)]
         return [groups for groups in (rows, columns, [range(size)]) if len(groups[0]) > 1]
 
-    def _sums(self, table: Table, groups: Sequence[range]) -> list[Fraction]:
-        return [round(sum(table.entries[i] for i in group) / _SLACK) * _SLACK for group in groups]
+    def _sums(self, table: Table, groups: Sequence[range]) -> list[float]:
+        return [float(f"{fsum(float(table.entries[i]) for i in group):.8g}") for group in groups]
 
     @cached_property
     def _summing_to_one(self) -> list[range]:
@@ -150,7 +163,8 @@ class Numbers(Family[Table]):
         low, high = self._range
         if not value.entries or not all(low <= x <= high for x in value.rough):
             return False
-        if self.part.kind == "integer" and value.entries[0].denominator > 1:
+        is_excused = self.part.kind != "integer" and value in self._mistakes
+        if self._is_whole and not is_excused and any(x.denominator > 1 for x in value.entries):
             return False
         if value.shape != self._answer.shape:
             is_labelled = any(getattr(self.part, name, None) for name in ("entries", "rows", "columns"))
@@ -160,33 +174,46 @@ class Numbers(Family[Table]):
     def are_alike(self, one: Table, other: Table) -> bool:
         if self._is_exact or one.width != other.width or len(one.rough) != len(other.rough):
             return one == other
-        floor = max(map(abs, one.rough)) / 10
+        least = max(map(abs, one.rough)) / 10
         return all(
-            abs(a - b) <= _APART * max(abs(a), abs(b), floor)
+            abs(a - b) <= _APART * max(abs(a), abs(b), least)
             for a, b in zip(one.rough, other.rough, strict=True)
         )
 
     def varied(self, value: Table, rng: Draw) -> Table:
-        entries, unit = list(value.entries), _unit(value, rng)
-        typical = sum(map(abs, entries)) / len(entries) or Fraction(1)
+        entries, unit = list(value.entries), _unit(value.entries, rng)
+        sizes = [abs(x) for x in value.rough]
+        typical = fsum(sizes) / len(sizes) or 1.0
         if _is_progression(self._answer) and _is_progression(value):
             start, step = entries[0], entries[1] - entries[0]
             size = len(entries) + (rng.integer(-1, 1) if rng.chance() else 0)
             start += step * rng.integer(-1, 1)
-            step += _step(step, unit, rng) if rng.chance() else 0
+            step += _step(float(step), unit, rng) if rng.chance() else 0
             return Table.of((start + step * i for i in range(size)), size)
         if self._kept_sums:
             for group in rng.sample(self._kept_sums, rng.integer(1, len(self._kept_sums))):
+                unit = _unit([entries[i] for i in group], rng)
                 for _ in range(rng.integer(1, len(group) - 1)):
                     i, j = rng.sample(group, 2)
-                    moved = _step(min(abs(entries[i]), abs(entries[j])) * 3 / 2 or typical, unit, rng)
+                    moved = _step(min(sizes[i], sizes[j]) * 1.5 or typical, unit, rng)
                     entries[i], entries[j] = entries[i] + moved, entries[j] - moved
         else:
             for i in rng.sample(range(len(entries)), rng.integer(1, (len(entries) + 2) // 2)):
-                entries[i] += _step(max(abs(entries[i]), typical / 3), unit, rng)
+                own = unit if rng.chance(40) else _unit([entries[i]], rng)
+                entries[i] += _step(max(sizes[i], typical / 3), own, rng)
+                if rng.chance(20) and not self._is_whole:
+                    # Some wrong values must be rounder than the right one.
+                    entries[i] = round(entries[i], max(0, _places(entries[i], is_exact=False) - 1))
                 if self._is_symmetric and value.shape == self._answer.shape:
                     entries[i % value.width * value.width + i // value.width] = entries[i]
-        return Table.of(entries, value.width)
+        varied = Table.of(entries, value.width)
+        if not rng.chance(70):
+            return varied
+        # Rows or entries that were equal mostly stay so, or the repeat would mark the right option.
+        if self.part.kind == "matrix":
+            first = [varied.rows[value.rows.index(row)] for row in value.rows]
+            return Table.of((x for row in first for x in row), value.width)
+        return Table.of((entries[value.rough.index(x)] for x in value.rough), value.width)
 
     def partners(self, value: Table) -> Sequence[Table]:
         entries, width = value.entries, value.width
@@ -198,7 +225,7 @@ class Numbers(Family[Table]):
         return [*found, Table.of(entries[::-1] if self.part.kind == "vector" else [2 * entries[0]], width)]
 
     def pieces(self, value: Table) -> Iterable[Hashable]:
-        return [value.shape, *((divmod(i, value.width), f"{x:.2e}") for i, x in enumerate(value.rough))]
+        return [(i, f"{x:.2e}") for i, x in enumerate(value.rough)]
 
     def likeness(self, one: Table, other: Table) -> float | None:
         return -abs(one.rough[0] - other.rough[0]) if self.part.kind in ("number", "integer") else None
@@ -206,21 +233,36 @@ class Numbers(Family[Table]):
     def length(self, value: Table) -> int:
         return sum(len(str(int(abs(x)))) + (x < 0) for x in value.rough) + 3 * len(value.rough)
 
+    @cached_property
+    def _places_seen(self) -> int:
+        return max(3, *(_places(x, self._is_exact) for x in self._answer.entries))
+
     def measures(self, value: Table) -> Sequence[float]:
-        size = sum(value.rough)
-        digits = sum(len(f"{abs(x):.2e}".split("e")[0].rstrip("0")) for x in value.rough)
+        size = fsum(value.rough)
+        digits = sum(
+            len(f"{x:.{self._places_seen}f}".rstrip("0").rstrip(".").partition(".")[2]) for x in value.rough
+        )
+        digits -= sum(x % 10 == 0 for x in value.rough)
         simplicity = sum(min(x.denominator, _PLAINLY_A_FRACTION) for x in value.entries)
         if self.part.kind in ("number", "integer"):
-            return [size, abs(size), digits, simplicity]
-        return [value.rough[0], round(size, 6), round(sum(map(abs, value.rough)), 6), digits, simplicity]
+            return [size, digits, abs(size), simplicity]
+        spread = round(fsum(map(abs, value.rough)), 6)
+        return [
+            value.rough[0],
+            digits,
+            round(size, 6),
+            spread,
+            simplicity,
+            len(set(value.rough)),
+            value.width,
+        ]
 
     def shown(self, values: Sequence[Table]) -> list[str]:
         """Decimals with the same number of places, so that the exact one does not stand out."""
         largest = max(abs(x) for value in values for x in value.rough)
         power = Decimal(f"{largest:.8e}").adjusted() if 0 < largest < 1e-4 else 0
         tables = [[[x * 10**-power for x in row] for row in value.rows] for value in values]
-        figures = 6 if self._is_exact else 3
-        places = max(_places(x, figures) for rows in tables for row in rows for x in row)
+        places = max(_places(x, self._is_exact) for rows in tables for row in rows for x in row)
         texts = [[[_decimal(x, places) for x in row] for row in rows] for rows in tables]
         return [f"${self._laid_out(rows)}" + rf" \times 10^{{{power}}}" * bool(power) + "$" for rows in texts]
 
@@ -230,31 +272,34 @@ class Numbers(Family[Table]):
         return printing.vec(rows[0]) if self.part.kind == "vector" else rows[0][0]
 
 
-def _unit(table: Table, rng: Draw) -> Fraction:
+def _unit(entries: Sequence[Fraction], rng: Draw) -> Fraction:
     """A step that leaves numbers about as round as they are: a quarter stays a simple fraction."""
-    below = lcm(*(x.denominator for x in table.entries))
+    below = lcm(*(x.denominator for x in entries))
     if below == 1:
-        common = gcd(*(x.numerator for x in table.entries))
+        common = gcd(*(x.numerator for x in entries))
         return Fraction(rng.choice([1, 1, gcd(common, 100) if common else 1, gcd(common, 2)]))
     if below > _FINEST:
-        return Fraction(f"{max(map(abs, table.rough)):.0e}") / 100_003
-    return Fraction(1, below * (rng.choice([1, 1, 2, 5]) if below < 20 else 1))
+        return Fraction(f"{float(max(map(abs, entries))):.0e}") / 100_003
+    return Fraction(1, below * (rng.choice([1, 1, 2, 5]) if below < 10 else 1))
 
 
-def _step(size: Fraction, unit: Fraction, rng: Draw) -> Fraction:
+def _step(size: float, unit: Fraction, rng: Draw) -> Fraction:
     """Up or down by some share of `size`, in whole units."""
-    units = abs(size) * rng.integer(40, 450) / 1000 / unit
+    units = abs(size) * rng.integer(40, 450) / 1000 / float(unit)
     return unit * max(round(units), rng.choice([1, 1, 2])) * rng.choice([-1, 1])
 
 
 class Weights(Numbers):
     """Many weights are right, so the kind itself is asked about every candidate."""
 
+    unlike_is_wrong = False
+
     def __init__(self, part: Any, givens: Any) -> None:
         mistakes = [replace(mistake, answer=mistake.answer.example) for mistake in part.mistakes]
         super().__init__(Vector(part.name, part.answer.example, mistakes=mistakes, exact=True), givens)
         self._separation = part.store(part.answer)
-        self._range, self._kept_sums = (-float("inf"), float("inf")), []
+        self._is_whole = False
+        self._range, self._kept_sums = (-inf, inf), []
 
     def stored(self, value: Table) -> Stored:
         return self._separation | {"example": super().stored(value)}
