@@ -1,5 +1,6 @@
 """The `workings` command: the `command` of each module in `workings.commands`."""
 
+import gc
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -29,6 +30,7 @@ class _Workings(click.Group):
 @click.version_option(package_name="workings")
 def main() -> None:
     """A sheet for every student, exact answers and marks."""
+    gc.set_threshold(20_000)  # By default, a twentieth of a build goes on searching sympy's caches.
     # Names and maths must not stop a run on a console that lacks their characters.
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")

@@ -5,6 +5,7 @@ script again, look in the current folder (where a course may have its own `solut
 workers waiting for ever when the parent is killed.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -66,7 +67,8 @@ def _results(job: Callable[[T], R], items: Sequence[T], jobs: int | None) -> Ite
 class _Worker:
     def __init__(self, job: Callable[[Any], Any]) -> None:
         home = str(Path(__file__).resolve().parent.parent)
-        start = "import sys; sys.path[:] = sys.argv[1:]; from workings.parallel import serve; serve()"
+        start = "import sys; sys.path[:] = sys.argv[1:]; from workings.parallel import serve; "
+        start += f"serve({gc.get_threshold()[0]})"
         search_path = [entry for entry in sys.path if entry and entry != os.getcwd()]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", start, *search_path, home],
@@ -119,8 +121,9 @@ def _pooled(job: Callable[[T], R], items: Sequence[T], workers: int) -> Iterator
             yield pending.popleft().result()
 
 
-def serve() -> None:
+def serve(gc_threshold: int) -> None:
     """A worker's life: read the job, then answer items until the parent goes away."""
+    gc.set_threshold(gc_threshold)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A print in an instructor's exercise must not land among the replies.

@@ -1,5 +1,6 @@
 """The key's notation: sympy's printed form, read by our own grammar."""
 
+import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -12,6 +13,9 @@ from grader.notation.grammar import parse
 from grader.notation.limits import quoted
 from grader.notation.reals import settled
 from grader.notation.tokens import Dialect
+
+_RATIONAL = re.compile(r"-?[0-9]{1,30}(/[1-9][0-9]{0,29})?")
+"""Most of a key, and far quicker to read without the grammar."""
 
 
 @lru_cache(maxsize=4096)
@@ -28,7 +32,7 @@ def stored_formula(text: str, variables: Iterable[str]) -> Formula:
 
 @lru_cache(maxsize=8192)
 def _constant(text: str) -> Fraction:
-    return settled(value_of(_parse(text, ()), {}))
+    return Fraction(text) if _RATIONAL.fullmatch(text) else settled(value_of(_parse(text, ()), {}))
 
 
 def evaluate(text: str, variables: Mapping[str, Fraction] = MappingProxyType({})) -> Fraction:
