@@ -1,16 +1,17 @@
 """What `solve` returns: the parts of a question, each with its exact answer and named mistakes."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from inspect import Parameter, Signature
+from itertools import count
 from typing import Any, ClassVar, Literal
 
 from sympy import Add, Basic, Float, Rational, Symbol, nan, oo, sstr, zoo
 
 from exercises import printing
-from grader.kinds.base import Form, Stored
+from grader.kinds.base import Form, Place, Stored
 
 
 def notation(value: Any) -> Any:
@@ -87,6 +88,8 @@ class Part:
     """The least and most that this part's numbers could be. Beyond them, nothing is followed through."""
     total: Any = None
     """What this part's numbers must sum to, likewise."""
+    plausible: Callable[[Any], bool] | None = None
+    """For multiple choice: False for a made-up wrong option that the question's own words rule out."""
 
     def form(self) -> Form:
         chosen = {name: getattr(self, name) for name in self.settings}
@@ -103,8 +106,9 @@ class Part:
         """An answer to this part, as Markdown."""
         return printing.text(value)
 
-    def unknowns(self, fresh: Iterator[Symbol]) -> Any:
+    def unknowns(self, unknown: Callable[[Place], Symbol]) -> Any:
         """Symbols laid out like the answer, which stand for a student's own numbers in `follows`."""
+        fresh = map(unknown, count())
 
         def like(value: Any) -> Any:
             return [like(entry) for entry in value] if isinstance(value, list | tuple) else next(fresh)
@@ -196,6 +200,10 @@ class Expression(Part):
     def show(self, value: Any) -> str:
         return f"${printing.frac(value)}$"
 
+    def unknowns(self, unknown: Callable[[Place], Symbol]) -> Callable[..., Symbol]:
+        """A later `follows` calls it with a number for each variable, in the order of `domain`."""
+        return lambda *point: unknown(dict(zip(self.domain, notation(point), strict=True)))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Shape(Part):
@@ -266,6 +274,10 @@ class Set(Part):
 
     def show(self, value: Any) -> str:
         return printing.members(self.store(value))
+
+    def unknowns(self, unknown: Callable[[Place], Symbol]) -> list[Symbol]:
+        """A later `follows` gets 1 or 0 for each name of the universe. `total` fixes the set's size."""
+        return list(map(unknown, self.universe))
 
 
 @dataclass(frozen=True)

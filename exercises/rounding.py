@@ -5,6 +5,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+from grader.follow import true_number
 from grader.key import Part
 from grader.kinds.base import Stored
 from grader.notation import evaluate
@@ -25,19 +26,13 @@ def _is_rounded(part: Part) -> bool:
     return part.form["kind"] in _ROUNDED_KINDS and not part.form.get("exact")
 
 
-def _entry(answer: Stored, position: int) -> Fraction:
-    entries: list[Any] = []
-    _each(entries.append, answer)
-    return evaluate(str(entries[position]))
-
-
 def reworked(part: Part, earlier: Sequence[Part], *, rounding: bool) -> Stored | None:
     """What a part's follow-through formula gives from the true earlier answers."""
     assert part.follow is not None
     sources = {source.name: source for source in earlier}
     values = {}
-    for variable, (name, position) in part.follow.inputs.items():
-        value = _entry(sources[name].answer, position)
+    for variable, (name, place) in part.follow.inputs.items():
+        value = true_number(sources[name], place)
         values[variable] = _to_figures(value, 4) if rounding and _is_rounded(sources[name]) else value
     numbers = _each(lambda formula: evaluate(formula, values), part.follow.formula)
     if rounding and _is_rounded(part):

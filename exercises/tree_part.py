@@ -1,13 +1,15 @@
 """The part whose answer is a decision tree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from sympy import Symbol
 
 from exercises import printing
 from exercises.parts import Part
 from grader.kinds import kind_of
-from grader.kinds.base import Form, Stored
+from grader.kinds.base import Form, Place, Stored
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +36,10 @@ class Tree(Part):
 
     def show(self, value: Any) -> str:
         return printing.text(kind_of(self.form()).typed(self.store(value)))
+
+    def unknowns(self, unknown: Callable[[Place], Symbol]) -> Callable[[Mapping[str, str]], Symbol]:
+        """A later `follows` calls it with an example, and gets the position of its class in `classes`."""
+        return lambda example: unknown(dict(example))
 
 
 def _node(tree: Any) -> Stored:

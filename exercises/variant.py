@@ -4,9 +4,10 @@ import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from sympy import numbered_symbols
+from sympy import Symbol
 
 from exercises.draw import Draw, Redraw
 from exercises.exercise import Exercise
@@ -15,7 +16,7 @@ from exercises.rounding import survives_rounding
 from grader import key
 from grader.errors import AuthorError, WorkingsError
 from grader.kinds import kind_of
-from grader.kinds.base import Form
+from grader.kinds.base import Form, Place
 from solutions.errors import Refused
 
 MOST_DRAWS = 500
@@ -156,20 +157,21 @@ def _follow(part: Part, earlier: Sequence[Part]) -> key.Follow | None:
     if part.follows is None:
         return None
     sources = {source.name: source for source in earlier}
-    fresh = numbered_symbols("v")
+    places: dict[str, tuple[str, Place]] = {}
+
+    def unknown(name: str, place: Place) -> Symbol:
+        places[variable := f"v{len(places)}"] = name, place
+        return Symbol(variable)
+
     arguments: dict[str, Any] = {}
     for name in inspect.signature(part.follows).parameters:
         if name not in sources:
             raise ValueError(f"part {part.name!r} follows {name!r}, which is not an earlier part")
-        arguments[name] = sources[name].unknowns(fresh)
+        arguments[name] = sources[name].unknowns(partial(unknown, name))
     formula = part.follows(**arguments)
-    used = {symbol for entry in _flat(formula) for symbol in getattr(entry, "free_symbols", ())}
-    inputs = {
-        symbol.name: (name, position)
-        for name, unknowns in arguments.items()
-        for position, symbol in enumerate(_flat(unknowns))
-        if symbol in used
-    }
+    used = {symbol.name for entry in _flat(formula) for symbol in getattr(entry, "free_symbols", ())}
+    # A set keeps all its names, so that its size can be checked.
+    inputs = {name: at for name, at in places.items() if name in used or isinstance(at[1], str)}
     return key.Follow(inputs=inputs, formula=notation(formula)) if inputs else None
 
 

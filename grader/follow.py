@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from grader.errors import Unreadable
 from grader.key import Follow, Part, Possible
-from grader.kinds.base import Comparison
+from grader.kinds.base import Comparison, Place
 from grader.notation import evaluate
 
 Values: TypeAlias = Mapping[str, Fraction]
@@ -27,8 +27,8 @@ class Followed:
 @dataclass(frozen=True)
 class _Earlier:
     label: str
-    true: Sequence[Fraction]
-    own: Sequence[Fraction]
+    true: Values
+    own: Values
     is_wrong: bool
 
 
@@ -38,12 +38,12 @@ def follow_through(part: Part, value: Any, answers: Iterable[tuple[Part, str]]) 
     if follow is None:
         return None
     names = {name for name, _ in follow.inputs.values()}
-    earlier = {other.name: _earlier(other, text) for other, text in answers if other.name in names}
+    earlier = {other.name: _earlier(other, text, follow) for other, text in answers if other.name in names}
     usable = {name: answer for name, answer in earlier.items() if answer}
     if usable.keys() != names:
         return None
-    true = {variable: usable[name].true[at] for variable, (name, at) in follow.inputs.items()}
-    own = {variable: usable[name].own[at] for variable, (name, at) in follow.inputs.items()}
+    true = {variable: usable[name].true[variable] for variable, (name, _) in follow.inputs.items()}
+    own = {variable: usable[name].own[variable] for variable, (name, _) in follow.inputs.items()}
     wrong = [variable for variable, (name, _) in follow.inputs.items() if usable[name].is_wrong]
     result = _work_out(follow, own)
     if own == true or result is None:
@@ -68,21 +68,40 @@ def follow_through(part: Part, value: Any, answers: Iterable[tuple[Part, str]]) 
     return Followed(max(comparisons, key=lambda one: one.credit), tuple(answer.label for answer in used))
 
 
-def _earlier(part: Part, text: str) -> _Earlier | None:
+def true_number(part: Part, place: Place) -> Fraction:
+    """What the key's own answer has at a place."""
+    if isinstance(place, int):
+        return evaluate(str(_flat(part.answer)[place]))
+    kind = part.kind
+    return kind.probe(kind.read(kind.typed(part.answer)).value, place)
+
+
+def _earlier(part: Part, text: str, follow: Follow) -> _Earlier | None:
     """An earlier answer, or None if it is impossible. The true one stands in where there is none to use."""
     kind = part.kind
     if part.answer == "error":
         return None
-    true = [evaluate(str(entry)) for entry in _flat(part.answer)]
+    places = {variable: place for variable, (name, place) in follow.inputs.items() if name == part.name}
+    true = {variable: true_number(part, place) for variable, place in places.items()}
     try:
         value = kind.read(text).value
-        own = kind.numbers(value)
         is_wrong = kind.compare(value, part.answer).credit != 1
     except Unreadable:
         return _Earlier(part.label, true, true, is_wrong=False)
-    if own is None or len(own) != len(true) or (is_wrong and not _is_possible(own, part.possible)):
+    if positions := {variable: place for variable, place in places.items() if isinstance(place, int)}:
+        numbers = kind.numbers(value)
+        if numbers is None or len(numbers) != len(_flat(part.answer)):
+            return None
+        own = {variable: numbers[position] for variable, position in positions.items()}
+    else:
+        try:
+            own = {variable: kind.probe(value, place) for variable, place in places.items()}
+        except (ArithmeticError, ValueError, Unreadable):
+            return None
+        numbers = list(own.values())
+    if is_wrong and not (kind.leaves_work(value) and _is_possible(numbers, part.possible)):
         return None
-    return _Earlier(part.label, true, list(own), is_wrong)
+    return _Earlier(part.label, true, own, is_wrong)
 
 
 def _is_possible(numbers: Sequence[Fraction], possible: Possible | None) -> bool:

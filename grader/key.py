@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from grader.errors import WorkingsError
 from grader.files import file_name, write_atomically
 from grader.kinds import kind_of
-from grader.kinds.base import Form, Kind, Stored
+from grader.kinds.base import Form, Kind, Place, Stored
 
 FORMAT = 1
 FUNCTION = "function"
@@ -54,8 +54,8 @@ class Possible(Record):
 class Follow(Record):
     """How a part's answer comes from earlier parts of its question."""
 
-    inputs: dict[str, tuple[str, int]]
-    """For each variable of the formula: an earlier part's name, and a position among its numbers."""
+    inputs: dict[str, tuple[str, Place]]
+    """For each variable of the formula: an earlier part's name, and where in its answer the number is."""
     formula: Any
     """Text in the key's notation, or nested lists of it."""
 

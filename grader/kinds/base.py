@@ -8,6 +8,8 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from pydantic import ConfigDict
 
+from grader.errors import AuthorError
+
 V = TypeVar("V")
 
 Stored: TypeAlias = Any
@@ -15,6 +17,10 @@ Stored: TypeAlias = Any
 
 Form: TypeAlias = dict[str, Any]
 """A kind as plain JSON: {"kind": its name, **its fields}. Students see it, so it holds no answer."""
+
+Place: TypeAlias = int | str | dict[str, str]
+"""Where follow-through takes a number from an answer: a position among its numbers, a name that a set may
+hold, or an input to a formula or a tree."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,14 @@ class Kind(ABC, Generic[V]):
     def numbers(self, value: V) -> Sequence[Fraction] | None:
         """The numbers in an answer, row by row, where it consists of numbers."""
         return None
+
+    def probe(self, value: V, place: Any) -> Fraction:
+        """For follow-through from an answer that is not numbers: what it gives at a `Place`."""
+        raise AuthorError(f"Nothing can be followed through from an answer of the kind {self.name!r}.")
+
+    def leaves_work(self, value: V) -> bool:
+        """Whether such an answer, though wrong, leaves a later part something to work out."""
+        return True
 
     def derived(self, numbers: Any) -> Stored | None:
         """The answer that a follow-through formula stands for, given its `Fraction`s (nested as it is).

@@ -12,7 +12,7 @@ from grader.notation.evaluation import Point, equal
 from grader.notation.formula import Formula, show
 from grader.notation.grammar import parse
 from grader.notation.quantities import value_in_any_base
-from grader.notation.reals import Real
+from grader.notation.reals import Real, settled
 from grader.notation.statements import last_of_agreeing, sides
 from grader.notation.stored import stored_formula, stored_number
 from grader.notation.tokens import Dialect, LogBase
@@ -90,6 +90,13 @@ class Expression(Kind[Formula]):
 
     def confusable(self, other: Stored, expected: Stored) -> bool:
         return self._same(stored_formula(str(other), self.variables), self._stored(expected))
+
+    def probe(self, value: Formula, place: dict[str, str]) -> Fraction:
+        return settled(value_in_any_base(value, {name: stored_number(x) for name, x in place.items()}))
+
+    def leaves_work(self, value: Formula) -> bool:
+        first, *others = (found for point in self.points if (found := _value(value, point)) is not None)
+        return not all(equal(first, other) for other in others)
 
 
 def _value(formula: Formula, point: Point) -> Real | None:

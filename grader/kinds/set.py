@@ -84,6 +84,12 @@ class Set(Kind[tuple[str, ...]]):
     def typed(self, expected: Stored) -> str:
         return "{" + ", ".join(map(str, expected)) + "}"
 
+    def probe(self, value: tuple[str, ...], place: str) -> Fraction:
+        return Fraction(place in value)
+
+    def leaves_work(self, value: tuple[str, ...]) -> bool:
+        return bool(value)
+
     def derived(self, numbers: Any) -> Stored | None:
         """The members of the universe whose scores are positive. A score of zero is a tie."""
         if not isinstance(numbers, list | tuple) or len(numbers) != len(self.universe):

@@ -67,6 +67,12 @@ class Tree(Kind[Node]):
     def confusable(self, other: Stored, expected: Stored) -> bool:
         return self.compare(self._stored(other), expected).credit == 1
 
+    def probe(self, value: Node, place: dict[str, str]) -> Fraction:
+        return Fraction(self.classes.index(_classify(value, place)))
+
+    def leaves_work(self, value: Node) -> bool:
+        return not isinstance(value, str)
+
     def _written(self, node: Node) -> str:
         if isinstance(node, str):
             return node

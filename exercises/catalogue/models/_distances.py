@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
-from sympy import Add, Expr, Function, Rational, sqrt
+from sympy import Add, Expr, Rational, sqrt
 
+from exercises.catalogue.models._following import sign
 from exercises.draw import Draw
 from exercises.parts import Mistake, Set, Vector, following
 from exercises.values import Exact
@@ -19,9 +20,6 @@ Points: TypeAlias = Annotated[list[Point], Field(min_length=2, max_length=12)]
 DISTANCES = {"euclidean": squared_euclidean, "manhattan": manhattan}
 OTHER: dict[Metric, Metric] = {"euclidean": "manhattan", "manhattan": "euclidean"}
 WRONG_METRIC = "This comes from the other distance. Euclidean squares the differences; Manhattan does not."
-
-# Left undefined, because sympy's own sign is slow to find that it cannot be simplified.
-sign = Function("sign")
 
 
 def draw_points(rng: Draw, count: int, around: Sequence[Rational]) -> list[list[Rational]]:
@@ -106,6 +104,7 @@ class Search:
             name,
             row_numbers(self.nearest),
             universe=row_numbers(range(len(self.points))),
+            total=self.k,
             follows=following([after], lambda distances: margins(distances, self.k)),
             mistakes=[
                 Mistake(row_numbers(self.other.nearest), WRONG_METRIC, sometimes=True),

@@ -1,8 +1,10 @@
+from collections.abc import Callable
 from typing import Annotated, Any, Self
 
 from pydantic import Field
-from sympy import Symbol
+from sympy import Expr, Symbol
 
+from exercises.catalogue.models._following import cramer, sign
 from exercises.catalogue.models._polynomials import Coefficients, polynomial, typeset
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
@@ -44,6 +46,16 @@ class Gradient:
         symbols = list(map(Symbol, self.variables))
         return typeset(polynomial(self.coefficients, *symbols), symbols)
 
+    def _own_critical_point(
+        self, by_first: Callable[..., Expr], by_second: Callable[..., Expr]
+    ) -> list[Expr]:
+        """For follow-through: where the student's two derivatives, taken to be linear, are both zero."""
+        at_zero = [by_first(0, 0), by_second(0, 0)]
+        slopes = [[f(1, 0) - c, f(0, 1) - c] for f, c in zip((by_first, by_second), at_zero, strict=True)]
+        # This is 0, and nothing follows, where their slips leave no simultaneous equations to solve.
+        coupled = sign(slopes[0][1] ** 2 + slopes[1][0] ** 2) if self.coefficients.get("xy") else 1
+        return [-entry / coupled for entry in cramer(slopes, at_zero)]
+
     def solve(self) -> Solution:
         x, y = symbols = list(map(Symbol, self.variables))
         f, cross = polynomial(self.coefficients, x, y), self.coefficients.get("xy", 0)
@@ -83,6 +95,7 @@ class Gradient:
                 slope,
                 entries=self.variables,
                 cancels=True,
+                follows=lambda by_first, by_second: [by_first(*self.point), by_second(*self.point)],
                 mistakes=[
                     Mistake([-entry for entry in slope], "This points downhill. The gradient points uphill."),
                     Mistake(at(self.point[::-1]), "The two coordinates of the point are swapped."),
@@ -108,14 +121,21 @@ class Gradient:
             slips = [Mistake([-u, -v], signs), Mistake([v, u], swapped)]
             parts.append(
                 Vector(
-                    "critical_point", [u, v], marks=2, entries=self.variables, cancels=True, mistakes=slips
+                    "critical_point",
+                    [u, v],
+                    marks=2,
+                    entries=self.variables,
+                    cancels=True,
+                    follows=self._own_critical_point,
+                    mistakes=slips,
                 )
             )
+        square = 2 * self.coefficients["y^2"]
         working = {
             "partials": [typeset(partial, symbols) for partial in partials],
             "substituted": [typeset(partial, symbols, at=self.point) for partial in partials],
-            "line": typeset(critical.line, symbols),
-            "equation": typeset(critical.equation, symbols),
+            "factors": (square, cross),
+            "equation": typeset(critical.equation * (square if cross else 1), symbols),
             "critical": critical.points,
         }
         return Solution(parts, working)

@@ -5,6 +5,7 @@ from math import prod
 from typing import Annotated, Any, Self
 
 from pydantic import Field
+from sympy import Expr
 
 from exercises.catalogue.models._tree_stories import CLASSES, FEATURES, TARGETS, draw_features
 from exercises.draw import Draw, require
@@ -95,7 +96,8 @@ class Id3:
     def solve(self) -> Solution:
         tree, steps = self._grown()
         root = steps[0].splits
-        path, prediction = classify(tree, dict(zip(self.header, self.query, strict=False)))
+        query, classes = dict(zip(self.header, self.query, strict=False)), self.values[-1]
+        path, prediction = classify(tree, query)
         gains = [{name: information_gain(split) for name, split in step.splits.items()} for step in steps]
         left = [conditional_entropy(split) for split in root.values()]
 
@@ -130,7 +132,12 @@ class Id3:
                 tree,
                 *(Mistake(self._grown(choose=rule)[0], why, sometimes=True) for rule, why in wrong_rules),
             ),
-            Choice("prediction", prediction, options=self.values[-1]),
+            Choice(
+                "prediction",
+                prediction,
+                options=classes,
+                follows=lambda tree: _favouring(tree(query), classes),
+            ),
         ]
         working = {
             "nodes": list(zip(steps, gains, strict=True)),
@@ -140,6 +147,11 @@ class Id3:
             "path": path,
         }
         return Solution(parts, working)
+
+
+def _favouring(position: Expr, classes: list[str]) -> list[Expr]:
+    """For follow-through: scores that are highest for the class at this position."""
+    return [-((position - i) ** 2) for i in range(len(classes))]
 
 
 def _draw_rows(rng: Draw, features: dict[str, list[str]], count: int) -> list[list[str]]:

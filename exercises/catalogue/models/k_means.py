@@ -8,7 +8,8 @@ from exercises.catalogue.models._distances import Point, Points, row_numbers
 from exercises.catalogue.models._sizes import agreed, width
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Matrix, Mistake, Number, Part, Set, Solution
+from exercises.parts import Matrix, Mistake, Number, Part, Set, Solution, following
+from solutions.linear import dot
 from solutions.neighbours import assign, centroid, is_clear_cut, manhattan, squared_euclidean
 
 NAMES = "ABCD"
@@ -71,6 +72,18 @@ class KMeans:
         nearest = assign(self.points, self.centres, **metric)
         return [[i for i, own in enumerate(nearest) if own == j] for j in range(len(self.centres))]
 
+    def _own_centres(self, *asked: list[Expr]) -> list[list[Expr]]:
+        columns = list(zip(*self.points, strict=True))
+        return [[dot(held, column) / Add(*held) for column in columns] for held in _with_last(asked)]
+
+    def _own_cost(self, centres: list[list[Expr]], *asked: list[Expr]) -> Expr:
+        return Add(
+            *(
+                dot(held, [squared_euclidean(point, centre) for point in self.points])
+                for held, centre in zip(_with_last(asked), centres, strict=True)
+            )
+        )
+
     def solve(self) -> Solution:
         clusters = self._clusters()
         members = [[self.points[i] for i in cluster] for cluster in clusters]
@@ -82,11 +95,12 @@ class KMeans:
         def cost(centres: Sequence[Sequence[Expr]]) -> Expr:
             return Add(*(term for terms in costs(centres) for term in terms))
 
+        asked = [f"cluster_{name.lower()}" for name in self.names[:-1]]
         numbers = row_numbers(range(len(self.points)))
         # The last cluster is what the others leave.
         parts: list[Part] = [
             Set(
-                f"cluster_{name.lower()}",
+                name,
                 row_numbers(cluster),
                 marks=2,
                 universe=numbers,
@@ -99,9 +113,7 @@ class KMeans:
                     ),
                 ],
             )
-            for name, cluster, slip in zip(
-                self.names[:-1], clusters, self._clusters(distance=manhattan), strict=False
-            )
+            for name, cluster, slip in zip(asked, clusters, self._clusters(distance=manhattan), strict=False)
         ]
         parts += [
             Matrix(
@@ -110,6 +122,7 @@ class KMeans:
                 marks=2,
                 rows=self.names,
                 columns=[f"x{i + 1}" for i in range(len(moved[0]))],
+                follows=following(asked, self._own_centres),
                 mistakes=[
                     Mistake(
                         [list(map(sum, zip(*xs, strict=True))) for xs in members],
@@ -124,7 +137,7 @@ class KMeans:
             Number(
                 "cost",
                 cost(moved),
-                follows=lambda centres: cost(centres),
+                follows=following(["centres", *asked], self._own_cost),
                 mistakes=[
                     Mistake(
                         cost(self.centres), "This measures to the starting centres, not the updated ones."
@@ -140,3 +153,8 @@ class KMeans:
             "costs": costs(moved),
         }
         return Solution(parts, working)
+
+
+def _with_last(asked: Sequence[list[Expr]]) -> list[list[Expr]]:
+    """For follow-through: each cluster as 1 or 0 for every point. The last holds what the others leave."""
+    return [*asked, [1 - Add(*taken) for taken in zip(*asked, strict=True)]]

@@ -14,8 +14,8 @@ from exercises.catalogue.models._distances import (
     draw_points,
     draw_query,
     margins,
-    sign,
 )
+from exercises.catalogue.models._following import sign
 from exercises.catalogue.models._sizes import agreed, length, width
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
@@ -31,7 +31,7 @@ CLASSES = {
     "songs": ["folk", "jazz"],
     "customers": ["leaves", "stays"],
 }
-_TRIES = 30
+_TRIES = 60
 
 
 @exercise("knn-classification", topic="Nearest neighbours", title="Classifying by nearest neighbours")
@@ -72,6 +72,9 @@ class KnnClassification:
             raise Refused("the labels need at least two classes")
         metrics: list[Metric] = ["euclidean", "manhattan"] if metric == "both" else [metric]
         story = rng.choice(CLASSES)
+        # Left to chance, the metrics mostly agree, and one's answers could be copied for the other.
+        contrast = metric == "both" and rng.chance(75)
+        clear = None
         for _ in range(_TRIES):
             at = query or draw_query(rng, points)
             givens = cls(
@@ -83,9 +86,12 @@ class KnnClassification:
                 metrics,
             )
             if not (tie := givens._tie()):
-                break
-        require(not tie, tie)
-        return givens
+                clear, search = givens, givens._search(metrics[0])
+                if not contrast or set(search.nearest) != set(search.other.nearest):
+                    break
+        require(clear, tie)
+        assert clear
+        return clear
 
     @property
     def classes(self) -> list[str]:
@@ -110,11 +116,10 @@ class KnnClassification:
                 return f"the {tied} is tied for k = {search.k} and metric {search.metric}"
         return ""
 
-    def _votes(self, distances: Sequence[Expr], k: int) -> list[Expr]:
-        """For follow-through: twice the votes of each class."""
-        counted = [1 + sign(margin) for margin in margins(distances, k)]
+    def _votes(self, chosen: Sequence[Expr]) -> list[Expr]:
+        """For follow-through: the votes of each class, given 1 for each neighbour and 0 for the rest."""
         return [
-            Add(*(vote for vote, label in zip(counted, self.labels, strict=True) if label == name))
+            Add(*(vote for vote, label in zip(chosen, self.labels, strict=True) if label == name))
             for name in self.classes
         ]
 
@@ -124,9 +129,13 @@ class KnnClassification:
             slips.insert(
                 0, Mistake(self.labels[search.nearest[0]], "All k neighbours vote, not just the nearest.")
             )
-        follows = following(
-            [f"{search.metric}_distances"], lambda distances: self._votes(distances, search.k)
-        )
+        if search.k == self.k:
+            follows = following([f"{search.metric}_neighbours"], self._votes)
+        else:
+            follows = following(
+                [f"{search.metric}_distances"],
+                lambda distances: self._votes([(1 + sign(m)) / 2 for m in margins(distances, search.k)]),
+            )
         return Choice(name, self._winners(search)[0], options=self.classes, follows=follows, mistakes=slips)
 
     def solve(self) -> Solution:

@@ -11,8 +11,6 @@ from exercises.catalogue.models._distances import (
     Search,
     draw_points,
     draw_query,
-    margins,
-    sign,
 )
 from exercises.catalogue.models._sizes import agreed, length, width
 from exercises.draw import Draw, require
@@ -80,9 +78,7 @@ class KnnRegression:
             Number(
                 "prediction",
                 mean(chosen),
-                follows=lambda distances: (
-                    dot([1 + sign(m) for m in margins(distances, k)], self.targets) / (2 * k)
-                ),
+                follows=lambda neighbours: dot(neighbours, self.targets) / k,
                 mistakes=[
                     Mistake(
                         mean(self.targets),

@@ -1,8 +1,9 @@
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field
 from sympy import Rational
 
+from exercises.catalogue.models._following import cramer
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
 from exercises.parts import Matrix, Mistake, Number, Solution, Vector
@@ -77,7 +78,7 @@ class LeastSquares:
                 marks=2,
                 entries=["w0", "w1"],
                 cancels=True,
-                follows=_by_cramers_rule,
+                follows=lambda gram, moments: cramer(gram, moments),
                 mistakes=[
                     Mistake(weights[::-1], "The order is reversed. The intercept comes first."),
                     Mistake([0, moments[1] / squares], "This line is forced through the origin."),
@@ -100,12 +101,6 @@ class LeastSquares:
         ]
         line = [(x, dot(weights, [1, x])) for x in (min(*xs, self.query), max(*xs, self.query))]
         return Solution(parts, working={"determinant": determinant, "line": line})
-
-
-def _by_cramers_rule(gram: Any, moments: Any) -> list[Any]:
-    (a, b), (c, d) = gram
-    u, v = moments
-    return [(d * u - b * v) / (a * d - b * c), (a * v - c * u) / (a * d - b * c)]
 
 
 def _drawn(rng: Draw, count: int) -> list[tuple[Rational, Rational]]:

@@ -108,7 +108,10 @@ class Sigmoid:
                 "slope",
                 w * mu * (1 - mu),
                 log_base="e",
-                follows=lambda probability: w * probability * (1 - probability),
+                # It can be worked from either part, so a slip in each scales it.
+                follows=lambda probability, sigmoid_derivative: (
+                    sigmoid_derivative(self.x) * probability * (1 - probability) / (mu * (1 - mu))
+                ),
                 mistakes=[
                     Mistake(mu * (1 - mu), no_chain),
                     Mistake(w * z * (1 - z), "The rule is σ(z)(1 − σ(z)), not z(1 − z)."),

@@ -3,7 +3,8 @@ import re
 import numpy as np
 import pytest
 
-from tests.exercises.models.reading import after, python
+from grader.marking import mark_answer
+from tests.exercises.models.reading import after, followed, python
 from tests.exercises.support import seen, variants
 from workings import WorkingsError
 
@@ -47,3 +48,19 @@ def test_a_pinned_function_may_have_irrational_critical_points():
 def test_senseless_functions_are_refused_with_the_reason(coefficients, reason):
     with pytest.raises(WorkingsError, match=reason):
         seen("gradient", coefficients=coefficients)
+
+
+def test_the_gradient_and_critical_point_follow_from_the_students_own_derivatives():
+    variant = seen("gradient", coefficients={"x^2": 1, "xy": 1, "y^2": 1, "x": -7, "y": -8}, point=[3, 4])
+    slip = {"by_first": "2x + y + 7", "by_second": "x + 2y - 8"}
+    assert followed(variant, "gradient", [17, 3], **slip)
+    assert followed(variant, "critical_point", [-7.33, 7.67], **slip)
+    assert not followed(variant, "gradient", [18, 3], **slip)
+
+
+def test_nothing_follows_from_derivatives_that_leave_no_work_or_have_no_value():
+    variant = seen("gradient", coefficients={"x^2": 1, "xy": 1, "y^2": 1, "x": -7, "y": -8}, point=[3, 4])
+    assert not followed(variant, "gradient", [5, 7], by_first="5", by_second="x - x + 7")
+    assert not followed(variant, "critical_point", [3.5, 4], by_first="2x - 7", by_second="2y - 8")
+    earlier = [(variant.part("by_first"), "1/(x - 3)"), (variant.part("by_second"), "")]
+    assert mark_answer(variant.part("gradient"), "5, 7", earlier).verdict == "incorrect"

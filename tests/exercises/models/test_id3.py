@@ -3,6 +3,7 @@ from math import log
 import pytest
 from sklearn.metrics import mutual_info_score
 
+from tests.exercises.models.reading import followed
 from tests.exercises.support import seen, variants
 from workings import WorkingsError
 
@@ -55,6 +56,14 @@ def test_play_tennis_gives_mitchells_tree():
     assert variant.mark("tree", tree).verdict == "correct"
     assert variant.value("gains") == pytest.approx([0.246, 0.029, 0.151, 0.048], abs=1e-3)
     assert variant.exact("prediction") == "no"
+
+
+def test_the_prediction_follows_from_the_students_own_tree_if_it_has_a_test():
+    query = {"Outlook": "sunny", "Temperature": "hot", "Humidity": "high", "Wind": "strong"}
+    variant = seen("id3", table=TENNIS, query=query)
+    assert followed(variant, "prediction", "yes", tree="Wind(strong: yes, weak: no)")
+    assert not followed(variant, "prediction", "yes", tree="Wind(strong: no, weak: yes)")
+    assert not followed(variant, "prediction", "yes", tree="yes")
 
 
 def test_ties_and_empty_branches_follow_the_rules_that_the_sheet_states():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.cluster.vq import kmeans2
 
-from tests.exercises.models.reading import after, floats
+from tests.exercises.models.reading import after, floats, followed
 from tests.exercises.support import figures, seen, variants
 from workings import WorkingsError
 
@@ -31,3 +31,12 @@ def test_the_printed_points_give_scipys_step_and_rounded_working_is_right(k):
 def test_senseless_givens_are_refused_with_the_reason(centres, reason):
     with pytest.raises(WorkingsError, match=reason):
         seen("k-means", points=[[1], [2], [5]], centres=centres)
+
+
+def test_centres_and_cost_follow_from_the_students_own_clusters():
+    variant = seen("k-means", points=[[1], [2], [6], [9], [13]], centres=[[0], [10]])
+    assert followed(variant, "centres", [[3], [11]], cluster_a="1, 2, 3")
+    assert followed(variant, "cost", 22, cluster_a="1, 2, 3", centres=[[3], [11]])
+    assert followed(variant, "cost", 26, cluster_a="1, 2", centres=[[2], [9]])
+    assert not followed(variant, "centres", [[0], [6.2]], cluster_a="{}")
+    assert not followed(variant, "centres", [[6.2], [0]], cluster_a="1, 2, 3, 4, 5")

@@ -43,7 +43,7 @@ def test_the_courses_example_says_no_for_one_neighbour_and_for_three():
 def test_neighbours_and_votes_follow_from_the_students_own_distances():
     variant, own = seen("knn-classification", **COURSE), [27.89, 17.49, 1.98, 5.09]
     assert followed(variant, "euclidean_neighbours", "2, 3, 4", euclidean_distances=own)
-    assert followed(variant, "euclidean_vote", "yes", euclidean_distances=own)
+    assert followed(variant, "euclidean_vote", "yes", euclidean_neighbours="2, 3, 4")
     assert followed(variant, "nearest_class", "yes", euclidean_distances=own)
 
 
@@ -62,3 +62,8 @@ def test_neighbours_and_votes_follow_from_the_students_own_distances():
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
     with pytest.raises(WorkingsError, match=reason):
         seen("knn-classification", **options)
+
+
+def test_the_two_metrics_usually_pick_different_neighbours():
+    drawn = variants("knn-classification", 30)
+    assert sum(v.exact("euclidean_neighbours") != v.exact("manhattan_neighbours") for v in drawn) > 15

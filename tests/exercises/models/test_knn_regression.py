@@ -20,11 +20,20 @@ def test_the_printed_table_gives_scikit_learns_neighbours_and_prediction():
     assert len(metrics) == 2
 
 
-def test_the_mean_of_all_is_recognised_and_own_distances_are_followed():
+def test_the_mean_of_all_is_recognised_and_own_neighbours_are_followed():
     variant = seen("knn-regression", **LINE)
     assert variant.exact("prediction") == knn_regress(**LINE) == 15
     assert "all the rows" in variant.mark("prediction", 40).message
-    assert followed(variant, "prediction", 35, distances=[1, 40, 16, 81])
+    assert followed(variant, "neighbours", "1, 3", distances=[1, 40, 16, 81])
+    assert followed(variant, "prediction", 35, neighbours="1, 3")
+
+
+@pytest.mark.parametrize(
+    ("neighbours", "prediction"), [("3", 30), ("3", 60), ("1, 2, 3", 45), ("1, 3, 4", 35)]
+)
+def test_nothing_follows_from_the_wrong_number_of_neighbours(neighbours, prediction):
+    variant = seen("knn-regression", **LINE | {"targets": [10, 20, 60, 0]})
+    assert not followed(variant, "prediction", prediction, neighbours=neighbours)
 
 
 @pytest.mark.parametrize(

@@ -40,3 +40,11 @@ def test_a_missing_chain_rule_is_recognised_and_a_wrong_logit_is_followed():
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
     with pytest.raises(WorkingsError, match=reason):
         seen("sigmoid", **options)
+
+
+def test_the_slope_follows_from_a_wrong_probability_or_a_wrong_derivative():
+    variant = seen("sigmoid", weight=2, bias=-1, x=1, p=0.8)
+    right, no_chain = "2σ(2x-1)(1 - σ(2x-1))", "σ(2x-1)(1 - σ(2x-1))"
+    assert followed(variant, "slope", 0.21, probability=0.881, sigmoid_derivative=right)
+    assert followed(variant, "slope", 0.197, probability=0.731, sigmoid_derivative=no_chain)
+    assert not followed(variant, "slope", 0.197, probability=0.731, sigmoid_derivative=right)
