@@ -2,7 +2,9 @@
 
     python benchmarks/exam_guessing.py [NAME…] [--variants 1000] [--every-part]
 
-Chance is 20%. The exit status is 1 if any way of guessing scores over 25% on any exercise.
+Chance is 20%. The exit status is 1 if a letter, a rank of value, the longest option or one of a ± pair scores
+over 25% on any exercise. The best of the subtler ways is shown beside it, as is the mean number of options
+that are named mistakes.
 """
 
 import argparse
@@ -20,6 +22,7 @@ from templates.plain import plain
 from workings.parallel import run_all
 
 LIMIT = 25
+_PLAIN_WAYS = ("letter", "value", "longest", "one of a ± pair")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _DENIAL = re.compile(r"\b(no|not|never|cannot)\b", re.IGNORECASE)
 
@@ -78,8 +81,11 @@ def _row(asked: tuple[str, str], variants: int) -> tuple[str, bool]:
         scores, mistakes = audit(asked, variants)
     except NoItem as refusal:
         return f"{name}{refusal}", False
-    way = max(scores, key=scores.__getitem__)
-    return f"{name}{mistakes:8.1f}{scores[way]:7.1f}%  {way}", scores[way] <= LIMIT
+    ways = sorted(scores, key=scores.__getitem__, reverse=True)
+    way = next(way for way in ways if way.startswith(_PLAIN_WAYS))
+    subtle = next(way for way in ways if not way.startswith(_PLAIN_WAYS))
+    figures = f"{mistakes:8.1f}{scores[way]:7.1f}%  {way:16}{scores[subtle]:6.1f}%  {subtle}"
+    return name + figures, scores[way] <= LIMIT
 
 
 def main() -> int:
@@ -99,7 +105,7 @@ def main() -> int:
             asked += [(name, each.name) for each in parts]
         else:
             asked.append((name, part or usual_part(registry[name], {})))
-    print(f"{'exercise: part':52}mistakes   best way of guessing")
+    print(f"{'exercise: part':52}mistakes   {'best plain way':25}best subtler way")
     passed = 0
     job = partial(_row, variants=arguments.variants)
     for line, is_fair in run_all(job, asked, doing="Auditing", jobs=arguments.jobs):

@@ -173,12 +173,14 @@ class Distribution(Vector):
 @dataclass(frozen=True, kw_only=True)
 class Matrix(_Real):
     kind = "matrix"
-    settings = (*_Real.settings, "exact", "rows", "columns")
+    settings = (*_Real.settings, "exact", "rows", "columns", "cells")
 
     exact: bool = False
     rows: Sequence[str] | None = None
     """Plain-text labels, as are `columns`. Leave both out where the shape is an answer."""
     columns: Sequence[str] | None = None
+    cells: Sequence[str] | None = None
+    """A name for each entry, row by row, by which a student may give them instead."""
 
     def show(self, value: Any) -> str:
         return f"${printing.mat(map(_short, row) for row in value)}$"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from exercises import printing
-from exercises.choices import LETTERS, NUMERALS, Item
+from exercises.choices import LETTERS, NUMERALS, STATEMENTS, Item
 from exercises.variant import Variant
 from grader.kinds.base import Form, Stored
 from templates.content import PartText, QuestionText
@@ -84,7 +84,8 @@ def item_text(
 ) -> tuple[QuestionText, QuestionText]:
     """The item as a student sees it, and with its solution. Without `letters`, options are named in full."""
     variants, asked = item.variants, item.record.asked
-    questions = [question_text(variant, number, overrides, multiple_choice=True) for variant in variants]
+    asked_names = [name for _, name in asked] or [STATEMENTS]
+    questions = [question_text(variant, number, overrides, asked=asked_names) for variant in variants]
     solved = [with_solution(*pair, overrides) for pair in zip(questions, variants, strict=True)]
     prompts = [_part(variants[case], questions[case], name).prompt for case, name in asked]
     workings = [_working(variants[case], solved[case], name) for case, name in asked]

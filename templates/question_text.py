@@ -5,7 +5,7 @@ to that part. The two blocks are rendered apart, and the question is given the g
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -76,7 +76,7 @@ def _environment(folders: tuple[Path, ...]) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(FILTERS)
-    environment.globals.update(FUNCTIONS | FIGURES, part=_part, multiple_choice=False)
+    environment.globals.update(FUNCTIONS | FIGURES, part=_part, multiple_choice=False, asks=lambda *_: True)
     return environment
 
 
@@ -115,15 +115,18 @@ def question_text(
     overrides: Path | None = None,
     prompts: Mapping[str, str] | None = None,
     *,
-    multiple_choice: bool = False,
+    asked: Collection[str] | None = None,
 ) -> QuestionText:
     """The question as a student sees it.
 
     `overrides` is a folder of the instructor's own wording, and `prompts` words the parts that they added.
-    A template can test `multiple_choice`, to leave out what it says about typing an answer.
+    `asked` names the parts of a multiple-choice item. A template can then test `multiple_choice`, to leave
+    out what it says about typing an answer, and `asks("name", …)`, to leave out what other parts need.
     """
     exercise = variant.exercise
-    values = {"multiple_choice": multiple_choice, **exercise.printable(variant.givens)}
+    values = dict(exercise.printable(variant.givens))
+    if asked is not None:
+        values = {"multiple_choice": True, "asks": lambda *names: not {*asked}.isdisjoint(names), **values}
     block = _render(variant, "solution", values, overrides)
     block.parts.update(prompts or {})
     parts = []

@@ -1,12 +1,13 @@
 """Five-option items from the parts of any typed exercise."""
 
 from exercises.choices.drawing import draw_item, usual_part
-from exercises.choices.item import LETTERS, NUMERALS, Item, Option, judged
+from exercises.choices.item import LETTERS, NUMERALS, STATEMENTS, Item, Option, judged
 from exercises.choices.making import NoItem, make_item
 
 __all__ = [
     "LETTERS",
     "NUMERALS",
+    "STATEMENTS",
     "Item",
     "NoItem",
     "Option",

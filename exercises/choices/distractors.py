@@ -15,7 +15,10 @@ from grader.errors import Unreadable
 
 _POOL = 28
 _TRIES = 160
-_MISTAKE_MERIT = 8
+_MISTAKE_MERIT = np.array([0, 60, 80, 95, 105])
+"""What a slate is worth, against its unfairness, by the number of named mistakes on it."""
+_PLAIN_TO_SEE = 6
+"""The weight of the cues that any guesser knows: size, length and a ± pair."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ def five_values(family: Family[V], record: key.Part, rng: Draw, rank: int | None
         pool.append(_Candidate(fixture, 0))
     named = np.array([candidate.is_named for candidate in pool])
     values = [candidate.value for candidate in pool]
-    merit = _MISTAKE_MERIT * named[slates].sum(axis=1)
+    merit = _MISTAKE_MERIT[named[slates].sum(axis=1)]
     return [values[i] for i in fair_slate(slates, _cues(family, values, slates), merit, rng, rank)]
 
 
@@ -47,7 +50,9 @@ def _pool(family: Family[V], record: key.Part, rng: Draw) -> list[_Candidate[V]]
         rights = []  # Asking the kind takes most of the time, and the five that are chosen are asked anyway.
 
     def offer(value: V, parent: int, is_named: bool = False) -> None:
-        if not family.is_possible(value) or any(family.are_alike(value, other.value) for other in pool):
+        if not family.is_possible(value) or not (is_named or family.is_plausible(value)):
+            return
+        if any(family.are_alike(value, other.value) for other in pool):
             return
         with suppress(Unreadable):
             if not any(kind.confusable(family.stored(value), right) for right in rights):
@@ -55,14 +60,16 @@ def _pool(family: Family[V], record: key.Part, rng: Draw) -> list[_Candidate[V]]
 
     for mistake in rng.shuffled(family.part.mistakes)[: _POOL // 4]:
         offer(family.value(mistake.answer), 0, is_named=True)
+    # A pair among the wrong options is the only cover for a pair that holds the right one.
+    named = [candidate.value for candidate in pool[1:]]
+    pairings = [i for i, partner in enumerate(family.partners(pool[0].value)) if partner in named]
     for _ in range(_TRIES):
         if len(pool) >= _POOL:
             break
         parent = 0 if rng.chance(12) else rng.integer(0, len(pool) - 1)
         value = pool[parent].value
-        # A pair among the wrong options is the only cover for a pair that holds the right one.
-        twins = family.partners(value) if parent and rng.chance(25) else ()
-        offer(rng.choice(twins) if twins else family.varied(value, rng), parent)
+        is_twin = parent and pairings and rng.chance(30)
+        offer(family.partners(value)[rng.choice(pairings)] if is_twin else family.varied(value, rng), parent)
     return pool
 
 
@@ -84,7 +91,7 @@ def _slates(pool: Sequence[_Candidate[V]], rng: Draw) -> Array:
 def _cues(family: Family[V], values: Sequence[V], slates: Array) -> list[tuple[int, Array]]:
     size, *rest = np.array([family.measures(value) for value in values]).T
     lengths = np.array([family.length(value) for value in values])
-    cues = [(3, size[slates]), (3, lengths[slates])]
+    cues = [(_PLAIN_TO_SEE, size[slates]), (_PLAIN_TO_SEE, lengths[slates])]
     cues += [(2 if i < 2 else 1, measure[slates]) for i, measure in enumerate(rest)]
     common = sharing([list(family.pieces(value)) for value in values])
     own = common.diagonal()
@@ -96,5 +103,5 @@ def _cues(family: Family[V], values: Sequence[V], slates: Array) -> list[tuple[i
     place = {value: j for j, value in enumerate(values)}
     for i, partners in enumerate(zip(*map(family.partners, values), strict=True)):
         paired = np.array([place.get(partner, -1) for partner in partners])[:, None] == np.arange(len(values))
-        cues.append((1 if i else 3, among(slates, paired | paired.T).any(axis=2)))
+        cues.append((1 if i else _PLAIN_TO_SEE, among(slates, paired | paired.T).any(axis=2)))
     return cues

@@ -69,6 +69,10 @@ class Family(ABC, Generic[V]):
         """False where a student could rule it out without solving anything."""
         return True
 
+    def is_plausible(self, value: V) -> bool:
+        """Whether the exercise lets it be made up. Its named mistakes need no such leave."""
+        return self.part.plausible is None or self.part.plausible(self.written(value))
+
     def fixture(self) -> V | None:
         """A wrong value that every item must offer."""
         return None

@@ -135,6 +135,10 @@ class Shapes(Family[Sizes]):
 
     def varied(self, value: Sizes, rng: Draw) -> Sizes:
         known = _sizes_in(self.givens) or [2, 3, 4]
+        if rng.chance(25):
+            # As if flattened or joined. Without these, no option could be larger than the largest given.
+            one, other = rng.choice(known), rng.choice(known)
+            known = [one * other, one + other]
         if isinstance(value, str) or not value:
             return tuple(rng.choice(known) for _ in range(rng.integer(1, 2)))
         sizes, i = list(value), rng.integer(0, len(value) - 1)

@@ -86,9 +86,12 @@ class Numbers(Family[Table]):
         rows = {"matrix": stored, "vector": [stored]}.get(self.part.kind, [[stored]])
         return Table.of((_number(text) for row in rows for text in row), max(1, len(rows[0]) if rows else 0))
 
-    def stored(self, value: Table) -> Stored:
-        rows = [[str(x) for x in row] for row in value.rows]
+    def written(self, value: Table) -> Any:
+        rows = value.rows
         return rows if self.part.kind == "matrix" else rows[0] if self.part.kind == "vector" else rows[0][0]
+
+    def stored(self, value: Table) -> Stored:
+        return notation(self.written(value))
 
     @cached_property
     def _answer(self) -> Table:
@@ -187,7 +190,7 @@ class Numbers(Family[Table]):
         if _is_progression(self._answer) and _is_progression(value):
             start, step = entries[0], entries[1] - entries[0]
             size = len(entries) + (rng.integer(-1, 1) if rng.chance() else 0)
-            start += step * rng.integer(-1, 1)
+            start += step * rng.integer(-1, 1) if rng.chance() else 0
             step += _step(float(step), unit, rng) if rng.chance() else 0
             return Table.of((start + step * i for i in range(size)), size)
         if self._kept_sums:

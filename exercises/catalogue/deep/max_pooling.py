@@ -1,3 +1,4 @@
+from itertools import chain
 from typing import Self
 
 from sympy import Rational
@@ -74,6 +75,7 @@ class MaxPooling:
                 max_pool(image, window, stride),
                 marks=2,
                 exact=True,
+                plausible=lambda rows: set(chain(*rows)) <= set(chain(*image)),
                 mistakes=[
                     Mistake(
                         [[Rational(sum(values), len(values)) for values in row] for row in cells],

@@ -72,7 +72,16 @@ class BayesBall:
                 Mistake(sorted(reached_by_mistake(dag, self.start, given, advice)), advice, sometimes=True)
                 for advice in COLLIDER_MISTAKES
             ]
-            parts.append(Set(name, reached, marks=2 if given else 1, universe=self.nodes, mistakes=mistakes))
+            parts.append(
+                Set(
+                    name,
+                    reached,
+                    marks=2 if given else 1,
+                    universe=self.nodes,
+                    mistakes=mistakes,
+                    plausible={self.start, *given}.isdisjoint,
+                )
+            )
             active[name] = list(shortest_trails(dag, self.start, given).values())
             blocked[name] = [
                 trail(dag, path, given)

@@ -57,6 +57,7 @@ class LocalIndependencies:
                 "parents",
                 parents,
                 universe=self.nodes,
+                plausible={node}.isdisjoint,
                 mistakes=[
                     Mistake(
                         dag.children[node], "These are the children. An arrow runs from parent to child."
@@ -69,6 +70,7 @@ class LocalIndependencies:
                 dag.non_descendants(node),
                 universe=self.nodes,
                 also=[others],
+                plausible={node}.isdisjoint,
                 mistakes=[
                     Mistake(dag.descendants(node), "These are the descendants.", True),
                     Mistake(ancestors, UNRELATED, True),

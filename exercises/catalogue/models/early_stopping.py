@@ -79,6 +79,7 @@ class EarlyStopping:
             Integer(
                 "best_epoch",
                 best + 1,
+                within=(1, len(epochs)),
                 mistakes=[
                     Mistake(
                         training.index(min(training)) + 1,
@@ -107,6 +108,7 @@ class EarlyStopping:
             Integer(
                 "stop",
                 stop + 1,
+                within=(1, len(epochs)),
                 mistakes=[
                     Mistake(
                         kept + 1, "This is the epoch whose weights are kept. Training runs on beyond it."

@@ -75,7 +75,12 @@ class NumpyRanges:
             Mistake(length - 1, "This counts the steps between the entries. The start is an entry too."),
         ]
         parts = [
-            Vector("arange", values, mistakes=[mistake for mistake in arange_mistakes if mistake.answer]),
+            Vector(
+                "arange",
+                values,
+                mistakes=[mistake for mistake in arange_mistakes if mistake.answer],
+                plausible=lambda entries: entries[0] in (values[0], values[0] + step),
+            ),
             Vector("linspace", points, mistakes=linspace_mistakes),
             Integer("length", length, mistakes=length_mistakes),
         ]
