@@ -81,7 +81,23 @@ class Vocabulary:
     def tokens(self, text: str) -> list[Token]:
         # With a space before its bracket, a feature called Size is not taken for torch.Size(...).
         text = _QUOTED.sub(r" \2 ", normalise(re.sub(r"(?<=\w)\(", " (", text)))
-        return [token for match in self._pattern.finditer(text) for token in self._tokens(match)]
+        return [
+            token
+            for match in self._pattern.finditer(self._with_plain_leaves(text))
+            for token in self._tokens(match)
+        ]
+
+    def _with_plain_leaves(self, text: str) -> str:
+        """Where the class variable is Late, the leaves "late" and "not late" are yes and no."""
+        values = (value for values in self.features.values() for value in values)
+        if (
+            not self.target
+            or not is_two_way(self.classes)
+            or find_name(self.target, [*self.features, *values])
+        ):
+            return text
+        leaf = rf"(?i)([:>→]|\bthen|\belse) *(not +)?{re.escape(self.target)}(?= *(?:[,;.)\]}}\n]|else\b|$))"
+        return re.sub(leaf, lambda m: f"{m[1]} {meaning('no' if m[2] else 'yes', self.classes)}", text)
 
     def _tokens(self, match: re.Match[str]) -> Iterator[Token]:
         if match["other"]:

@@ -1,11 +1,14 @@
 """A table of numbers."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from grader.kinds._array import Array, Table
+from grader.errors import AuthorError, Unreadable
+from grader.kinds._array import Array, Table, size
 from grader.kinds.base import Entry
-from grader.notation.tables import Names
+from grader.notation.arrays import Cells
+from grader.notation.tables import Names, named_table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +18,13 @@ class Matrix(Array):
 
     rows: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
+    cells: tuple[str, ...] = ()
+    """A name for each entry, row by row, where they have names of their own: TP, FN, FP, TN."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.cells and len(self.cells) != len(self.rows) * len(self.columns):
+            raise AuthorError("To name a matrix's cells, label its rows and columns and name every cell.")
 
     def hint(self) -> str:
         numbers = " of worked-out numbers" if self.evaluated else ""
@@ -34,6 +44,14 @@ class Matrix(Array):
 
     def labels(self) -> tuple[Names, Names]:
         return self.rows, self.columns
+
+    def _named(self, text: str) -> Cells | None:
+        if self.cells and all(cell.casefold() in text.casefold() for cell in self.cells):
+            with suppress(Unreadable):
+                if (named := named_table(text, self.cells, ())) and size(named) == [1] * len(self.cells):
+                    entries = (entry for (entry,) in named)
+                    return [[next(entries) for _ in self.columns] for _ in self.rows]
+        return super()._named(text)
 
     def as_rows(self, stored: Any) -> Any:
         return stored

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Kind, Reading, Stored
 from grader.notation import find_name, match_name, normalise, quoted, split_names, split_outside
-from grader.notation.quantities import find_name_or_number, number_in
+from grader.notation.quantities import ITEM, find_name_or_number, number_in
 from grader.notation.statements import DOUBT, last_of_agreeing, sides, without_full_stop
 
 _EMPTY = re.compile(
@@ -23,6 +23,7 @@ _UNION = re.compile("∪")
 _EITHER_SIGN = re.compile(r"± ?([^\s,;}\]]+)")
 _REPEATED_LEAD_IN = re.compile(r"([^\W\d]\w*) ?= ?[^=]+(?:,|and) *\1 ?=")
 _PADDING = re.compile(r"^(?:frozen)?set(?=\(.+\))|^(?:only|just|both|nodes?) | only$", re.IGNORECASE)
+_NUMBERED = re.compile(rf"(?<!\w)(?:the )?{ITEM}(?=\d)", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d][\w'^(){}-]*")
 
 
@@ -37,6 +38,8 @@ class Set(Kind[tuple[str, ...]]):
 
     def read(self, text: str) -> Reading[tuple[str, ...]]:
         text = _EITHER_SIGN.sub(r"\1, -\1", normalise(text)).replace("∈", "=")
+        if self.universe and all(map(str.isdigit, self.universe)):
+            text = _NUMBERED.sub("", text)
         try:  # a name may itself look like a lead-in: "X=1"
             members = self._members(without_full_stop(text))
         except Unreadable:

@@ -40,9 +40,11 @@ class Tree(Kind[Node]):
         return Vocabulary(self.features, self.classes, self.target)
 
     def hint(self) -> str:
-        return (
-            "a tree, written like Fur(thin: fish, thick: Wings(true: bat, false: cat)) or with if/then/else"
-        )
+        example = "Fur(thin: fish, thick: Wings(true: bat, false: cat))"
+        if all({*names} == {"true", "false"} for names in (self.classes, *self.features.values())):
+            x, y, *_ = (letter for letter in "XYUVWZGHJKLMNE" if letter not in self.features)
+            example = f"{x}(true: {y}(true: false, false: true), false: false)"
+        return f"a tree, written like {example} or with if/then/else"
 
     def entry(self) -> Entry:
         return Entry(multiline=True)

@@ -20,6 +20,7 @@ _UNITS = (
     r"(?:bits?|nats?|shannons?)(?: ?(?:/|per) ?(?:symbol|sample|outcome))?|units?|pixels?|px"
     r"|(?:free |independent |trainable )?(?:param(?:eter)?s?|weights?)"
     r"|entries|values|examples|instances|samples|epochs?|steps?|updates?|neurons?|nodes?"
+    r"|inputs|rows|points|minutes?|hours?"
 )
 _PRECISION = (
     r"(?:(?:rounded |correct )?to )?\d{1,2} ?"
@@ -33,6 +34,12 @@ _REMARK = re.compile(
 _PER_CENT = re.compile(r"per ?cent\b", re.IGNORECASE)
 _MIXED_NUMBER = re.compile(r"(-?)(\d+) +(\d+)/(\d+)")
 _SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+")
+ITEM = r"(?:rows?|points?|inputs?|epochs?|examples?|steps?)(?: (?:numbers?|no\.))? ?#?"
+"""What stands before the number of a numbered thing, as in "row 3"."""
+_POSITION = re.compile(
+    rf"(?:(?:at|after) )?(?:the )?(?:{ITEM}(\d+)|(\d+)(?:st|nd|rd|th) {ITEM})", re.IGNORECASE
+)
+_COUNT_OF = re.compile(r"(\d+) (?:out )?of (?:the )?(\d+)")
 _ARROW = re.compile(r"=>|->|→")
 _ASIDE = re.compile(r"\( *([=≈~][^()]+)\)\.?$")
 _RESTATED = re.compile(r"(?:^|(?<=[=≈:]))(?: *([\d.]+) \(([\d.]+ ?%)\)| *(-?\d+/\d+) \((-?\d*\.\d+)\))\.?$")
@@ -109,6 +116,8 @@ def value_in_any_base(formula: Formula, point: Point) -> Real:
 
 
 def _bare(text: str, dialect: Dialect) -> str:
+    if dialect.whole and (position := _POSITION.fullmatch(text)):
+        return position[1] or position[2]
     for _ in range(2):  # "0.811 bits (3 s.f.)"
         if (text[-1].isalpha() or text[-1] in ")].") and (remark := _REMARK.search(text, 1)):
             text = text[: remark.start()].rstrip(" ,") or text
@@ -117,6 +126,8 @@ def _bare(text: str, dialect: Dialect) -> str:
         return mixed.expand(r"\1(\2 + \3/\4)")
     if dialect.whole and _SPACED_THOUSANDS.fullmatch(text):
         return text.replace(" ", "")
+    if dialect.whole and (count := _COUNT_OF.fullmatch(text)) and int(count[1]) <= int(count[2]):
+        return count[1]
     return text
 
 

@@ -20,6 +20,8 @@ _RULE = re.compile(r"[-+|:= ]*(?:--|==|\|-\|)[-+|:= ]*")
 _COMMA = re.compile(",")
 _BAR = re.compile(r"\|")
 _INDEXED = re.compile(r"(\D*)(\d{1,4}|[a-z])(\W*)")
+# What may stand before a label. Nothing that could negate it: P(not spam) is not the entry for spam.
+_FRAME = re.compile(r"(?!.*no[nt])(?:[^\W\d]+\((?:\w+[|,;=])*|[d∂]\w+/[d∂]|[^\W\d])")
 _NUMBERED_ROW = re.compile(r"row ?\d+", re.IGNORECASE)
 
 
@@ -35,7 +37,7 @@ def named_table(text: str, rows: Names, columns: Names) -> Cells | None:
     for label in labels:
         if " " in label:  # so that it stays one cell
             text = re.sub(rf"(?i)(?<!\w){re.escape(label)}(?!\w)", lambda m: m[0].replace(" ", ""), text)
-    text = _without_title(contents(without_full_stop(text)))
+    text = _with_colons(_without_title(contents(without_full_stop(text))), rows)
     if lines := _named_items(text, labels):
         return _in_order(*_without_first_column(lines), [], rows, columns)
     lines = _drawn_lines(text)
@@ -70,6 +72,14 @@ def _without_title(text: str) -> str:
     title, *lines = split_outside(text, re.compile("\n"))
     is_title = lines and title.endswith((":", "=")) and is_label(title.rstrip(" :="))
     return contents("\n".join(lines).strip()) if is_title else text
+
+
+def _with_colons(text: str, labels: Names) -> str:
+    """For "low 0.25, high 0.75", where every label starts an item."""
+    names = [re.escape(label.replace(" ", "")) for label in labels if _is_name(label, labels)]
+    start = rf"(?i)(?:^|(?<=, )|(?<=,)|(?<= and ))({'|'.join(names)}) +(?=[-+]?[\d.])"
+    named, count = re.subn(start, r"\1: ", text)
+    return named if count == len(names) == len(labels) > 1 and "\n" not in text else text
 
 
 def _is_name(cell: str, labels: Names) -> bool:
@@ -171,6 +181,23 @@ def _positions(names: Names, labels: Names) -> list[int]:
         found = [find_name(spell(name), spelt) for name in names[: len(labels) + 1]]
         if len(found) == len(labels) and set(found) == set(spelt) and len(set(spelt)) == len(labels):
             return list(map(found.index, spelt))
+    return _framed_positions(names, labels)
+
+
+def _framed_positions(names: Names, labels: Names) -> list[int]:
+    """As `_positions`, where the names are the labels in one frame, like H(Y|Wind) and H(Y|Outlook)."""
+    if len(names) != len(labels) or len(labels) < 2:
+        return []
+    keys, wanted = ([name_key(name).casefold() for name in each] for each in (names, labels))
+    frames = [
+        found.groups()
+        for found in (re.fullmatch(rf"(.+){re.escape(wanted[0])}(\)?)", key) for key in keys)
+        if found
+    ]
+    for before, after in frames:
+        framed = [before + label + after for label in wanted]
+        if _FRAME.fullmatch(before) and sorted(framed) == sorted(set(keys)):
+            return list(map(keys.index, framed))
     return []
 
 
