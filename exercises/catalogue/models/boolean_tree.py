@@ -47,6 +47,8 @@ class BooleanTree:
         if inputs is None:
             numbers = rng.sample(range(2 ** len(names)), min(5, 2 ** len(names)))
             inputs = [[bool(number >> i & 1) for i in range(len(names))] for number in numbers]
+            results = {leaf for _, leaf in cls(formula, pictured, inputs)._followed()}
+            require(len(results) == 2, "the inputs all give the same result")
         if any(len(row) != len(names) for row in inputs):
             raise Refused(f"each input needs {len(names)} values, for {', '.join(names)}")
         return cls(formula, pictured, inputs)
@@ -67,6 +69,10 @@ class BooleanTree:
     def rows(self) -> list[list[str]]:
         return [[str(value).lower() for value in row] for row in self.inputs]
 
+    def _followed(self) -> list[tuple[Path, str]]:
+        picture = self.picture
+        return [classify(picture, dict(zip(self.names, row, strict=True))) for row in self.rows]
+
     def solve(self) -> Solution:
         formula, picture, names = read_formula(self.formula), self.picture, self.names
         tree = smallest_tree(formula)
@@ -79,7 +85,7 @@ class BooleanTree:
                 "An exclusive or (⊕) is false when both of its sides are true.",
             ),
         ]
-        followed = [classify(picture, dict(zip(names, row, strict=True))) for row in self.rows]
+        followed = self._followed()
         numbers = [str(number) for number in range(1, len(followed) + 1)]
         accepted = [number for number, (_, leaf) in zip(numbers, followed, strict=True) if leaf == "true"]
         sizes = [2 ** (len(names) - len(path)) for path, leaf in paths(picture) if leaf == "true"]

@@ -79,6 +79,7 @@ class ConfusionMatrix:
                 exact=True,
                 rows=["actual 1", "actual 0"],
                 columns=["predicted 1", "predicted 0"],
+                cells=["TP", "FN", "FP", "TN"],
                 within=(0, len(self.actual)),
                 mistakes=[
                     Mistake(transpose(counts), f"{SWAPPED} The rows are the actual classes."),

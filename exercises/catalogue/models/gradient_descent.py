@@ -64,7 +64,7 @@ class GradientDescent:
         def descend(slope: Any, point: Any = self.start) -> list[Any]:
             return step(point, slope, -rate)
 
-        visited = [list(self.start)]
+        visited, climbed = [list(self.start)], list(self.start)
         parts: list[Part] = []
         for number in range(1, self.steps + 1):
             here, slope = visited[-1], slope_at(visited[-1])
@@ -73,6 +73,7 @@ class GradientDescent:
                 descend(slope_at(self.start), here), "Each step needs the gradient at its own weights."
             )
             visited.append(descend(slope, here))
+            climbed = step(climbed, slope_at(climbed), rate)
             parts += [
                 Vector(
                     f"gradient_{number}",
@@ -96,7 +97,11 @@ class GradientDescent:
                         ),
                         Mistake(step(here, slope, -1), "The learning rate is left out."),
                         Mistake(descend(slope, [0, 0]), "This is the change alone. Add it to the weights."),
-                        *([stale] if earlier else []),
+                        *(
+                            [stale, Mistake(climbed, "Both steps go uphill. Descent subtracts the gradient.")]
+                            if earlier
+                            else []
+                        ),
                     ],
                 ),
             ]

@@ -57,7 +57,11 @@ class StratifiedSampling:
         if 0 in split:
             raise Refused("each of the three sets needs a share above 0")
         unit = ilcm(*(share.q for share in split))
-        counts = counts or [int(ilcm(unit, 20)) * n for n in rng.sample(range(1, 41), classes)]
+        if not counts:
+            lots = rng.sample(range(1, 41), classes)
+            # Equal counts per class are then whole numbers too, so that mistake can be recognised.
+            lots[-1] += -sum(lots) % classes
+            counts = [int(ilcm(unit, 20)) * lot for lot in lots]
         for count in counts:
             require(
                 count % unit == 0, f"a class of {count} does not split into whole numbers by these shares"

@@ -63,3 +63,12 @@ def test_everything_can_be_pinned_and_swapping_and_with_or_is_recognised():
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
     with pytest.raises(WorkingsError, match=reason):
         seen("boolean-tree", **options)
+
+
+def test_the_drawn_inputs_give_both_results():
+    assert all(0 < len(variant.exact("accepted")) < 5 for variant in variants("boolean-tree", 30))
+
+
+def test_only_the_signs_in_the_formula_are_explained():
+    question = seen("boolean-tree", formula="A and not B").question
+    assert r'$\lnot$ is "not", $\land$ is "and".' in question

@@ -19,6 +19,7 @@ def test_swapped_errors_are_named_and_then_followed_through():
     variant, swapped = seen("confusion-matrix", matrix=[[6, 2], [4, 18]]), "6 4; 2 18"
     assert sum(len(table[1]) - 1 for table in variant.tables) == 30
     assert "swapped" in variant.mark("matrix", swapped).message
+    assert variant.mark("matrix", "TP = 6, FP = 4, FN = 2, TN = 18").verdict == "correct"
     assert followed(variant, "precision", 0.75, matrix=swapped)
 
 

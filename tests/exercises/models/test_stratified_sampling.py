@@ -35,3 +35,10 @@ def test_equal_counts_per_class_are_recognised():
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
     with pytest.raises(WorkingsError, match=reason):
         seen("stratified-sampling", **options)
+
+
+@pytest.mark.parametrize("classes", [2, 3, 5])
+def test_equal_counts_per_class_are_whole_numbers_in_every_draw(classes):
+    for variant in variants("stratified-sampling", 10, classes=classes):
+        equal = [[int(size) // classes] * classes for size in variant.exact("sizes")]
+        assert "same count" in variant.mark("counts", equal).message
