@@ -160,6 +160,8 @@ def _before_mathml(tex: str) -> str:
 
 def _before_typst(tex: str) -> str:
     tex = _INDEPENDENT.sub("⫫", tex)
+    # Older pandocs write a thick space as none at all, and then the vector (1, 25) looks like a decimal.
+    tex = re.sub(r"(?<!\\)\\;", r"\\:", tex)
     tex = re.sub(r"(?<!\\)\\(?:!|(?:[bB]igg?[lr]?|hline|boxed)(?![A-Za-z]))", " ", tex)
     tex = re.sub(r"\\begin\{cases\}.*?\\end\{cases\}", lambda cases: cases[0].replace(" &", r" &\quad "), tex)
     # An array is written as bare rows, which would swallow whatever stands beside it.

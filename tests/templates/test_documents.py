@@ -13,6 +13,7 @@ from pypdf import PdfReader
 
 from grader.errors import AuthorError, WorkingsError
 from templates.documents import FORMATS, data_url, fragment, pandoc, problems, render, require
+from templates.documents.maths import Formula, typeset
 from templates.figures import FIGURES
 from tests.templates.sample_sheet import (
     CHAIN,
@@ -341,3 +342,8 @@ def test_a_mistake_in_a_restyle_is_named(name, text, message, tmp_path):
     (tmp_path / name).write_text(text)
     with pytest.raises(WorkingsError, match=message):
         render(SHEET, ["pdf"], tmp_path)
+
+
+def test_a_vectors_entries_are_spaced_by_a_command_that_every_pandoc_keeps():
+    [vector] = typeset([Formula(r"\left(1,\; 25\right)")], "typst")
+    assert re.search(r"\bmed 25", vector)
