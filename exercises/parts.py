@@ -154,11 +154,15 @@ def _short(value: Any) -> str:
 @dataclass(frozen=True, kw_only=True)
 class Vector(_Real):
     kind = "vector"
-    settings = (*_Real.settings, "exact", "entries")
+    settings = (*_Real.settings, "exact", "entries", "factors", "in_rows")
 
     exact: bool = False
     entries: Sequence[str] | None = None
     """A plain-text label for each entry. Leave it out where the length is part of the answer."""
+    factors: bool = False
+    """The entries are probabilities to multiply, so "0.6 * 0.3" and "P(d0) = 0.6, P(i1) = 0.3" list them."""
+    in_rows: bool = False
+    """The entries are a table's, row by row, so they may be typed as that table."""
 
     def show(self, value: Any) -> str:
         return f"${printing.vec(map(_short, value))}$"
@@ -249,17 +253,23 @@ class Choice(Part):
     """For follow-through, `follows` gives a score for each option, and the largest wins."""
 
     kind = "choice"
-    settings = ("options", "lettered")
+    settings = ("options", "lettered", "synonyms")
     guessable = True
 
     options: Sequence[str]
     lettered: bool = False
     """Print the options as A, B, …, for when they are too long to type."""
+    synonyms: Mapping[str, str] | None = None
+    """Further phrases that are read, each with its option. Students can see them, so cover every option."""
 
     def store(self, value: Any) -> Stored:
         if value not in self.options:
             raise ValueError(f"{value!r} is not one of the options of part {self.name!r}")
         return value
+
+    def unknowns(self, unknown: Callable[[Place], Symbol]) -> list[Symbol]:
+        """A later `follows` gets 1 for the chosen option and 0 for each other."""
+        return list(map(unknown, self.options))
 
 
 @dataclass(frozen=True, kw_only=True)
