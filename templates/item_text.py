@@ -33,6 +33,11 @@ def _joined(*paragraphs: str) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
+def _numbered(numeral: str, text: str) -> str:
+    """A table, a picture or a list must begin a line of its own."""
+    return f"**({numeral})** {text}" if text[:1].isalpha() else _joined(f"**({numeral})**", text)
+
+
 def _part(variant: Variant, text: QuestionText, name: str) -> PartText:
     return text.parts[[part.name for part in variant.parts].index(name)]
 
@@ -102,7 +107,7 @@ def item_text(
             workings = [_joined(each.working, text) for each, text in zip(solved, workings, strict=True)]
             stem, lead = "These cases are separate.", ""
         prompts, workings = (
-            [_joined(f"**({numeral})**", text) for numeral, text in zip(NUMERALS, texts, strict=False)]
+            [_numbered(numeral, text) for numeral, text in zip(NUMERALS, texts, strict=False)]
             for texts in (prompts, workings)
         )
         stem, prompt = _joined(stem, *prompts), "Which option has every answer right?"

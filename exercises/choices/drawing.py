@@ -20,7 +20,6 @@ _USUAL_PARTS = {
     "matrix-product": "product",
     "norms": "l2",
     "numpy-ranges": "arange",
-    "numpy-shapes": "shape_1",
     "max-argmax": "interval_argmax",
     "learning-task": "task_1",
     "map-query": "map_given",

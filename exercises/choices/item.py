@@ -61,10 +61,12 @@ def judged(variants: Sequence[Variant], record: key.Item) -> Item:
         raise LookupError(f"solve no longer has the part {record.asked[-1][1]!r}, which an exam asks")
     options = []
     for option in record.options:
-        pairs = list(zip(parts, option.answers, strict=True))
-        wrong = [(part, given) for part, given in pairs if not _earns(part, given, (part.answer, *part.also))]
-        named = (m.message for part, given in wrong for m in part.mistakes if _earns(part, given, [m.answer]))
-        options.append(Option(option.text, not wrong, next(named, "")))
+        is_right, named = True, []
+        for numeral, part, given in zip(NUMERALS, parts, option.answers, strict=False):
+            if not _earns(part, given, (part.answer, *part.also)):
+                is_right, where = False, f"In ({numeral}): " if len(parts) > 1 else ""
+                named += [where + m.message for m in part.mistakes if _earns(part, given, [m.answer])]
+        options.append(Option(option.text, is_right, next(iter(named), "")))
     return Item(tuple(variants), record, tuple(options))
 
 

@@ -166,13 +166,14 @@ class Numbers(Family[Table]):
         low, high = self._range
         if not value.entries or not all(low <= x <= high for x in value.rough):
             return False
+        # Students really do give a table that is not normalised, or a count that is not whole.
         is_excused = self.part.kind != "integer" and value in self._mistakes
         if self._is_whole and not is_excused and any(x.denominator > 1 for x in value.entries):
             return False
         if value.shape != self._answer.shape:
             is_labelled = any(getattr(self.part, name, None) for name in ("entries", "rows", "columns"))
             return not is_labelled and not self._kept_sums
-        return self._sums(value, self._kept_sums) == self._sums(self._answer, self._kept_sums)
+        return is_excused or self._sums(value, self._kept_sums) == self._sums(self._answer, self._kept_sums)
 
     def are_alike(self, one: Table, other: Table) -> bool:
         if self._is_exact or one.width != other.width or len(one.rough) != len(other.rough):
@@ -191,7 +192,7 @@ class Numbers(Family[Table]):
             start, step = entries[0], entries[1] - entries[0]
             size = len(entries) + (rng.integer(-1, 1) if rng.chance() else 0)
             start += step * rng.integer(-1, 1) if rng.chance() else 0
-            step += _step(float(step), unit, rng) if rng.chance() else 0
+            step = (step + _step(float(step), unit, rng) if rng.chance() else 0) or step
             return Table.of((start + step * i for i in range(size)), size)
         if self._kept_sums:
             for group in rng.sample(self._kept_sums, rng.integer(1, len(self._kept_sums))):

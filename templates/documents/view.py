@@ -29,6 +29,8 @@ class PartView:
     """In place of `hint`, beside a grid of boxes."""
     options: tuple[tuple[str, str], ...]
     """Each one's letter and text."""
+    picture_width: int
+    """In points, of the widest option that is a picture."""
     entry: Entry | None
     """None for a function. Its texts are plain."""
     working: str
@@ -132,6 +134,7 @@ def view(
     def part_view(part: PartText, question: QuestionText) -> PartView:
         # A question's only prompt belongs with its stem, before any of the working.
         working = [question.working if len(question.parts) == 1 else "", part.working]
+        pictures = [figure for name, figure in question.figures.items() if name in "".join(part.options)]
         return PartView(
             part.label,
             part.label.removeprefix(str(question.number)),
@@ -140,6 +143,7 @@ def view(
             "" if sheet.is_solution else text(_hint(part)),
             text(_grid_hint(part)),
             tuple(zip(ascii_uppercase, map(markup, part.options), strict=False)),
+            round(max((figure.frame[2] for figure in pictures), default=0)),
             None if part.form["kind"] == FUNCTION else kind_of(part.form).entry(),
             "\n\n".join(markup(passage) for passage in working if passage),
             markup(part.answer),

@@ -79,7 +79,22 @@
 
 #let hint(body) = text(size: 0.9em, fill: quiet, body)
 
-#let options(..cells) = grid(columns: (1.7em, 1fr), row-gutter: 0.8em, ..cells)
+// Letters and options in turn, as many to a row as fit. A picture cannot be measured, so its width is given.
+#let options(picture: 0pt, ..cells) = layout(page => {
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  let width = calc.min(picture + 2pt, page.width)
+  let shown(body) = if picture > 0pt { scale(80%, reflow: true, box(width: width, body)) } else {
+    // In the line, a fraction of exponentials is too small to read.
+    show math.equation: it => if it.has("label") { it } else [#math.equation(math.display(it.body))<large>]
+    body
+  }
+  let pairs = cells.pos().chunks(2).map(((letter, body)) => (letter, shown(body)))
+  let widths = pairs.map(pair => measure(pair.last()).width)
+  let room = calc.max(..widths) + 2.8em.to-absolute()
+  let across = (5, 3, 2, 1).find(count => count == 1 or (0pt not in widths and count * room <= page.width))
+  let level = if across > 1 and picture == 0pt { horizon } else { top }
+  grid(columns: (1.5em, 1fr) * across, row-gutter: 0.9em, align: level, ..pairs.join().map(grid.cell.with(breakable: false)))
+})
 
 #let solution-label = text(fill: accent, strong[Solution.])
 
