@@ -1,0 +1,1 @@
+"""Question banks for learning management systems, with a module for each system."""

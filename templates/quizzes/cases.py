@@ -1,0 +1,52 @@
+"""From a worded question to a case of a quiz."""
+
+from collections.abc import Mapping, Sequence
+
+from exercises.choices import LETTERS, Item
+from templates.content import PartText, QuestionText
+from templates.figures import Figure
+from templates.quizzes.content import Asked, Case, Grid, Menu, Option
+from templates.quizzes.markup import after, html, inline, literal, pictures_in
+
+
+def _case(solved: QuestionText, parts: Sequence[Asked]) -> Case:
+    stem, working = html(solved.stem, solved.figures), html(solved.working, solved.figures)
+    shown = pictures_in("".join([stem, working, *(part.prompt + part.solution for part in parts)]))
+    return Case(stem, tuple(parts), working, {name: solved.figures[name].svg().encode() for name in shown})
+
+
+def _solution(part: PartText, figures: Mapping[str, Figure], lead: str = "<strong>Answer:</strong>") -> str:
+    return html(part.working, figures) + after(lead, html(part.answer, figures))
+
+
+def typed_case(solved: QuestionText, fields: Mapping[int, Grid | Menu]) -> Case:
+    """The parts at these places. Their working may build on earlier parts, so it comes with theirs."""
+    figures, parts, earlier = solved.figures, [], ""
+    for place, part in enumerate(solved.parts[: max(fields) + 1]):
+        prompt = html(part.prompt, figures)
+        if place in fields:
+            again = prompt if earlier else ""
+            parts.append(Asked(prompt, part.marks, fields[place], earlier + again + _solution(part, figures)))
+            earlier = ""
+        else:
+            earlier += after("<em>An earlier step.</em>", prompt) + _solution(part, figures, "This gives")
+    return _case(solved, parts)
+
+
+def has_pictures(question: QuestionText) -> bool:
+    return any(option.startswith("![") for option in question.parts[0].options)
+
+
+def item_case(item: Item, solved: QuestionText) -> Case:
+    """Options that are pictures go above the buttons, by letter: a Moodle gap carries no files."""
+    (part,), figures = solved.parts, solved.figures
+    prompt, texts = html(part.prompt, figures), [inline(html(text, figures)) for text in part.options]
+    if has_pictures(solved):
+        lettered = zip(LETTERS, texts, strict=True)
+        prompt += "".join(f"<p><strong>{letter}</strong></p>{picture}" for letter, picture in lettered)
+        texts = list(LETTERS)
+    options = tuple(
+        Option(text, option.right, literal(option.mistake))
+        for text, option in zip(texts, item.options, strict=True)
+    )
+    return _case(solved, [Asked(prompt, part.marks, Menu(options), _solution(part, figures))])

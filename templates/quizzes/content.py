@@ -1,0 +1,104 @@
+"""A question bank before it takes the format of any one system. Its text is HTML unless said otherwise."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grader.key import Part
+
+
+@dataclass(frozen=True)
+class Interval:
+    value: Fraction
+    allowance: Fraction
+    mistake: str = ""
+    """What to tell a student who types such a number, where it is a named mistake."""
+
+
+@dataclass(frozen=True)
+class Box:
+    right: tuple[Interval, ...]
+    wrong: tuple[Interval, ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Boxes for numbers, row by row. They share their part's marks equally."""
+
+    boxes: tuple[tuple[Box, ...], ...]
+    how: str
+    """What to type, and how near it must be."""
+    rows: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+
+    def __iter__(self) -> Iterator[Box]:
+        return (box for row in self.boxes for box in row)
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    right: bool
+    mistake: str = ""
+
+
+@dataclass(frozen=True)
+class Menu:
+    """Exactly one option is right."""
+
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True)
+class Asked:
+    prompt: str
+    marks: Fraction
+    field: Grid | Menu
+    solution: str
+
+
+@dataclass(frozen=True)
+class Case:
+    """One set of givens, and the parts that are asked of it."""
+
+    stem: str
+    parts: tuple[Asked, ...]
+    working: str
+    """What comes before any part's solution."""
+    pictures: Mapping[str, bytes]
+    """By the name that an image's `src` gives."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Cases that ask the same parts, of which a student gets one."""
+
+    label: str
+    """The parts as a sheet numbers them, in plain text: "2", or "2a, 2c"."""
+    marks: Fraction
+    cases: Sequence[Case]
+
+
+@dataclass(frozen=True)
+class Question:
+    number: int
+    title: str
+    """Plain text, for students. It may be empty."""
+    name: str
+    """Plain text, for the instructor."""
+    pools: Sequence[Pool]
+
+
+@dataclass(frozen=True)
+class System:
+    """What a learning management system can mark, and how its file is written."""
+
+    name: str
+    suffix: str
+    objection: Callable[[Grid], str]
+    """Why it would not mark these boxes as Workings does. Empty if it would."""
+    together: Callable[[Sequence[Part]], list[list[Part]]]
+    """The parts that it marks as they are, split into those that can share a case."""
+    has_room: Callable[[Case], bool]
+    write: Callable[[str, Sequence[Question]], bytes]
+    next_step: str

@@ -1,0 +1,113 @@
+"""How a part is answered in a quiz: boxes for numbers, or a list of all its possible answers."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from grader.key import Part
+from grader.kinds.base import Stored
+from grader.notation.reals import decimal_text, rounded
+from grader.notation.stored import stored_number
+from grader.notation.tolerance import CANCELLATION, Tolerance
+from templates.quizzes.content import Box, Grid, Interval, Menu, Option
+from templates.quizzes.markup import literal
+
+_FIGURES_HELD = 12
+"""Both systems keep numbers as doubles."""
+
+
+class Unmarkable(Exception):
+    """Neither boxes nor a list would mark this part as Workings does. The message says why."""
+
+
+def field_of(part: Part) -> Grid | Menu:
+    kind = part.form["kind"]
+    if kind in ("number", "integer", "vector", "matrix"):
+        return _grid(part)
+    if kind in ("boolean", "choice"):
+        return _menu(part)
+    raise Unmarkable(f"an answer of the kind {kind!r} can be typed in many ways")
+
+
+def _menu(part: Part) -> Menu:
+    if any(other != part.answer for other in part.also):
+        raise Unmarkable("it has several right answers")
+    names = part.form.get("options")
+    answers = {name: name for name in names} if names else {"yes": True, "no": False}
+    if len(answers) < 2:
+        raise Unmarkable("it has only one option")
+    return Menu(
+        tuple(
+            Option(
+                literal(name),
+                answer == part.answer,
+                next((literal(mistake.message) for mistake in part.mistakes if mistake.answer == answer), ""),
+            )
+            for name, answer in answers.items()
+        )
+    )
+
+
+def _table(answer: Stored, kind: str) -> list[list[Fraction]]:
+    rows = answer if kind == "matrix" else [answer] if kind == "vector" else [[answer]]
+    return [[stored_number(entry) for entry in row] for row in rows]
+
+
+def _sizes(table: Sequence[Sequence[Fraction]]) -> list[int]:
+    return [len(row) for row in table]
+
+
+def _grid(part: Part) -> Grid:
+    form, kind = part.form, part.form["kind"]
+    rows, columns = form.get("rows", ()), form.get("columns") or form.get("entries", ())
+    if kind in ("vector", "matrix"):
+        if not columns or (kind == "matrix" and not rows):
+            raise Unmarkable("boxes would give away its size")
+        if part.also:
+            raise Unmarkable("it has several right answers")
+    closeness = Tolerance(
+        stored_number(form["tolerance"]) if "tolerance" in form else None,
+        form.get("cancels", False),
+        exact=kind == "integer" or form.get("exact", False),
+    )
+    rights = [_table(answer, kind) for answer in (part.answer, *part.also)]
+    mistakes = [(_table(mistake.answer, kind), literal(mistake.message)) for mistake in part.mistakes]
+
+    def box(i: int, j: int) -> Box:
+        values = [table[i][j] for table in rights]
+        if not all(closeness.accepts(Fraction(rounded(x, _FIGURES_HELD)), x) for x in values) or (
+            closeness.exact and any(rounded(x, _FIGURES_HELD) != x for x in values)
+        ):
+            raise Unmarkable("it must be given to more figures than a box holds")
+        wrong = [
+            Interval(table[i][j], closeness.allowance(table[i][j]), message)
+            for table, message in mistakes
+            if _sizes(table) == _sizes(rights[0])
+            and not any(closeness.accepts(table[i][j], x) for x in values)
+        ]
+        return Box(tuple(Interval(x, closeness.allowance(x)) for x in values), tuple(wrong))
+
+    boxes = tuple(tuple(box(i, j) for j in range(len(row))) for i, row in enumerate(rights[0]))
+    return Grid(boxes, _how(kind, closeness), tuple(map(literal, rows)), tuple(map(literal, columns)))
+
+
+def _how(kind: str, closeness: Tolerance) -> str:
+    if kind == "integer":
+        return "Type a whole number in digits, with no separators."
+    what = "Type a decimal" if kind == "number" else "Type a decimal in each box"
+    what += ", not a fraction or a formula"
+    if closeness.exact:
+        return f"{what}. It must be exact."
+    if closeness.absolute is not None:
+        return f"{what}. It must be within {decimal_text(closeness.allowance(Fraction(1)))}."
+    near = f"1% or {decimal_text(CANCELLATION)}" if closeness.cancels else "1%"
+    return f"{what}, to at least three significant figures. Within {near} is right."
+
+
+def in_full(number: Fraction | Decimal, figures: int = _FIGURES_HELD) -> str:
+    """A decimal with no exponent and no needless zeros.
+
+    >>> in_full(Fraction(1, 3), 4), in_full(Fraction(1200)), in_full(Fraction(-1, 10**8))
+    ('0.3333', '1200', '-0.00000001')
+    """
+    return format(rounded(Fraction(number), figures).normalize(), "f")

@@ -1,0 +1,145 @@
+"""Filling a quiz's pools with cases that differ from each other and give nothing away."""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from exercises.draw import Draw
+from grader.errors import WorkingsError
+from templates.item_text import item_text
+from templates.quizzes.cases import has_pictures, item_case, typed_case
+from templates.quizzes.content import Case, System
+from templates.quizzes.fields import Unmarkable
+from workings.course.assignment import Assignment, Setting
+from workings.exam_items import draw_exam_item
+from workings.parallel import run_all
+from workings.quiz_plan import Plan, markable, outline
+from workings.setting import draw, set_question
+
+_MOST_DRAWS = 300
+_PATIENCE = 40
+"""After so many repeats in a row, a pool is taken to have all the variants that there are."""
+_WORTH_WORKERS = 50
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    case: Case
+    givens: frozenset[bytes]
+    looks: bytes
+    """Alike for two cases that a student would take for the same question."""
+
+
+def _digest(*values: object) -> bytes:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).digest()
+
+
+def _item(assignment: Assignment, setting: Setting, plan: Plan, rng: Draw, occasion: str) -> _Drawn:
+    item = draw_exam_item(replace(setting, part=plan.parts[0]), rng, occasion, ())
+    worded = partial(item_text, item, plan.number, assignment.templates, marks=plan.marks)
+    with setting.exercise.blamed(occasion):
+        question, solved = worded(letters=False)
+        case = item_case(item, worded(letters=True)[1] if has_pictures(question) else solved)
+    statements = sorted(option.text for option in item.options) if item.record.claims else []
+    givens = frozenset(_digest(setting.exercise.name, each.stored_givens) for each in item.variants)
+    return _Drawn(case, givens, _digest(question.stem, question.parts[0].prompt, statements))
+
+
+def _typed(
+    assignment: Assignment, setting: Setting, plan: Plan, system: System, rng: Draw, occasion: str
+) -> _Drawn:
+    for _ in range(_MOST_DRAWS):
+        variant = draw(setting, rng, occasion)
+        if outline(variant.parts) != plan.outline:
+            continue
+        with suppress(Unmarkable):
+            fields = {part.name: markable(part, system) for part in variant.parts if part.name in plan.typed}
+            solved = set_question(setting, variant, plan.number, assignment.templates, occasion).solution
+            asked = {i: fields[part.name] for i, part in enumerate(variant.parts) if part.name in plan.parts}
+            with setting.exercise.blamed(occasion):
+                case = typed_case(solved, asked)
+            looks = _digest(case.stem, [part.prompt for part in case.parts])
+            return _Drawn(case, frozenset([_digest(setting.exercise.name, variant.stored_givens)]), looks)
+    raise WorkingsError(
+        f"{setting.where}: in {_MOST_DRAWS} draws of {setting.exercise.name}, {system.name} could mark none. "
+        "Give it `multiple_choice: true`."
+    )
+
+
+def _attempt(assignment: Assignment, system: System, secret: str, task: tuple[Plan, int]) -> _Drawn:
+    plan, attempt = task
+    setting, occasion = assignment.questions[plan.number - 1], f"draw {attempt} for the quiz"
+    # The typed pools of a question share a stream, so that with one variant they ask about the same givens.
+    rng = Draw.keyed(secret, assignment.id, setting.id, plan.parts[0] if plan.is_item else None, str(attempt))
+    drawn = (
+        _item(assignment, setting, plan, rng, occasion)
+        if plan.is_item
+        else _typed(assignment, setting, plan, system, rng, occasion)
+    )
+    if not system.has_room(drawn.case):
+        raise WorkingsError(
+            f"{setting.where}: the text of {setting.exercise.name} is longer than {system.name} allows. "
+            "Make it smaller with its options."
+        )
+    return drawn
+
+
+@dataclass
+class _Filling:
+    wanted: int
+    cases: dict[bytes, Case] = field(default_factory=dict)
+    attempts: int = 0
+    repeats: int = 0
+
+    @property
+    def is_open(self) -> bool:
+        return len(self.cases) < self.wanted and self.repeats < _PATIENCE
+
+    def next_attempts(self) -> range:
+        """Enough to fill it at the rate so far, but no more than it would take to fill it afresh."""
+        missing, first = self.wanted - len(self.cases), self.attempts
+        likely = missing * (first + 1) // (len(self.cases) + 1)
+        self.attempts += min(max(likely, self.repeats), max(self.wanted, _PATIENCE))
+        return range(first, self.attempts)
+
+
+def wanted(assignment: Assignment, plan: Plan, variants: int) -> int:
+    return 1 if assignment.questions[plan.number - 1].entry.same_for_all else variants
+
+
+def draw_pools(
+    assignment: Assignment, plans: list[Plan], system: System, secret: str, variants: int, jobs: int | None
+) -> dict[Plan, list[Case]]:
+    """A pool has fewer cases than were asked for where the options allow no more."""
+    pools = {plan: _Filling(wanted(assignment, plan, variants)) for plan in plans}
+    owners: dict[bytes, Plan] = {}
+    job = partial(_attempt, assignment, system, secret)
+    while tasks := [(plan, n) for plan, pool in pools.items() if pool.is_open for n in pool.next_attempts()]:
+        # Pools take turns, so that the first does not use up givens that are scarce.
+        tasks.sort(key=lambda task: task[1])
+        results = run_all(job, tasks, doing="Drawing", jobs=jobs if len(tasks) >= _WORTH_WORKERS else 1)
+        for (plan, _), drawn in zip(tasks, results, strict=True):
+            if not (pool := pools[plan]).is_open:
+                continue
+            rivals = {owners.get(givens, plan) for givens in drawn.givens} - {plan}
+            if drawn.looks in pool.cases or any(plan.is_item or rival.is_item for rival in rivals):
+                pool.repeats += 1
+                if not pool.cases and not pool.is_open:
+                    raise _shared_givens(assignment, plan, min(rivals, key=plans.index))
+                continue
+            pool.cases[drawn.looks], pool.repeats = drawn.case, 0
+            owners |= {givens: plan for givens in drawn.givens if givens not in owners}
+    return {plan: list(pool.cases.values()) for plan, pool in pools.items()}
+
+
+def _shared_givens(assignment: Assignment, plan: Plan, rival: Plan) -> WorkingsError:
+    item, other = (plan, rival) if plan.is_item else (rival, plan)
+    setting = assignment.questions[plan.number - 1]
+    why = f" ({item.reason})" if item.reason else ""
+    return WorkingsError(
+        f"{setting.where}: the part {item.parts[0]!r} of {setting.exercise.name} is multiple choice{why}. "
+        f"Its options could give away {other.parts[0]!r}, and there are no other givens to ask it of. "
+        "Pin fewer givens under `with:`, or ask one part alone with `multiple_choice: true` and `part:`."
+    )

@@ -1,0 +1,22 @@
+"""What `export moodle` and `export canvas` both take."""
+
+from collections.abc import Callable
+
+import click
+
+
+def quiz_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.argument("assignment", metavar="FILE"),
+        click.option("--variants", required=True, type=int, metavar="N", help="Variants of each question."),
+        click.option("--out", required=True, metavar="FILE", help="The bank to write. It holds the answers."),
+        click.option(
+            "--seed", metavar="S", help="A fixed secret, for demos and tests: students could guess it."
+        ),
+        click.option(
+            "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]"
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
