@@ -29,6 +29,7 @@ _CLAIM = re.compile(
     r"(?P<negated>not(?: |$))?(?:conditionally |marginally )?"
     rf"(?P<word>.*?)(?: (?:of|from|on) {_NODES})?(?: given {_NODES})?"
 )
+_WHERE = re.compile(rf"(?<=\w) (?:at|by|via|through) (?:the )?(?:node |collider )?{_NODES}$")
 _PROPERTY = re.compile(
     r"|(?:in)?dependent|(?:d-)?(?:separated|connected)|(?:linearly )?separable|(?:in)?active|(?:un)?blocked"
     r"|open|reachable|guaranteed|convex|equal|the same|valid"
@@ -80,6 +81,8 @@ class Boolean(Kind[bool]):
             if first in _WORDS and not verdicts:
                 verdicts.add(_WORDS[first])
                 clause = rest
+            if verdicts:
+                clause = _WHERE.sub("", clause)
             if not clause:
                 continue
             verdict = self._claim(clause)

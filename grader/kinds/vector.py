@@ -1,11 +1,20 @@
 """A list of numbers, written as a row or a column."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
-from grader.kinds._array import Array, Table
+from grader.errors import Unreadable
+from grader.kinds._array import Array, Table, size
 from grader.kinds.base import Entry
+from grader.notation import find_name, split_outside
+from grader.notation.arrays import Cells, contents
+from grader.notation.statements import sides
 from grader.notation.tables import Names
+
+_TIMES = re.compile(r"[*×·]|(?<=[\d)%\s])x(?=[\d.(\s])|(?<=\))\s*(?=\()")
+_LIST_BREAK = re.compile(r"[,;\n]")
+_NAMED_FACTOR = re.compile(r"\b[Pp]r?\((?P<name>[^()|=,]+)(?:=[^()|,]*)?(?:\|[^()]*)?\)(?= *[=:≈])")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +23,10 @@ class Vector(Array):
     flat = True
 
     entries: tuple[str, ...] = ()
+    factors: bool = False
+    """The entries are the factors of a product, and may be typed as that product."""
+    in_rows: bool = False
+    """The entries are those of a table, row by row, and may be typed as that table."""
 
     def hint(self) -> str:
         numbers = "numbers, worked out," if self.evaluated else "numbers"
@@ -26,6 +39,26 @@ class Vector(Array):
 
     def labels(self) -> tuple[Names, Names]:
         return self.entries, ()
+
+    def _steps(self, text: str) -> list[Cells]:
+        if self.factors and (factors := self._product(text)):
+            return [[factors]]
+        steps = super()._steps(_NAMED_FACTOR.sub(self._labelled, text) if self.factors else text)
+        return [[[cell for row in cells for cell in row]] for cells in steps] if self.in_rows else steps
+
+    def _product(self, text: str) -> list[str]:
+        """The factors of "a * b * c", which may be followed by its value. Empty for any other text."""
+        if len(split_outside(contents(text), _LIST_BREAK)) > 1:
+            return []
+        first, *later = (split_outside(contents(side), _TIMES) for side in sides(text))
+        if len(first) > 1 and (len(first) != len(self.entries) or not all(first) or sum(size(later)) > 1):
+            raise Unreadable(f"Give {self.hint()}, with commas between them.")
+        return first if len(first) > 1 else []
+
+    def _labelled(self, factor: re.Match[str]) -> str:
+        """The label G for "P(g3 | i0, d1)" or "P(G = g3)"."""
+        names = (factor["name"].strip(), factor["name"].rstrip("0123456789_{} "))
+        return next(filter(None, (find_name(name, self.entries) for name in names)), factor[0])
 
     def as_rows(self, stored: Any) -> Any:
         is_column = isinstance(stored, list) and all(
