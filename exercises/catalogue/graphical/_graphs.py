@@ -21,7 +21,7 @@ SMALL = 12
 MOST_NODES = 40
 _MOST_EDGES = 150
 _MOST_LETTERS = 1_800
-"""An answer may name every node and every parent, and must stay within the length that is read."""
+"""An answer may name every node and an end of every edge, and must stay within the length that is read."""
 _TRIES = 300
 
 Edges: TypeAlias = Annotated[list[tuple[NodeName, NodeName]], Field(min_length=1, max_length=_MOST_EDGES)]
@@ -97,7 +97,7 @@ def draw_graph(
             require(len(dag.nodes) == size, f"no {size} nodes of the network are connected")
         elif ancestors_suffice:
             dag = dag.among(dag.with_ancestors(about))
-    letters = sum(len(name) + 4 for name in [*dag.nodes, *(parent for parent, _ in dag.edges)])
+    letters = sum(len(name) + 4 for name in [*dag.nodes, *(max(edge, key=len) for edge in dag.edges)])
     if len(dag.nodes) > MOST_NODES or len(dag.edges) > _MOST_EDGES or letters > _MOST_LETTERS:
         raise Refused(f"{TOO_LARGE}: the question needs {len(dag.nodes)} nodes and {len(dag.edges)} edges")
     return Dag(sorted(dag.edges), sorted(dag.nodes))

@@ -22,7 +22,8 @@ MOST_ENTRIES_DRAWN = 72
 MOST_PRODUCTS_DRAWN = 40
 MOST_ENTRIES_STORED = 20_000
 
-_ALPHABETS = ("ABCDEFGHJKLM", "PQRSTUVWXYZO")
+# No node is called P or N, which name tables, nor X, Y or Z, which explain the notation.
+_ALPHABETS = ("ABCDEFGHJKLM", "QRSTUVWMLKJH")
 
 
 def _store(network: Network) -> list[dict[str, Any]]:

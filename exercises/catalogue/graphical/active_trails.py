@@ -32,6 +32,11 @@ MIRRORED = {
     ),
 }
 MIRRORED |= {other: (kind, advice) for kind, (other, advice) in MIRRORED.items()}
+SYNONYMS = {
+    **{f"{kind} {noun}": kind for kind in KINDS for noun in ("trail", "chain", "triple")},
+    **dict.fromkeys(("fork", "common parent"), "common cause"),
+    **dict.fromkeys(("collider", "v-structure"), "common effect"),
+}
 _TRIES = 60
 _MOST_PATHS = 2_000
 
@@ -87,7 +92,13 @@ class ActiveTrails:
     def solve(self) -> Solution:
         found = trail(Dag(self.edges, self.nodes), self.path, self.given)
         parts: list[Part] = [
-            Choice(f"triple_{number}", triple.kind, options=KINDS, mistakes=[Mistake(*MIRRORED[triple.kind])])
+            Choice(
+                f"triple_{number}",
+                triple.kind,
+                options=KINDS,
+                synonyms=SYNONYMS,
+                mistakes=[Mistake(*MIRRORED[triple.kind])],
+            )
             for number, triple in enumerate(found.triples, 1)
         ]
         mistakes = [

@@ -82,12 +82,14 @@ class BayesianPrediction:
     def solve(self) -> Solution:
         names, chances, likelihoods, weights = self.names, self.chances, self._likelihoods(), self._weights()
         posterior, ml, best = normalise(weights), _best(likelihoods), _best(weights)
+        numbered = {f"{word}{name[1:]}": name for name in names for word in ("", "hypothesis ")}
         no_prior = "The prior is left out."
         parts = [
             Choice(
                 "maximum_likelihood",
                 names[ml],
                 options=names,
+                synonyms=numbered,
                 mistakes=[Mistake(names[best], "Maximum likelihood takes no notice of the prior.")],
             ),
             Distribution(
@@ -104,6 +106,7 @@ class BayesianPrediction:
                 "map",
                 names[best],
                 options=names,
+                synonyms=numbered,
                 follows=lambda posterior: posterior,
                 mistakes=[
                     Mistake(names[ml], no_prior),

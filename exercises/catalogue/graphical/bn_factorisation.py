@@ -3,7 +3,7 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from exercises.catalogue.graphical._graphs import Edges, Size, draw_graph
+from exercises.catalogue.graphical._graphs import SMALL, Edges, Size, draw_graph
 from exercises.catalogue.graphical._networks import draw_network
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw
@@ -15,6 +15,7 @@ from solutions.graphs import Dag, Edge
 from solutions.networks import free_parameters
 
 ENTRIES = "This counts entries. Probabilities that must sum to 1 are not all free."
+ANCESTORS = "Condition each variable on its parents alone, not on all its ancestors."
 
 
 @exercise("bn-factorisation", topic="Bayesian networks", title="Factorising a joint distribution")
@@ -55,6 +56,8 @@ class BnFactorisation:
         above = {node: [states[parent] for parent in parents[node]] for node in dag.order}
         free = {node: free_parameters(states[node], above[node]) for node in dag.order}
         joint = prod(states.values())
+        # In a large graph, nobody lists every ancestor, and the product would be too long to read.
+        ancestral = [{node: dag.ancestors(node) for node in dag.order}] if len(dag.nodes) <= SMALL else []
         parts = [
             Factorisation(
                 "factorisation",
@@ -65,11 +68,7 @@ class BnFactorisation:
                     Mistake(
                         dag.children, "The arrows are read backwards. Condition on parents, not children."
                     ),
-                    Mistake(
-                        {node: dag.ancestors(node) for node in dag.order},
-                        "Condition each variable on its parents alone, not on all its ancestors.",
-                        sometimes=True,
-                    ),
+                    *(Mistake(product, ANCESTORS, sometimes=True) for product in ancestral),
                     Mistake({node: [] for node in dag.order}, "This makes all the variables independent."),
                 ],
             ),

@@ -81,6 +81,7 @@ class BnJoint:
                 values,
                 marks=2,
                 entries=list(self.network.named),
+                factors=True,
                 within=(0, 1),
                 mistakes=[Mistake(slip, message, may_hide) for slip, message in slips],
             ),

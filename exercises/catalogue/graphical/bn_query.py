@@ -27,6 +27,14 @@ from solutions.graphs import REASONING, Dag, Reasoning, d_separated, reasoning
 from solutions.networks import Network
 
 MOST_PRODUCTS = 100_000
+RISES = ("rises", "rise", "it rises", "increases", "up", "higher", "more probable", "more likely")
+FALLS = ("falls", "fall", "it falls", "decreases", "down", "lower", "less probable", "less likely")
+SYNONYMS: dict[str, str] = {
+    **{f"{pattern} reasoning": pattern for pattern in REASONING},
+    "predictive": "causal",
+    "diagnostic": "evidential",
+    "explaining away": "intercausal",
+}
 
 States = Annotated[dict[Label, Label], Field(max_length=100)]
 
@@ -132,31 +140,13 @@ class BnQuery:
             YesNo(
                 "rises",
                 after > before,
-                yes=[
-                    "rises",
-                    "rise",
-                    "it rises",
-                    "increases",
-                    "up",
-                    "higher",
-                    "more probable",
-                    "more likely",
-                ],
-                no=[
-                    "falls",
-                    "fall",
-                    "it falls",
-                    "decreases",
-                    "down",
-                    "lower",
-                    "less probable",
-                    "less likely",
-                ],
+                yes=RISES,
+                no=FALLS,
                 follows=lambda posterior, prior: posterior - prior,
             ),
         ]
         if pattern := reasoning(self.network.dag, [*self.event], self.evidence, self.latest):
-            parts.append(Choice("reasoning", pattern, options=REASONING))
+            parts.append(Choice("reasoning", pattern, options=REASONING, synonyms=SYNONYMS))
         return Solution(parts, working={"steps": steps, "earlier_steps": earlier_steps})
 
     def claims(self, rng: Draw) -> list[Claim]:

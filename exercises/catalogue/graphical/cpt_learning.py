@@ -58,15 +58,14 @@ class CptLearning:
             raise Refused("pinned counts need a pinned variable")
         if prior is not None and not 0 < prior <= 1000:
             raise Refused("the prior count must be above 0 and at most 1000")
-        name = variable or rng.choice(v.name for v in whole.variables if v.parents)
+        name = variable or rng.choice(_small_tables(whole))
         family = [*whole.named[name].parents, name]
         if whole.size(family) > MOST_COUNTS:
-            require(variable, TOO_LARGE)
             raise Refused(f"{TOO_LARGE}: the table of {name} has {whole.size(family):,} entries")
         # A third variable in the data has to be summed out, as it would in real data.
         wider = piece(rng, whole.dag, 3, family)
-        recorded = sorted(wider) if not counts and whole.size(wider) <= MOST_COUNTS_DRAWN else family
-        require(variable or whole.size(recorded) <= MOST_COUNTS_DRAWN, TOO_LARGE)
+        is_wider = not counts and wider != family and whole.size(wider) <= MOST_COUNTS_DRAWN
+        recorded = sorted(wider) if is_wider else family
         kept = [whole.named[node] for node in recorded]
         network_shown = Network(
             tuple(replace(v, parents=tuple(p for p in v.parents if p in recorded), table=()) for v in kept)
@@ -117,3 +116,12 @@ class CptLearning:
             parts.append(Matrix(name, answer, marks=2, rows=rows, columns=variable.states, mistakes=mistakes))
             quotients[name] = [[f"{num(count)}/{num(sum(row))}" for count in row] for row in padded]
         return Solution(parts, working={"family_counts": counts, "quotients": quotients})
+
+
+def _small_tables(network: Network) -> list[str]:
+    """The variables with parents whose tables suit hand calculation or, failing that, are the smallest."""
+    sizes = {v.name: network.size([*v.parents, v.name]) for v in network.variables if v.parents}
+    if not sizes:
+        raise Refused("no variable of the network has a parent. Pin the variable")
+    largest = max(MOST_COUNTS_DRAWN, min(sizes.values()))
+    return [name for name, size in sizes.items() if size <= largest]

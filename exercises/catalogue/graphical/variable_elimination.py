@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from inspect import Parameter, Signature
+from itertools import product
 from math import prod
 from typing import Annotated, Any, Self
 
@@ -21,7 +21,7 @@ from exercises.catalogue.graphical._networks import (
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Distribution, Mistake, Part, Set, Solution, Vector
+from exercises.parts import Distribution, Mistake, Part, Set, Solution, Vector, following
 from exercises.values import Label, OneOrMore
 from solutions.elimination import Step, eliminate, normalised, plan, sum_product
 from solutions.errors import Refused
@@ -29,7 +29,8 @@ from solutions.networks import Network
 
 MOST_STEPS = 10
 LARGEST_FACTOR = 48
-LARGEST_DRAWN_FACTOR = 6
+_WISHES = [(6, True), (6, False), (12, False)]
+"""In turn: a drawn query's largest factor, and whether the posterior must differ from the last factor."""
 _TRIES = 40
 
 
@@ -67,7 +68,10 @@ class VariableElimination:
         is_pinned = bool(query) and evidence is not None
         pool = whole if named else drawable(network, whole)
         free = [name for name in pool.named if name not in named]
-        for _ in range(_TRIES if network == "random" else _TRIES**2):
+        wishes = _WISHES[1:] if evidence == {} else _WISHES
+        # A random graph is drawn again sooner than a wish is given up.
+        wishes, tries = (wishes[:1], _TRIES) if network == "random" else (wishes, _TRIES**2)
+        for wish, _ in product(wishes, range(tries)):
             asked = query or rng.choice(free)
             seen = evidence
             if seen is None:
@@ -81,7 +85,7 @@ class VariableElimination:
                 drawn._check()
                 return drawn
             drawn = cls(needed, asked, seen, first + rng.shuffled(rest))
-            if len(drawn.order) == max(steps, len(first)) and drawn._suits_hand():
+            if len(drawn.order) == max(steps, len(first)) and drawn._suits_hand(*wish):
                 return drawn
         raise failure(network)(
             f"no query of {steps} steps can be worked by hand; set other steps, or pin query and evidence"
@@ -94,19 +98,19 @@ class VariableElimination:
             raise Refused("this query leaves no variable to eliminate")
         if _largest_factor(self.network, self.order, self.evidence) > LARGEST_FACTOR:
             raise Refused(f"{TOO_LARGE}: this order makes a factor of over {LARGEST_FACTOR} values")
-        normalised(
-            eliminate(self.network, self.order, self.evidence)[-1].result
-        )  # Refuses impossible evidence.
+        # This refuses impossible evidence.
+        normalised(eliminate(self.network, self.order, self.evidence)[-1].result)
 
-    def _suits_hand(self) -> bool:
+    def _suits_hand(self, largest: int, has_last_step: bool) -> bool:
         network, evidence = self.network, self.evidence
         if network.entries > MOST_ENTRIES_DRAWN or not all(network.dag.neighbours[name] for name in evidence):
             return False
-        if _largest_factor(network, self.order, evidence) > LARGEST_DRAWN_FACTOR:
+        if _largest_factor(network, self.order, evidence) > largest:
             return False
-        return all(
-            len(set(step.result.values) - {0}) > 1 for step in eliminate(network, self.order, evidence)
-        )
+        steps = eliminate(network, self.order, evidence)
+        if not all(len(set(step.result.values) - {0}) > 1 for step in steps):
+            return False
+        return not has_last_step or normalised(steps[-1].result).values != steps[-2].result.values
 
     @property
     def unobserved(self) -> list[str]:
@@ -125,7 +129,7 @@ class VariableElimination:
             slips = [
                 (
                     [value / (sum(values) or 1) for value in values],
-                    "Intermediate factors are not normalised.",
+                    "Do not normalise an intermediate factor.",
                 ),
                 (
                     [max(map(prod, terms)) for terms in step.terms.values()],
@@ -142,6 +146,7 @@ class VariableElimination:
                     f"values_{number}",
                     values,
                     marks=2,
+                    in_rows=True,
                     within=(0, None),
                     follows=_from_earlier(self.network, step),
                     mistakes=[Mistake(*slip, sometimes=True) for slip in slips],
@@ -174,12 +179,10 @@ def _largest_factor(network: Network, order: Sequence[str], evidence: dict[str, 
 
 def _from_earlier(network: Network, step: Step) -> Callable[..., Any] | None:
     """A step worked out again from a student's own earlier factors, if it uses any."""
-    names = {
-        f"values_{factor.origin}": factor.origin for factor in step.inputs if isinstance(factor.origin, int)
-    }
+    made = [factor.origin for factor in step.inputs if factor.origin not in network.named]
 
-    def follows(**earlier: list[Any]) -> list[Any]:
-        own: dict[str | int, list[Any]] = {names[name]: values for name, values in earlier.items()}
+    def reworked(*earlier: list[Any]) -> list[Any]:
+        own = dict(zip(made, earlier, strict=True))
         inputs = [
             replace(
                 factor, entries=dict(zip(factor.entries, own.get(factor.origin, factor.values), strict=True))
@@ -189,5 +192,4 @@ def _from_earlier(network: Network, step: Step) -> Callable[..., Any] | None:
         result = sum_product(network, step.variable, inputs, 0).result
         return (result if step.variable else normalised(result)).values
 
-    vars(follows)["__signature__"] = Signature([Parameter(name, Parameter.KEYWORD_ONLY) for name in names])
-    return follows if names else None
+    return following([f"values_{number}" for number in made], reworked) if made else None

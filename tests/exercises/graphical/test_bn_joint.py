@@ -6,8 +6,10 @@ from tests.exercises.graphical import printed
 from tests.exercises.support import seen, variants
 from workings import WorkingsError
 
+TEXTBOOK = {"I": "i1", "D": "d0", "G": "g2", "S": "s1", "L": "l0"}
 
-@pytest.mark.parametrize(("network", "seeds"), [("student-random", 150), ("random", 100), ("student", 20)])
+
+@pytest.mark.parametrize(("network", "seeds"), [("student-random", 200), ("random", 100), ("student", 20)])
 def test_the_printed_tables_give_pyagrums_joint(network, seeds):
     for variant in variants("bn-joint", seeds, network=network):
         tables = printed.network(variant)
@@ -20,8 +22,7 @@ def test_the_printed_tables_give_pyagrums_joint(network, seeds):
 
 
 def test_the_textbooks_joint_is_exact():
-    assignment = {"I": "i1", "D": "d0", "G": "g2", "S": "s1", "L": "l0"}
-    assert seen("bn-joint", network="student", assignment=assignment).part("joint").answer == "72/15625"
+    assert seen("bn-joint", network="student", assignment=TEXTBOOK).part("joint").answer == "72/15625"
 
 
 @pytest.mark.parametrize(
@@ -30,3 +31,22 @@ def test_the_textbooks_joint_is_exact():
 def test_an_assignment_outside_the_network_is_refused(assignment, reason):
     with pytest.raises(WorkingsError, match=reason):
         seen("bn-joint", assignment=assignment)
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("0.6 * 0.3 * 0.08 * 0.8 * 0.4", "correct"),
+        ("0.6 x 0.3 x 0.08 x 0.8 x 0.4 = 0.004608", "correct"),
+        ("(0.6)(0.3)(0.08)(0.8)(0.4)", "correct"),
+        ("P(i1) = 0.3, P(D = d0) = 0.6, P(g2|i1,d0) = 0.08, P(s1|i1) = 0.8, P(l0|g2) = 0.4", "correct"),
+        ("0.6, 0.3, 0.8*0.1, 0.8, 0.4", "correct"),
+        ("0.004608", "incorrect"),
+        ("0.6 * 0.3 * 0.9 * 0.8 * 0.4", "partial"),
+        ("0.18 * 0.08 * 0.8 * 0.4", "unreadable"),
+        ("0.6*0.3*0.08*0.8*0.4 = 0.4*0.3*0.08*0.8*0.4", "unreadable"),
+    ],
+)
+def test_the_factors_may_be_typed_as_a_product_or_by_name(typed, verdict):
+    variant = seen("bn-joint", network="student", assignment=TEXTBOOK)
+    assert variant.mark("factors", typed).verdict == verdict

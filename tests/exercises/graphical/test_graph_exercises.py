@@ -137,3 +137,20 @@ def test_an_undirected_graph_may_have_a_cycle_and_a_network_is_moralised():
 )
 def test_senseless_givens_are_refused_with_the_reason(name, options, reason):
     assert_refused(name, options, reason)
+
+
+@pytest.mark.parametrize(
+    ("part", "typed", "verdict"),
+    [
+        ("triple_1", "v-structure", "correct"),
+        ("triple_1", "fork", "incorrect"),
+        ("triple_2", "Evidential trail", "incorrect"),
+        ("triple_2", "chain", "unreadable"),
+        ("active", "No, blocked at G", "correct"),
+        ("active", "yes, blocked at G", "unreadable"),
+        ("active", "not blocked at I", "unreadable"),
+    ],
+)
+def test_a_trail_may_be_described_in_the_textbooks_words(part, typed, verdict):
+    variant = seen("active-trails", network="student", path=["D", "G", "I", "S"], given=[])
+    assert variant.mark(part, typed).verdict == verdict

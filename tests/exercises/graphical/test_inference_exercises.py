@@ -50,6 +50,8 @@ def test_explaining_away_is_recognised_in_either_order_with_its_mistakes():
     assert (variant.exact("reasoning"), variant.exact("rises")) == ("intercausal", True)
     assert "not normalised" in variant.mark("posterior", "0.3 * 0.4 * 0.2").message
     assert "ignored" in variant.mark("posterior", "3/38").message
+    marks = [variant.mark("reasoning", text) for text in ("Explaining away", "causal reasoning")]
+    assert [mark.verdict for mark in marks] == ["correct", "incorrect"]
 
 
 @pytest.mark.parametrize("pins", [{"event": {"G": "g1"}}, {"evidence": {"S": "s1", "D": "d0"}}])
@@ -87,6 +89,17 @@ def test_each_factor_is_pyagrums_and_rounded_working_is_right(network, steps):
         assert variant.mark("posterior", rounded).verdict == "correct"
         exact = printed.posterior(tables, query.strip(), evidence).tolist()
         assert variant.value("posterior") == pytest.approx(exact)
+
+
+def test_a_drawn_eliminations_last_factor_is_not_already_the_posterior():
+    for variant in variants("variable-elimination", 20):
+        assert variant.exact("values_2") != variant.exact("posterior")
+
+
+def test_a_factor_may_be_typed_as_its_table():
+    variant = seen("variable-elimination", network="student", query="G", evidence={}, order=["D", "I"])
+    assert variant.mark("values_1", "[[0.2, 0.74], [0.34, 0.168], [0.46, 0.092]]").verdict == "correct"
+    assert variant.mark("values_1", "[[0.2, 0.34, 0.46], [0.74, 0.168, 0.092]]").verdict == "partial"
 
 
 @NETWORKS

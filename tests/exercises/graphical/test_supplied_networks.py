@@ -134,3 +134,17 @@ def test_awkward_states_stay_text_on_a_page_and_in_a_pdf(large, tmp_path):
     page = (tmp_path / "solution.html").read_text("utf-8")
     assert "&lt;5" in page
     assert "<5" not in page
+
+
+def test_a_whole_large_network_can_be_factorised(large):
+    path, theirs = large
+    variant = seen("bn-factorisation", network=path, nodes=37)
+    assert variant.exact("network_parameters") == theirs.dim()
+    assert [len(table) - 1 for table in variant.tables] == [13, 12, 12]
+
+
+@pytest.mark.parametrize("name", ["variable-elimination", "cpt-learning"])
+def test_a_network_with_no_small_tables_still_gives_a_question(name, tmp_path):
+    pyagrum.initRandom(1)
+    pyagrum.fastBN("A->C<-B", 3).saveBIF(str(tmp_path / "ternary.bif"))
+    assert len(printed.graph(seen(name, network=str(tmp_path / "ternary.bif")))) == 3
