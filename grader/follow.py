@@ -153,8 +153,10 @@ def _leeway(follow: Follow, own: Values, result: Sequence[Fraction]) -> list[Fra
     leeway = [Fraction(0)] * len(result)
     for variable, number in own.items():
         if step := _half_a_last_place(number):
-            moved = _work_out(follow, {**own, variable: number + step}) or result
-            leeway = [room + abs(new - old) for room, new, old in zip(leeway, moved, result, strict=True)]
+            up, down = (_work_out(follow, {**own, variable: number + by}) or result for by in (step, -step))
+            # The smaller move: a jump on one side, as at a perceptron's threshold, is no rounding error.
+            moves = [min(abs(a - old), abs(b - old)) for a, b, old in zip(up, down, result, strict=True)]
+            leeway = [room + move for room, move in zip(leeway, moves, strict=True)]
     return leeway
 
 
