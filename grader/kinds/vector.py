@@ -14,6 +14,8 @@ from grader.notation.tables import Names
 
 _TIMES = re.compile(r"[*×·]|(?<=[\d)%\s])x(?=[\d.(\s])|(?<=\))\s*(?=\()")
 _LIST_BREAK = re.compile(r"[,;\n]")
+_UNCHANGED = re.compile(r"(?<=[\d)\]])[ ,;-]{1,3}\(?(?:no (?:change|update)|unchanged)\)?\.?$", re.IGNORECASE)
+_COUNTED = re.compile(r"(?:^|(?<=[ ,(\[]))(\d+) (row|col)(?:umn)?s?\b", re.IGNORECASE)
 _NAMED_FACTOR = re.compile(r"\b[Pp]r?\((?P<name>[^()|=,]+)(?:=[^()|,]*)?(?:\|[^()]*)?\)(?= *[=:≈])")
 
 
@@ -41,6 +43,9 @@ class Vector(Array):
         return self.entries, ()
 
     def _steps(self, text: str) -> list[Cells]:
+        text = _UNCHANGED.sub("", text)
+        if self.entries == ("rows", "columns"):
+            text = _COUNTED.sub(lambda count: f"{self.entries[count[2].lower() == 'col']}: {count[1]}", text)
         if self.factors and (factors := self._product(text)):
             return [[factors]]
         steps = super()._steps(_NAMED_FACTOR.sub(self._labelled, text) if self.factors else text)

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -9,6 +10,7 @@ from exercises.exercise import exercise
 from exercises.parts import Expression, Mistake, Number, Solution, Vector
 from exercises.values import Exact
 from solutions.errors import Refused
+from solutions.linear import dot
 from solutions.neural import backpropagate
 
 Coefficients = Annotated[list[Exact], Field(min_length=2, max_length=4)]
@@ -77,6 +79,13 @@ class Backpropagation:
         paths = [expand(symbolic.total[node] * local[x, node]) for node in (u, v)]
         slopes = [local[x, node].xreplace(values) for node in (u, v)]
         shares = [numeric.total[node] * slope for node, slope in zip((u, v), slopes, strict=True)]
+
+        def from_own(forward: list[Expr], derivative: Callable[[Rational], Expr]) -> Expr:
+            """The value can come from either part, so a slip in either one is carried."""
+            own = {u: forward[0], v: forward[1]}
+            backward = dot([local[node, z].xreplace(own) for node in (u, v)], slopes)
+            return backward + derivative(self.at) - numeric.total[x]
+
         unchained = "Each partial derivative of z must be multiplied by that node's derivative in x."
         both = {"u": (-3, 3), "v": (-3, 3)}
         parts = [
@@ -103,10 +112,7 @@ class Backpropagation:
             Number(
                 "value",
                 numeric.total[x],
-                follows=lambda forward: sum(
-                    local[node, z].xreplace({u: forward[0], v: forward[1]}) * slope
-                    for node, slope in zip((u, v), slopes, strict=True)
-                ),
+                follows=from_own,
                 mistakes=[
                     *(Mistake(share, ONE_PATH, sometimes=0 in slopes) for share in shares),
                     Mistake(numeric.total[u] + numeric.total[v], unchained),

@@ -49,12 +49,16 @@ class ConvShape:
                 rng.choice([k for k in (3, 5, 7, 9, 11) if k <= n] or [1]) for n in input or (11, 11)
             )
             kernel = rows, columns
+        if padding is None:
+            # Neither is the padding that keeps the size, or the question would print its own answer.
+            down, across = (rng.choice([p for p in range(1, 5) if p != k // 2]) for k in kernel)
+            padding = down, across
         return cls(
             rng.choice(["image", "map", "spectrogram", "scan"]),
             input or (kernel[0] + rng.integer(8, 60), kernel[1] + rng.integer(8, 60)),
             kernel,
             stride or (rng.integer(2, 4), rng.integer(1, 3)),
-            padding or (rng.integer(1, 4), rng.integer(1, 4)),
+            padding,
         )
 
     def solve(self) -> Solution:
@@ -82,7 +86,15 @@ class ConvShape:
                 [size - 1 for size in self.kernel], "This is the total. Half of it goes on each side."
             )
             same = named_padding("same", self.kernel)
+            # `factors` lets it be typed like a shape, as 4 x 2.
             parts.append(
-                Vector("same_padding", same, exact=True, entries=["rows", "columns"], mistakes=[both])
+                Vector(
+                    "same_padding",
+                    same,
+                    exact=True,
+                    factors=True,
+                    entries=["rows", "columns"],
+                    mistakes=[both],
+                )
             )
         return Solution(parts, working={"axes": axes})

@@ -33,7 +33,7 @@ class Convolution:
         padding: PaddingName | Border | None = None,
         stride: Sides | None = None,
         image_shape: Sides | None = None,
-        kernel_shape: Sides = (2, 2),
+        kernel_shape: Sides | None = None,
     ) -> Self:
         """
         image: The rows of the input.
@@ -41,13 +41,12 @@ class Convolution:
         padding: For the second part: valid, same, full, or [rows, columns] of zeros per side (default 1).
         stride: For the second part: [rows, columns]. It is 2, or 1 where the padding is pinned.
         image_shape: [rows, columns] of a drawn input.
-        kernel_shape: [rows, columns] of a drawn filter.
+        kernel_shape: [rows, columns] of a drawn filter. It is 2, or 3 for `same` padding.
         """
         if padding == "same" and stride not in (None, (1, 1)):
             raise Refused("'same' padding is for stride 1")
-        kernel = kernel or [
-            [rng.nonzero(-3, 3) for _ in range(kernel_shape[1])] for _ in range(kernel_shape[0])
-        ]
+        height, width = kernel_shape or ((3, 3) if padding == "same" else (2, 2))
+        kernel = kernel or [[rng.nonzero(-3, 3) for _ in range(width)] for _ in range(height)]
         size = len(kernel), len(kernel[0])
         down, across = rng.shuffled([1, 2])
         rows, columns = image_shape or (size[0] + down, size[1] + across)
@@ -58,6 +57,11 @@ class Convolution:
             named_padding(padding, size) if isinstance(padding, str) else padding or (1, 1),
             stride or ((1, 1) if padding else (2, 2)),
         )
+
+    @property
+    def has_second_part(self) -> bool:
+        """With no padding and stride 1, it would repeat the first."""
+        return any(self.padding) or self.stride != (1, 1)
 
     def solve(self) -> Solution:
         image, kernel, padding, stride = self.image, self.kernel, self.padding, self.stride
@@ -93,4 +97,6 @@ class Convolution:
             ),
         ]
         patches = {"valid": windows(image, size, (1, 1))[0], "padded": windows(bordered, size, stride)[0]}
-        return Solution(parts, {"bordered": bordered, "patches": patches})
+        return Solution(
+            parts if self.has_second_part else parts[:1], {"bordered": bordered, "patches": patches}
+        )

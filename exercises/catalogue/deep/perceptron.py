@@ -16,6 +16,7 @@ Bit = Literal[0, 1]
 Inputs = Annotated[list[Exact], Field(min_length=1, max_length=5)]
 
 RATES = [Rational(rate) for rate in ("0.1", "0.2", "0.3", "0.4", "0.5")]
+TIE_BREAK = Rational(1, 10**12)
 
 
 @exercise("perceptron", topic="Neural networks", title="Training a perceptron")
@@ -108,6 +109,7 @@ class Perceptron:
                 "outputs",
                 firing(sums),
                 universe=self.names,
+                follows=lambda sums: [total + (TIE_BREAK if self.at_zero else -TIE_BREAK) for total in sums],
                 mistakes=[
                     Mistake(firing(sums, 1 - self.at_zero), at_zero, sometimes=True),
                     Mistake(firing(unbiased), no_bias, sometimes=True),
@@ -136,11 +138,12 @@ class Perceptron:
                 Mistake(step.before, "No update was made. Compare the output with the label again."),
             ]
         else:
-            mistakes = [Mistake(moved(2 * y - 1), "Check the output: it must come from the latest weights.")]
+            source = "the latest weights" if i else "the starting weights and bias"
+            mistakes = [Mistake(moved(2 * y - 1), f"Check the output: it must come from {source}.")]
 
         def from_own(before: list[Any]) -> list[Any]:
             # A steep ramp stands for the threshold, which the key's notation lacks.
-            ramp = 10**12 * weighted_sum(before, x) + self.at_zero
+            ramp = weighted_sum(before, x) / TIE_BREAK + self.at_zero
             return updated(before, x, y - Max(0, Min(1, ramp, evaluate=False), evaluate=False), self.rate)
 
         return Vector(

@@ -100,10 +100,13 @@ class CardProbability:
             message = "This is for a full deck. Take the missing cards out of both counts."
             return Mistake(Rational(len(cards), out_of), message, sometimes=True)
 
+        def out_of_52(name: str) -> Mistake:
+            return Mistake(Rational(left[name], 52), "The deck no longer has 52 cards.", sometimes=True)
+
         multiplied = "This multiplies the two probabilities, which is right only for independent events."
         parts = [
-            Probability("event", p_a, mistakes=[full_deck(a)]),
-            Probability("given", p_b, mistakes=[full_deck(b)]),
+            Probability("event", p_a, mistakes=[full_deck(a), out_of_52("a")]),
+            Probability("given", p_b, mistakes=[full_deck(b), out_of_52("b")]),
             Probability(
                 "joint",
                 joint,
@@ -111,6 +114,7 @@ class CardProbability:
                     Mistake(p_a * p_b, multiplied, sometimes=True),
                     Mistake(p_a + p_b - joint, "This is the probability of at least one event, not of both."),
                     full_deck(a & b),
+                    out_of_52("both"),
                 ],
             ),
             Probability(

@@ -130,6 +130,7 @@ def _checked(table: list[list[Rational]]) -> list[list[Rational]]:
 
 def _drawn(rng: Draw, height: int, width: int) -> list[list[Rational]]:
     by_row, by_column = rng.distribution(height, parts=20, least=2), rng.distribution(width, parts=10)
+    require(len(set(by_row)) == height, "two equal rows would show the independence at a glance")
     joint = [[p * q for q in by_column] for p in by_row]
     if rng.chance():
         # Moving mass round a rectangle keeps the marginals, so the table looks like an independent one.

@@ -14,15 +14,33 @@ BANK = Path(__file__).with_suffix(".toml")
 SUPERVISED = ["classification", "regression"]
 UNSUPERVISED = ["clustering", "anomaly detection", "dimensionality reduction"]
 TASKS = SUPERVISED + UNSUPERVISED
+SYNONYMS = {
+    phrase: task
+    for task, phrases in {
+        "classification": ["binary classification", "multiclass classification", "supervised classification"],
+        "regression": ["supervised regression"],
+        "clustering": ["cluster", "cluster analysis", "unsupervised clustering"],
+        "anomaly detection": ["anomaly", "outlier detection", "novelty detection"],
+        "dimensionality reduction": ["dimension reduction", "dim reduction", "dimensionality", "reduction"],
+    }.items()
+    for phrase in phrases
+}
 
 OUTPUT_TYPE = "Look at whether the output is a category or a quantity."
 GROUPS = "Look at whether the groups come with the data or have to be discovered."
+GROUPING = "Clustering gives each instance a group. Is that the aim?"
 CONFUSIONS = {
     "classification": {"regression": OUTPUT_TYPE, "clustering": GROUPS},
     "regression": {"classification": OUTPUT_TYPE},
     "clustering": {"classification": GROUPS},
-    "anomaly detection": {"classification": "A classifier would need labelled examples of each class."},
-    "dimensionality reduction": {"clustering": "Clustering gives each instance a group. Is that the aim?"},
+    "anomaly detection": {
+        "classification": "A classifier would need labelled examples of each class.",
+        "clustering": GROUPING,
+    },
+    "dimensionality reduction": {
+        "regression": "Regression would need examples that come with the wanted numbers.",
+        "clustering": GROUPING,
+    },
 }
 
 
@@ -66,7 +84,7 @@ class LearningTask:
             mistakes = [Mistake(other, message) for other, message in CONFUSIONS[task].items()]
             parts += [
                 YesNo(f"supervised_{number}", task in SUPERVISED, yes=["supervised"], no=["unsupervised"]),
-                Choice(f"task_{number}", task, options=TASKS, mistakes=mistakes),
+                Choice(f"task_{number}", task, options=TASKS, synonyms=SYNONYMS, mistakes=mistakes),
             ]
         return Solution(parts, {"reasons": [read_bank(BANK)[name]["why"] for name in self._problems]})
 

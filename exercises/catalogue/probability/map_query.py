@@ -7,12 +7,13 @@ from sympy import Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Choice, Mistake, Part, Probability, Solution
+from exercises.parts import Choice, Mistake, Part, Probability, Solution, following
 from exercises.printing import sym
 from exercises.values import Exact, Grid
 from solutions.bayes import joint_table
 from solutions.errors import Refused
 from solutions.extremes import argmax
+from solutions.linear import dot
 from solutions.probability import Table, check_distribution, column_marginal, row_marginal
 
 Size = Annotated[int, Field(ge=2, le=4)]
@@ -60,6 +61,9 @@ class MapQuery:
         drawn._check()
         joint = joint_table(drawn.prior, drawn.conditional)
         require(_pair(joint) != _alone(joint) or rng.chance(40), "the MAP and the marginal MAPs agree")
+        if not likelihoods:
+            moved = _pair(_weighted(joint, drawn.likelihoods)) != _pair(joint)
+            require(moved or rng.chance(20), "the evidence leaves the MAP where it was")
         return drawn
 
     @property
@@ -93,7 +97,7 @@ class MapQuery:
 
     def solve(self) -> Solution:
         joint = joint_table(self.prior, self.conditional)
-        weighted = [[p * q for p, q in zip(row, self.likelihoods, strict=True)] for row in joint]
+        weighted = _weighted(joint, self.likelihoods)
         pairs = [f"({a}, {b})" for a in self.a for b in self.b]
         (i, j), (k, m) = _pair(joint), _pair(weighted)
         (best_a, best_b), (given_a, given_b) = _alone(joint), _alone(weighted)
@@ -118,6 +122,7 @@ class MapQuery:
             Probability(
                 "map_probability",
                 joint[i][j],
+                follows=following(["map"], lambda chosen: dot(chosen, list(chain(*joint)))),
                 mistakes=[
                     Mistake(
                         self.conditional[i][j], "This is a conditional probability. Multiply it by P(A)."
@@ -142,6 +147,10 @@ class MapQuery:
         ]
         working = {"joint": joint, "weighted": weighted, "best": (i, j), "best_given": (k, m)}
         return Solution(parts, working | {"by_b": column_marginal(joint), "by_a": row_marginal(weighted)})
+
+
+def _weighted(joint: Table, likelihoods: Sequence[Rational]) -> Table:
+    return [[p * q for p, q in zip(row, likelihoods, strict=True)] for row in joint]
 
 
 def _best(values: Sequence[Rational]) -> int:

@@ -51,7 +51,7 @@ def _only_equal(left: Axes, right: Axes) -> Axes:
 
 
 SLIPS: list[tuple[str, Callable[..., Axes], str]] = [
-    ("transpose", lambda shape: shape, "The transpose was left out."),
+    ("transpose", lambda shape: shape, "A transpose reverses the order of the axes."),
     ("transpose", lambda shape: (*shape, 1) if len(shape) == 1 else shape[::-1], "A transpose adds no axis."),
     ("diag", lambda shape: shape, "np.diag turns a vector into a matrix, and a matrix into a vector."),
     ("matmul", broadcast, "@ is the matrix product. It does not work element by element."),
@@ -103,5 +103,8 @@ def _line(rng: Draw, working: list[str], failing: list[str]) -> str:
 
 
 def _mistakes(code: str) -> list[Mistake]:
-    found = {trace(code, RULES | {rule: wrong}).result: message for rule, wrong, message in reversed(SLIPS)}
-    return [Mistake(result, message, sometimes=True) for result, message in found.items()]
+    # Slips in different steps can end alike, most often in "error". Then each step's rule is given.
+    found: dict[Axes | str, dict[str, str]] = {}
+    for rule, wrong, message in SLIPS:
+        found.setdefault(trace(code, RULES | {rule: wrong}).result, {}).setdefault(rule, message)
+    return [Mistake(result, " ".join(rules.values()), sometimes=True) for result, rules in found.items()]

@@ -3,7 +3,7 @@ import re
 import pytest
 from sympy.abc import u, v, x
 
-from grader.marking import mark_answer
+from tests.exercises.models.reading import followed
 from tests.exercises.reading_back import assert_refused, polynomial
 from tests.exercises.support import seen, variants
 
@@ -27,11 +27,16 @@ def test_one_path_is_recognised_and_the_value_follows_the_forward_pass():
     assert variant.exact("value") == 40
     assert "one path" in variant.mark("derivative", "2x(3x + 1)").message
     assert "one path" in variant.mark("value", 12).message
-    assert (
-        mark_answer(variant.part("value"), "36", earlier=[(variant.part("forward"), "4, 6, 24")]).credit == 1
-    )
+    assert followed(variant, "value", 36, forward=[4, 6, 24], derivative="")
 
 
 @pytest.mark.parametrize("options", [{"z": [[1, 2, 0]]}, {"u": [0, 4]}])
 def test_a_graph_with_a_missing_edge_is_refused(options):
     assert_refused("backpropagation", options, "depend on x")
+
+
+def test_the_value_follows_from_the_students_own_derivative():
+    variant = seen("backpropagation", **PINS)
+    assert followed(variant, "value", 38, forward=[4, 7, 28], derivative="9x^2 + x")
+    assert not followed(variant, "value", 37, forward="", derivative="9x^2 + x")
+    assert not followed(variant, "value", 38, forward="", derivative="38")

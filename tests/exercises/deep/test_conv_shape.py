@@ -18,12 +18,15 @@ def slid(shape, kernel, padding):
 
 def test_the_printed_sizes_give_the_shape_that_scipy_computes():
     for variant in variants("conv-shape", 200):
-        kernel = printed(r"a \$(\d+) \\times (\d+)\$ filter", variant)
-        shape = printed(r"shape \$(\d+) \\times (\d+)", variant)
+        kernel = printed(r"filter of shape \$(\d+) \\times (\d+)", variant)
+        shape = printed(r"over .*? shape \$(\d+) \\times (\d+)", variant)
         down, across = printed(r"stride is (\d+) row.*? (\d+) column", variant)
         padding = printed(r"padded with (\d+) row.*? (\d+) column", variant)
         assert variant.exact("output") == list(slid(shape, kernel, padding)[::down, ::across].shape)
         assert list(slid(shape, kernel, map(int, variant.exact("same_padding"))).shape) == shape
+        assert all(
+            given != asked for given, asked in zip(padding, variant.exact("same_padding"), strict=True)
+        )
 
 
 @pytest.mark.parametrize(("padding", "shape"), [("valid", [2, 3]), ("full", [4, 5])])
@@ -33,7 +36,7 @@ def test_a_2_by_2_filter_on_a_3_by_4_input_is_the_courses_example(padding, shape
 
 def test_same_padding_keeps_the_printed_shape():
     for variant in variants("conv-shape", 10, padding="same"):
-        assert variant.exact("output") == printed(r"shape \$(\d+) \\times (\d+)", variant)
+        assert variant.exact("output") == printed(r"over .*? shape \$(\d+) \\times (\d+)", variant)
 
 
 @pytest.mark.parametrize(
@@ -48,3 +51,18 @@ def test_same_padding_keeps_the_printed_shape():
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
     with pytest.raises(WorkingsError, match=reason):
         seen("conv-shape", **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("4 rows, 1 column", "correct"),
+        ("1 col and 4 rows", "correct"),
+        ("4 x 1", "correct"),
+        ("(9 - 1)/2, (3 - 1)/2", "correct"),
+        ("1 row, 4 columns", "incorrect"),
+        ("4 rows, 1 row", "unreadable"),
+    ],
+)
+def test_the_padding_may_be_typed_as_a_shape_is(text, verdict):
+    assert seen("conv-shape", kernel=[9, 3]).mark("same_padding", text).verdict == verdict

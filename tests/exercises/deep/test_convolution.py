@@ -34,7 +34,14 @@ def test_the_sheet_says_that_the_filter_is_not_flipped_and_flipping_is_recognise
 
 @pytest.mark.parametrize(
     ("options", "reason"),
-    [({"image": [[1, 2]]}, "larger than its input"), ({"padding": "same"}, "odd sides")],
+    [({"image": [[1, 2]]}, "larger than its input"), ({"padding": "same", "kernel_shape": 2}, "odd sides")],
 )
 def test_senseless_pins_are_refused(options, reason):
     assert_refused("convolution", options, reason)
+
+
+def test_named_padding_alone_makes_a_question_that_does_not_repeat_itself():
+    assert [part.name for part in seen("convolution", padding="valid").shown.parts] == ["valid"]
+    assert "0 rows" not in seen("convolution", padding="valid", stride=2).question
+    variant = seen("convolution", padding="same")
+    assert np.shape(variant.value("padded")) == matrices(variant.question)[0].shape

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from grader.marking import mark_answer
+from tests.exercises.models.reading import followed
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import numbers, seen, variants
 
@@ -50,3 +51,19 @@ def test_an_update_follows_through_from_the_students_own_weights(own, after):
 )
 def test_senseless_pins_are_refused(options, reason):
     assert_refused("perceptron", options, reason)
+
+
+@pytest.mark.parametrize(("at_zero", "firing"), [(0, "A"), (1, "A, B")])
+def test_the_outputs_follow_from_the_students_own_sums(at_zero, firing):
+    assert followed(seen("perceptron", **PINS, at_zero=at_zero), "outputs", firing, sums=[3, 0])
+
+
+def test_a_sum_on_the_threshold_does_not_let_any_weights_follow():
+    variant, own = seen("perceptron", **PINS), [0.6, 0.3, -1.2]
+    assert followed(variant, "after_2", own, after_1=own)
+    assert not followed(variant, "after_2", [1.1, 0.7, -0.9], after_1=own)
+
+
+@pytest.mark.parametrize("text", ["(2, 1.5, -3.5) (no change)", "2, 1.5, -3.5, unchanged."])
+def test_weights_may_be_said_to_be_unchanged(text):
+    assert seen("perceptron", **PINS).mark("after_2", text).credit == 1

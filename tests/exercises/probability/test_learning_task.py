@@ -42,3 +42,8 @@ def test_claims_say_what_the_problem_is():
 
 def test_an_unknown_problem_is_answered_with_the_list():
     assert_refused("learning-task", {"problems": "eggs"}, "spam, digits")
+
+
+def test_other_names_for_a_task_are_read():
+    assert seen("learning-task", problems="spam").mark("task_1", "Multi-class classification").credit == 1
+    assert seen("learning-task", problems="engine").mark("task_1", "outlier detection").credit == 1

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tests.exercises.models.reading import followed
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
 
@@ -11,7 +12,7 @@ def best_pair(table):
 
 
 def test_the_answers_maximise_the_printed_model_and_often_disagree():
-    disagreements = 0
+    disagreements = moved = 0
     for variant in variants("map-query", 100):
         first = np.array([row[1:] for row in variant.tables[0][1:]], dtype=float)
         joint = first[:, :1] * first[:, 1:]
@@ -23,7 +24,9 @@ def test_the_answers_maximise_the_printed_model_and_often_disagree():
         assert variant.exact("map_given") == best_pair(weighted)
         assert variant.exact("marginal_given") == f"a{weighted.sum(1).argmax()}"
         disagreements += variant.exact("map") != f"({a}, {b})"
+        moved += variant.exact("map") != variant.exact("map_given")
     assert 30 < disagreements < 70
+    assert 65 < moved < 97
 
 
 def test_the_courses_map_differs_from_its_marginal_map():
@@ -42,3 +45,9 @@ def test_the_courses_map_differs_from_its_marginal_map():
 )
 def test_senseless_pins_are_refused(options, reason):
     assert_refused("map-query", options, reason)
+
+
+def test_the_probability_follows_from_the_students_own_pair():
+    variant = seen("map-query", prior=[0.4, 0.6], conditional=[[0.1, 0.9], [0.5, 0.5]])
+    assert followed(variant, "map_probability", 0.3, map="A=a1, B=b1")
+    assert not followed(variant, "map_probability", 0.04, map="A=a1, B=b1")

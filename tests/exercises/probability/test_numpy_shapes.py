@@ -50,3 +50,11 @@ def test_a_star_taken_for_a_matrix_product_is_recognised():
 )
 def test_a_line_outside_the_language_is_refused(code, reason):
     assert_refused("numpy-shapes", {"expressions": code}, reason)
+
+
+def test_an_error_that_two_slips_explain_is_given_both_rules():
+    message = (
+        seen("numpy-shapes", expressions="np.ones((5, 7)).T * np.ones(5)").mark("shape_1", "error").message
+    )
+    assert "transpose" in message
+    assert "broadcast" in message
