@@ -39,6 +39,8 @@ _NAMES = {
     "workings.review": "Review",
     "workings.returning": "Returned return_marks",
     "workings.reporting": "Report report",
+    "workings.practice.session": "Practice",
+    "workings.practice.starting": "practise",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 __all__ = sorted(_MODULES)

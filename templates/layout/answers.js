@@ -3,29 +3,14 @@
   "use strict";
   const { student, sheet } = document.querySelector("main").dataset;
   const parts = [...document.querySelectorAll("fieldset[data-label]")];
-  const fields = (within) => [...within.querySelectorAll("input, textarea")];
   // One item for each part, so that two tabs cannot wipe each other's answers.
   const storageKey = (part) => JSON.stringify(["workings", student, sheet, part.dataset.label]);
   let remembering = true;
   let unsaved = false;
 
-  function cell(field) {
-    const text = field.value.trim();
-    return !text ? "?" : /[,;]/.test(text) ? `(${text})` : text;
-  }
-
-  function answer(part) {
-    const { shape } = part.dataset;
-    if (shape === "choice") return part.querySelector(":checked")?.value ?? "";
-    if (shape === "text") return fields(part)[0].value.trim().replace(/\r?\n/g, "\n    ");
-    if (fields(part).every((field) => !field.value.trim())) return "";
-    const rows = [...part.querySelectorAll("tbody tr")].map((row) => `[${fields(row).map(cell).join(", ")}]`);
-    return shape === "vector" ? rows[0] : `[${rows.join(", ")}]`;
-  }
-
   function showProgress() {
     const warning = remembering ? "" : ". This browser will not keep them: save before you close the page.";
-    const text = `${parts.filter(answer).length} of ${parts.length} answered${warning}`;
+    const text = `${parts.filter(answerIn).length} of ${parts.length} answered${warning}`;
     const progress = document.getElementById("progress");
     if (progress.textContent !== text) progress.textContent = text;
   }
@@ -35,7 +20,7 @@
   function remember(part) {
     unsaved = true;
     try {
-      localStorage.setItem(storageKey(part), JSON.stringify(fields(part).map((field) => field[property(field)])));
+      localStorage.setItem(storageKey(part), JSON.stringify(fieldsIn(part).map((field) => field[property(field)])));
     } catch {
       remembering = false;
     }
@@ -46,7 +31,7 @@
     for (const part of parts) {
       try {
         const values = JSON.parse(localStorage.getItem(storageKey(part))) ?? [];
-        fields(part).forEach((field, index) => {
+        fieldsIn(part).forEach((field, index) => {
           if (typeof values[index] === typeof field[property(field)]) field[property(field)] = values[index];
         });
       } catch (error) {
@@ -57,7 +42,7 @@
   }
 
   function save() {
-    const answers = parts.map((part) => `${part.dataset.label}: ${answer(part)}`.trimEnd());
+    const answers = parts.map((part) => `${part.dataset.label}: ${answerIn(part)}`.trimEnd());
     const text = [`student: ${student}`, `sheet: ${sheet}`, "", ...answers, ""].join("\n");
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
@@ -69,8 +54,8 @@
   for (const part of parts) {
     part.addEventListener("input", () => remember(part));
     part.querySelector(".clear")?.addEventListener("click", () => {
-      fields(part)[0].focus();
-      for (const field of fields(part)) field.checked = false;
+      fieldsIn(part)[0].focus();
+      for (const field of fieldsIn(part)) field.checked = false;
       remember(part);
     });
   }

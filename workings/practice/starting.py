@@ -1,0 +1,50 @@
+"""What `workings practice` does."""
+
+import os
+
+import click
+
+from grader.errors import WorkingsError
+from templates.documents.pandoc import OLDEST, find_pandoc
+from workings.practice.session import Practice
+from workings.practice.terminal import in_terminal
+from workings.printable import printable
+
+
+def practise(
+    *names: str | os.PathLike[str],
+    web: bool = False,
+    port: int | None = None,
+    browser: bool = True,
+    seed: str | int | None = None,
+    progress: str | os.PathLike[str] | None = None,
+) -> None:
+    """Ask questions on the terminal, or with `web` on a local page, until the student stops."""
+    notices: list[str] = []
+
+    def warn(notice: str) -> None:
+        notices.append(notice)
+        click.secho(printable(notice), fg="yellow", err=True)
+
+    if port is not None and not web:
+        raise WorkingsError("--port is for the page: add --web.")
+    practice = Practice(*names, seed=seed, progress=progress, warn=warn)
+    if not web:
+        in_terminal(practice)
+        return
+    from workings.practice.serving import serve
+    from workings.practice.web import application
+
+    _require_pandoc()
+    serve(application(practice, notices), port, browser=browser)
+
+
+def _require_pandoc() -> None:
+    try:
+        find_pandoc()
+    except WorkingsError:
+        raise WorkingsError(
+            f"The page needs pandoc {'.'.join(map(str, OLDEST))} or later to typeset its maths. Run "
+            "`python -m pip install pypandoc-binary`, or install it from https://pandoc.org/installing.html. "
+            "Practice in the terminal, without --web, needs no pandoc."
+        ) from None
