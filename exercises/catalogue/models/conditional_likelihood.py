@@ -49,12 +49,14 @@ class ConditionalLikelihood:
             check_distribution([*table[0], *table[1]], f"the entries of {name}")
             if unexplained := [pair for pair in data or () if not table[pair[0]][pair[1]]]:
                 raise Refused(f"{name} gives the example {list(unexplained[0])} probability 0")
+        if models and models[0] == models[1]:
+            raise Refused("the two models are the same, so they explain any data equally well")
         cells = [(x, y) for x in (0, 1) for y in (0, 1) if all(table[x][y] for table in models or ())]
         if not cells:
             raise Refused("no example is possible under both models")
         story, agree = rng.choice(["spam", "test", "rain", "clicks"]), rng.chance()
         lead = 1 if models else _CLEAR_LEAD
-        for _ in range(_TRIES):
+        for _ in range(1 if models and data else _TRIES):
             pairs = data or rng.shuffled(
                 ([*rng.shuffled(cells)[:3], *(rng.choice(cells) for _ in range(examples))])[:examples]
             )

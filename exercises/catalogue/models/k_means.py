@@ -9,6 +9,7 @@ from exercises.catalogue.models._sizes import agreed, width
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
 from exercises.parts import Matrix, Mistake, Number, Part, Set, Solution, following
+from solutions.errors import Refused
 from solutions.linear import dot
 from solutions.neighbours import assign, centroid, is_clear_cut, manhattan, squared_euclidean
 
@@ -41,8 +42,11 @@ class KMeans:
         size = agreed("coordinates", 2, points=width(points, "points"), centres=width(centres, "centres"))
         known = points or centres
         story = "plain" if known else rng.choice(["shops", "customers", "sensors", "documents"])
+        if centres and len(set(map(tuple, centres))) < len(centres):
+            raise Refused("two of the centres are the same")
+        margin = 1 if points else examples // size
         box = (
-            [(min(c).floor() - 1, max(c).ceiling() + 1) for c in zip(*known, strict=True)]
+            [(min(c).floor() - margin, max(c).ceiling() + margin) for c in zip(*known, strict=True)]
             if known
             else [(0, 10)] * size
         )

@@ -17,7 +17,7 @@ from exercises.catalogue.models._distances import (
 )
 from exercises.catalogue.models._following import sign
 from exercises.catalogue.models._sizes import agreed, length, width
-from exercises.draw import Draw, require
+from exercises.draw import Draw, Redraw
 from exercises.exercise import exercise
 from exercises.parts import Choice, Mistake, Part, Solution, following
 from exercises.values import Label
@@ -70,12 +70,14 @@ class KnnClassification:
             raise Refused(f"k is {k}, but there are only {count} examples")
         if labels and len(set(labels)) == 1:
             raise Refused("the labels need at least two classes")
+        if not labels and k == count and k % 2 == 0:
+            raise Refused(f"with k = {k} every example votes, and drawn classes would tie; use a smaller k")
         metrics: list[Metric] = ["euclidean", "manhattan"] if metric == "both" else [metric]
         story = rng.choice(CLASSES)
         # Left to chance, the metrics mostly agree, and one's answers could be copied for the other.
         contrast = metric == "both" and rng.chance(75)
-        clear = None
-        for _ in range(_TRIES):
+        clear: Self | None = None
+        for _ in range(1 if points and labels and query else _TRIES):
             at = query or draw_query(rng, points)
             givens = cls(
                 "plain" if points or labels or query else story,
@@ -89,8 +91,8 @@ class KnnClassification:
                 clear, search = givens, givens._search(metrics[0])
                 if not contrast or set(search.nearest) != set(search.other.nearest):
                     break
-        require(clear, tie)
-        assert clear
+        if clear is None:
+            raise Redraw(tie)
         return clear
 
     @property

@@ -24,6 +24,7 @@ def test_the_printed_points_give_scipys_step_and_rounded_working_is_right(k):
     ("centres", "reason"),
     [
         ([[0], [4]], "point 2 is equally near"),
+        ([[3], [3]], "centres are the same"),
         ([[0], [99]], "nearest to centre B"),
         ([[0, 0], [1, 1]], "differs"),
     ],

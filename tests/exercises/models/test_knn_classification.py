@@ -56,6 +56,7 @@ def test_neighbours_and_votes_follow_from_the_students_own_distances():
         (COURSE | {"labels": ["a", "b"]}, "4 in points, 2 in labels"),
         ({"points": [[0], [2], [9]], "query": [1]}, "neighbours is tied"),
         ({"points": [[0], [2, 1], [9]]}, "differ in length"),
+        ({"k": 6}, "every example votes"),
         ({"labels": ["a", "a", "a"]}, "two classes"),
     ],
 )

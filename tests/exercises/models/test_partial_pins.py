@@ -12,6 +12,7 @@ from tests.exercises.support import seen
         ("knn-classification", {"points": [[1.5, 2], [4, 7], [0, 9], [8, 1]]}, "1.5"),
         ("knn-regression", {"query": [70]}, "70"),
         ("k-means", {"centres": [[1, 1, 1], [20, 20, 20]]}, "x_3"),
+        ("k-means", {"centres": [[0], [4]]}, "x_1"),
         ("stratified-sampling", {"shares": ["1/3", "1/2", "1/6"]}, r"50\%"),
         ("early-stopping", {"training": [9, 5, 3, 2, 1.9, 1.9, 1.85, 1.85]}, "1.85"),
         ("early-stopping", {"validation": [9, 5, 3, 4, 5, 6.5]}, "6.5"),
