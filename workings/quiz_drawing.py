@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from exercises.draw import Draw
+from exercises.variant import Variant
 from grader.errors import WorkingsError
 from templates.item_text import item_text
 from templates.quizzes.cases import has_pictures, item_case, typed_case
@@ -15,7 +17,7 @@ from templates.quizzes.fields import Unmarkable
 from workings.course.assignment import Assignment, Setting
 from workings.exam_items import draw_exam_item
 from workings.parallel import run_all
-from workings.quiz_plan import Plan, markable, outline
+from workings.quiz_plan import Plan, fields
 from workings.setting import draw, set_question
 
 _MOST_DRAWS = 300
@@ -36,6 +38,19 @@ def _digest(*values: object) -> bytes:
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).digest()
 
 
+def _givens(variants: Sequence[Variant]) -> frozenset[bytes]:
+    """Givens that differ only in their story have the same answers, and count as the same."""
+    return frozenset(
+        _digest(
+            variant.exercise.name,
+            variant.stored_givens
+            if all(part.guessable for part in variant.solution.parts)
+            else [part.answer for part in variant.parts],
+        )
+        for variant in variants
+    )
+
+
 def _item(assignment: Assignment, setting: Setting, plan: Plan, rng: Draw, occasion: str) -> _Drawn:
     item = draw_exam_item(replace(setting, part=plan.parts[0]), rng, occasion, ())
     worded = partial(item_text, item, plan.number, assignment.templates, marks=plan.marks)
@@ -43,8 +58,7 @@ def _item(assignment: Assignment, setting: Setting, plan: Plan, rng: Draw, occas
         question, solved = worded(letters=False)
         case = item_case(item, worded(letters=True)[1] if has_pictures(question) else solved)
     statements = sorted(option.text for option in item.options) if item.record.claims else []
-    givens = frozenset(_digest(setting.exercise.name, each.stored_givens) for each in item.variants)
-    return _Drawn(case, givens, _digest(question.stem, question.parts[0].prompt, statements))
+    return _Drawn(case, _givens(item.variants), _digest(question.stem, question.parts[0].prompt, statements))
 
 
 def _typed(
@@ -52,16 +66,12 @@ def _typed(
 ) -> _Drawn:
     for _ in range(_MOST_DRAWS):
         variant = draw(setting, rng, occasion)
-        if outline(variant.parts) != plan.outline:
-            continue
         with suppress(Unmarkable):
-            fields = {part.name: markable(part, system) for part in variant.parts if part.name in plan.typed}
+            asked = fields(plan, variant.parts, system)
             solved = set_question(setting, variant, plan.number, assignment.templates, occasion).solution
-            asked = {i: fields[part.name] for i, part in enumerate(variant.parts) if part.name in plan.parts}
             with setting.exercise.blamed(occasion):
-                case = typed_case(solved, asked)
-            looks = _digest(case.stem, [part.prompt for part in case.parts])
-            return _Drawn(case, frozenset([_digest(setting.exercise.name, variant.stored_givens)]), looks)
+                case = typed_case(solved, asked, plan.marks)
+            return _Drawn(case, _givens([variant]), _digest(case.stem, [part.prompt for part in case.parts]))
     raise WorkingsError(
         f"{setting.where}: in {_MOST_DRAWS} draws of {setting.exercise.name}, {system.name} could mark none. "
         "Give it `multiple_choice: true`."

@@ -5,6 +5,7 @@ It is settled on trial draws before any variant is made, so that every student m
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -13,13 +14,11 @@ from grader.errors import WorkingsError
 from grader.key import FUNCTION, Part
 from templates.question_text import labelled
 from templates.quizzes.content import Grid, Menu, System
-from templates.quizzes.fields import Unmarkable, field_of
+from templates.quizzes.fields import Unmarkable, field_of, one_by_one
 from workings.course.assignment import Assignment, Setting
 from workings.setting import EXPLAIN, draw, shared_out
 
-_TRIALS = 16
-_MOST_UNMARKABLE = _TRIALS // 4
-"""A part that is unmarkable in no more of the trials stays typed, and such draws are passed over."""
+_TRIALS = 8
 _REFUSED = {FUNCTION: "is answered with code", "text": "is marked by a person"}
 
 
@@ -35,32 +34,48 @@ class Plan:
     is_item: bool
     """Whether it is a five-option item, whose givens no other pool may have."""
     reason: str = ""
-    """Why it became an item, unless the instructor asked for that."""
+    """Why it is not asked as on a sheet, unless the instructor asked for multiple choice."""
     outline: tuple[tuple[str, Fraction], ...] = ()
     """The names and marks of all the parts that a draw must have."""
     typed: tuple[str, ...] = ()
     """The parts that the system must be able to mark in a draw, here or in the question's other pools."""
+    entry: int | None = None
+    """Where a part is asked one number at a time: which."""
 
 
 def outline(parts: Sequence[Part]) -> tuple[tuple[str, Fraction], ...]:
     return tuple((part.name, part.marks) for part in parts)
 
 
-def markable(part: Part, system: System) -> Grid | Menu:
+def _markable(part: Part, system: System) -> Grid | Menu:
     field = field_of(part)
     if isinstance(field, Grid) and (objection := system.objection(field)):
         raise Unmarkable(objection)
     return field
 
 
+def fields(plan: Plan, parts: Sequence[Part], system: System) -> dict[int, Grid | Menu]:
+    """How the plan's parts are answered in one draw, by their places in it. Or raises `Unmarkable`."""
+    if outline(parts) != plan.outline:
+        raise Unmarkable("its parts are not the usual ones")
+    places = {part.name: place for place, part in enumerate(parts)}
+    typed = {name: _markable(parts[places[name]], system) for name in plan.typed}
+    if plan.entry is None:
+        return {places[name]: typed[name] for name in plan.parts}
+    grid = field_of(parts[place := places[plan.parts[0]]])
+    assert isinstance(grid, Grid)
+    return {place: one_by_one(grid, system.objection)[plan.entry]}
+
+
 def _reason(trials: Sequence[Part], system: System) -> str:
+    """Empty where most draws can be marked. The part then stays typed, and the others are passed over."""
     reasons = []
     for part in trials:
         try:
-            markable(part, system)
+            _markable(part, system)
         except Unmarkable as reason:
             reasons.append(str(reason))
-    return reasons[0] if len(reasons) * _TRIALS > _MOST_UNMARKABLE * len(trials) else ""
+    return reasons[0] if 2 * len(reasons) >= len(trials) else ""
 
 
 def _trial(setting: Setting, seed: int) -> Sequence[Part]:
@@ -80,6 +95,14 @@ def _refusals(setting: Setting) -> list[str]:
     ]
 
 
+def _entries(part: Part, system: System) -> int:
+    """Into how many questions of one number each the part can be split. 0 if it cannot be."""
+    with suppress(Unmarkable):
+        if isinstance(field := field_of(part), Grid):
+            return len(one_by_one(field, system.objection))
+    return 0
+
+
 def _plans(setting: Setting, number: int, system: System) -> list[Plan]:
     marks = setting.entry.marks
     if setting.entry.multiple_choice:
@@ -87,6 +110,7 @@ def _plans(setting: Setting, number: int, system: System) -> list[Plan]:
         return [Plan(number, str(number), (name,), marks or Fraction(1), is_item=True)]
     trials = [_trial(setting, seed) for seed in range(_TRIALS)]
     ((usual, _),) = Counter(map(outline, trials)).most_common(1)
+    is_pinned = all([part.answer for part in each] == [part.answer for part in trials[0]] for each in trials)
     trials = [parts for parts in trials if outline(parts) == usual]
     parts = labelled(trials[0], number)
     if marks:
@@ -94,21 +118,22 @@ def _plans(setting: Setting, number: int, system: System) -> list[Plan]:
         parts = [part.but(marks=share) for part, share in zip(parts, shares, strict=True)]
     reasons = {each[0].name: _reason(each, system) for each in zip(*trials, strict=True)}
     typed = [part for part in parts if not reasons[part.name]]
-    groups = [*filter(None, system.together(typed)), *([part] for part in parts if reasons[part.name])]
-    plans = [
-        Plan(
-            number,
-            ", ".join(part.label for part in group),
-            tuple(part.name for part in group),
-            sum((part.marks for part in group), Fraction(0)),
-            is_item=bool(reasons[group[0].name]),
-            reason=reasons[group[0].name],
-            outline=usual,
-            typed=tuple(part.name for part in typed),
-        )
-        for group in sorted(groups, key=lambda group: group[0].label)
-    ]
-    return plans if len(plans) > 1 else [replace(plans[0], label=str(number))]
+
+    def plan(*group: Part) -> Plan:
+        label = ", ".join(part.label for part in group) if len(group) < len(parts) else str(number)
+        names, total = tuple(part.name for part in group), sum((part.marks for part in group), Fraction(0))
+        reason = reasons[names[0]]
+        return Plan(number, label, names, total, bool(reason), reason, usual, tuple(p.name for p in typed))
+
+    plans = [plan(*group) for group in system.together(typed) if group]
+    for part in [part for part in parts if reasons[part.name]]:
+        # With no other givens to move to, options could give away the other parts. Boxes cannot.
+        entries = _entries(part, system) if is_pinned and len(parts) > 1 else 0
+        split = [
+            replace(plan(part), marks=part.marks / entries, is_item=False, entry=i) for i in range(entries)
+        ]
+        plans += split or [plan(part)]
+    return sorted(plans, key=lambda plan: plan.label)
 
 
 def plan_quiz(assignment: Assignment, system: System) -> list[Plan]:

@@ -31,6 +31,8 @@ class Bank:
     variants: int
     converted: Mapping[str, str]
     """Why each part that became multiple choice did."""
+    split: Mapping[str, str]
+    """Why each part that is asked one number at a time is."""
     fewer: Mapping[str, int]
     """The parts that have fewer distinct variants than were asked for, and how many they have."""
     shared: tuple[int, ...]
@@ -47,6 +49,11 @@ class Bank:
         if self.converted:
             lines.append("These parts became multiple choice, each on givens of its own:")
             lines += [f"  {part}: {reason}" for part, reason in self.converted.items()]
+        if self.split:
+            lines.append(
+                "These have pinned givens, so they are asked one number at a time, small ones scaled:"
+            )
+            lines += [f"  {part}: {reason}" for part, reason in self.split.items()]
         if self.fewer:
             lines.append("These have fewer variants, since no more distinct ones were found:")
             lines += [f"  {part}: {number:,}" for part, number in self.fewer.items()]
@@ -93,7 +100,8 @@ def _export(
         path=out,
         questions=len(assignment.questions),
         variants=variants,
-        converted={named(plan): plan.reason for plan in plans if plan.reason},
+        converted={named(plan): plan.reason for plan in plans if plan.reason and plan.is_item},
+        split={named(plan): plan.reason for plan in plans if plan.entry is not None},
         fewer={named(plan): len(pools[plan]) for plan in plans if len(pools[plan]) < sizes[plan]},
         shared=tuple(dict.fromkeys(plan.number for plan in plans if sizes[plan] < variants)),
         next_step=system.next_step,

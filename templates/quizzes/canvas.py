@@ -51,7 +51,7 @@ def _objection(grid: Grid) -> str:
         low - _STEP / 2 <= typed <= high + _STEP / 2
         for low, high in map(_ends, box.right)
         for wrong in box.wrong
-        for typed in ([wrong.value, rounded(wrong.value, 3)] if wrong.allowance else [wrong.value])
+        for typed in ([wrong.value, Fraction(rounded(wrong.value, 3))] if wrong.allowance else [wrong.value])
     )
     return "Canvas keeps four decimal places, which is too few for it" if is_blurred or would_pass else ""
 
@@ -70,15 +70,20 @@ def _letters(case: Case) -> list[str]:
     return [f"<strong>({letter})</strong>" * several for letter in ascii_lowercase[: len(case.parts)]]
 
 
+def _without_blanks(text: str) -> str:
+    """Canvas would put a drop-down list in place of "[answer_a]", so an invisible character breaks it."""
+    return _BLANK.sub("[\u2060", text)
+
+
 def _question_text(case: Case) -> str:
     first = case.parts[0]
     if isinstance(first.field, Grid):
         mark = " Use the decimal mark of your language in Canvas." * ("decimal" in first.field.how)
-        return f"{case.stem}{first.prompt}<p><small>{first.field.how}{mark}</small></p>"
+        return f"{case.stem}{first.prompt}{first.field.note}<p><small>{first.field.how}{mark}</small></p>"
     if len(case.parts) == 1:
         return case.stem + first.prompt
-    return _BLANK.sub("[\u2060", case.stem) + "".join(
-        after(lead, _BLANK.sub("[\u2060", part.prompt)) + f"<p>[answer_{letter}]</p>"
+    return _without_blanks(case.stem) + "".join(
+        after(lead, _without_blanks(part.prompt)) + f"<p>[answer_{letter}]</p>"
         for lead, letter, part in zip(_letters(case), ascii_lowercase, case.parts, strict=False)
     )
 
@@ -173,9 +178,8 @@ def _add_lists(menus: Sequence[Menu], shown: Element, rules: Element) -> list[st
 def _add_item(group: Element, ident: str, name: str, title: str, case: Case, marks: str) -> None:
     item = add(group, "item", ident=ident, title=name)
     metadata, shown = add(item, "itemmetadata/qtimetadata"), add(item, "presentation")
-    _add_html(
-        shown, "material", f"<div>{heading(shortened(title, _LONGEST_NAME))}{_question_text(case)}</div>"
-    )
+    top = _without_blanks(heading(shortened(title, _LONGEST_NAME)))
+    _add_html(shown, "material", f"<div>{top}{_question_text(case)}</div>")
     rules = add(item, "resprocessing")
     add(rules, "outcomes/decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
     rule, condition = _add_rule(rules)

@@ -1,6 +1,7 @@
 """From a worded question to a case of a quiz."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 from exercises.choices import LETTERS, Item
 from templates.content import PartText, QuestionText
@@ -19,14 +20,15 @@ def _solution(part: PartText, figures: Mapping[str, Figure], lead: str = "<stron
     return html(part.working, figures) + after(lead, html(part.answer, figures))
 
 
-def typed_case(solved: QuestionText, fields: Mapping[int, Grid | Menu]) -> Case:
-    """The parts at these places. Their working may build on earlier parts, so it comes with theirs."""
+def typed_case(solved: QuestionText, fields: Mapping[int, Grid | Menu], marks: Fraction) -> Case:
+    """The parts at these places, for `marks` in all. Their working follows that of earlier parts."""
     figures, parts, earlier = solved.figures, [], ""
+    share = marks / sum(solved.parts[place].marks for place in fields)
     for place, part in enumerate(solved.parts[: max(fields) + 1]):
         prompt = html(part.prompt, figures)
         if place in fields:
-            again = prompt if earlier else ""
-            parts.append(Asked(prompt, part.marks, fields[place], earlier + again + _solution(part, figures)))
+            solution = (earlier and earlier + prompt) + _solution(part, figures)
+            parts.append(Asked(prompt, part.marks * share, fields[place], solution))
             earlier = ""
         else:
             earlier += after("<em>An earlier step.</em>", prompt) + _solution(part, figures, "This gives")

@@ -30,6 +30,8 @@ class Grid:
     """What to type, and how near it must be."""
     rows: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
+    note: str = ""
+    """For a lone box that does not take the part's answer as it stands: what it takes."""
 
     def __iter__(self) -> Iterator[Box]:
         return (box for row in self.boxes for box in row)

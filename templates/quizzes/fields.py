@@ -1,6 +1,7 @@
 """How a part is answered in a quiz: boxes for numbers, or a list of all its possible answers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -14,6 +15,7 @@ from templates.quizzes.markup import literal
 
 _FIGURES_HELD = 12
 """Both systems keep numbers as doubles."""
+_SCALES = (1, 10**2, 10**3, 10**6, 10**9)
 
 
 class Unmarkable(Exception):
@@ -102,6 +104,30 @@ def _how(kind: str, closeness: Tolerance) -> str:
         return f"{what}. It must be within {decimal_text(closeness.allowance(Fraction(1)))}."
     near = f"1% or {decimal_text(CANCELLATION)}" if closeness.cancels else "1%"
     return f"{what}, to at least three significant figures. Within {near} is right."
+
+
+def _scaled(box: Box, scale: int) -> Box:
+    def times(intervals: Sequence[Interval]) -> tuple[Interval, ...]:
+        return tuple(replace(x, value=x.value * scale, allowance=x.allowance * scale) for x in intervals)
+
+    return Box(times(box.right), times(box.wrong))
+
+
+def one_by_one(grid: Grid, objection: Callable[[Grid], str]) -> list[Grid]:
+    """Each box alone, and in the first unit to which there is no objection."""
+    how, singles = grid.how.replace(" in each box", ""), []
+    for i, row in enumerate(grid.boxes):
+        for j, box in enumerate(row):
+            where = ", ".join([*grid.rows[i : i + 1], *grid.columns[j : j + 1]])
+            for scale in _SCALES:
+                note = f"<p><strong>Give only this entry: {where}.</strong></p>" * bool(where)
+                note += f"<p><strong>Multiply your answer by {scale:,}.</strong></p>" * (scale > 1)
+                if not (reason := objection(single := Grid(((_scaled(box, scale),),), how, note=note))):
+                    break
+            else:
+                raise Unmarkable(reason)
+            singles.append(single)
+    return singles
 
 
 def in_full(number: Fraction | Decimal, figures: int = _FIGURES_HELD) -> str:

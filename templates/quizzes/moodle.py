@@ -19,7 +19,7 @@ from templates.quizzes.content import Asked, Box, Case, Grid, Interval, Menu, Qu
 from templates.quizzes.fields import in_full
 from templates.quizzes.markup import add, after, heading, pictures_in, shortened, with_folder, xml_file
 
-_MOST_WEIGHT = 50_000
+_MOST_WEIGHT = Fraction(50_000)
 """The weights add up to the question's default mark, which has five digits before the point."""
 _SLACK = Fraction(1, 10**14)
 """Moodle adds this to every tolerance."""
@@ -28,7 +28,7 @@ _LONGEST_NAME = 200
 _SHORT_OPTIONS = 40
 _GAP_START = re.compile(r"\{(?=[0-9]*:|#)")
 _GAP_SYNTAX = re.compile(r"[{}~]|(?<!&)#|\\$")
-_NEW_CASE = "<hr><p><em>A separate problem, with its own numbers.</em></p>"
+_NEW_CASE = "<hr><p><em>A separate problem.</em></p>"
 
 
 def _objection(grid: Grid) -> str:
@@ -70,7 +70,7 @@ def _box(box: Box, weight: int) -> str:
 def _grid(grid: Grid, weight: int) -> str:
     how = f"<p><small>{grid.how}</small></p>"
     if not grid.columns:
-        return f"<p>{_box(grid.boxes[0][0], weight)}</p>{how}"
+        return f"{_outside_gap(grid.note)}<p>{_box(grid.boxes[0][0], weight)}</p>{how}"
 
     def header(label: str, scope: str) -> str:
         return f'<th scope="{scope}">{_outside_gap(label)}</th>'
