@@ -50,7 +50,7 @@ def check_nodes(nodes: Sequence[str], named: Sequence[str]) -> None:
         if node not in nodes:
             raise Refused(f"the graph has no node {node!r}. {suggest(node, nodes)}")
         if named.count(node) > 1:
-            raise Refused(f"a query names {node!r} twice")
+            raise Refused(f"the options name {node!r} twice")
 
 
 def piece(rng: Draw, dag: Dag, size: int, start: Sequence[str] = ()) -> list[str]:

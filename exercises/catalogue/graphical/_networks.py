@@ -68,7 +68,10 @@ def _drawn_table(rng: Draw, rows: int, states: int) -> tuple[tuple[Rational, ...
     return tuple(tuple(rng.distribution(states)) for _ in range(rows))
 
 
-def draw_network(rng: Draw, network: NetworkOption) -> Network:
+def draw_network(rng: Draw, network: NetworkOption, *pins: object) -> Network:
+    """`pins` are the options that name variables."""
+    if network == "random" and any(pins):
+        raise Refused("a random network's variables cannot be pinned. Use student-random or your own network")
     if isinstance(network, Supplied):
         return network.network
     if network == "student":

@@ -15,6 +15,7 @@ from exercises.draw import Draw, require
 from exercises.exercise import exercise
 from exercises.parts import Mistake, Set, Solution
 from exercises.values import Label
+from solutions.errors import Refused
 from solutions.graphs import Dag, Edge, reachable, shortest_paths, shortest_trails, trail
 
 
@@ -47,6 +48,8 @@ class BayesBall:
         about = [*([start] if start else []), *(given or [])]
         dag = draw_graph(rng, network, edges, nodes, about)
         check_nodes(dag.nodes, about)
+        if len(dag.nodes) < 2 or (not start and len(about) == len(dag.nodes)):
+            raise Refused("the ball needs an unobserved node to start from, and another node")
         start = start or rng.choice(node for node in dag.nodes if node not in about)
         if given is None:
             others = [node for node in dag.nodes if node != start]

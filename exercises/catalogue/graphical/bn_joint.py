@@ -24,6 +24,7 @@ WRONG_ROW = "One factor comes from the wrong row of its table. The row must matc
 COMPLEMENT = "One factor is the complement of the entry that is needed. Check the column."
 MOST_FACTORS = 60
 _FACTORS_DRAWN = 5
+_WRONG_ROWS = 3
 
 
 @exercise("bn-joint", topic="Bayesian networks", title="A joint probability in a Bayesian network")
@@ -46,7 +47,7 @@ class BnJoint:
             a BIF file's path, or a list of variables with their tables.
         assignment: States by variable, such as {I: i1, G: g2}. Variables that are left out are drawn.
         """
-        used, pinned = draw_network(rng, network), assignment or {}
+        used, pinned = draw_network(rng, network, assignment), assignment or {}
         check_states(used, pinned)
         if not fits_paper(used):
             used = used.with_ancestors(pinned) if pinned else _top_of(rng, drawable(network, used))
@@ -61,13 +62,17 @@ class BnJoint:
     def solve(self) -> Solution:
         lookups = self.network.factors(self.assignment)
         values = [lookup.value for lookup in lookups]
-        slips = []
+        slips, rarer = [], []
         for i, (variable, lookup) in enumerate(zip(self.network.variables, lookups, strict=True)):
             slips.append(([*values[:i], 1 - lookup.value, *values[i + 1 :]], COMPLEMENT))
             if variable.parents:
                 row = list(self.network.rows(variable.name)).index(tuple(lookup.given.values()))
-                above = variable.table[row - 1][variable.states.index(lookup.state)]
-                slips.append(([*values[:i], above, *values[i + 1 :]], WRONG_ROW))
+                column = [entries[variable.states.index(lookup.state)] for entries in variable.table]
+                # The other rows, going up from the right one.
+                others = [*column[row + 1 :], *column[:row]][::-1][:_WRONG_ROWS]
+                wrong = [([*values[:i], other, *values[i + 1 :]], WRONG_ROW) for other in others]
+                slips += wrong[:1]
+                rarer += wrong[1:]
         left_out = [
             (values[:i] + values[i + 1 :], "A factor is left out. Every variable has one.")
             for i in range(len(values))
@@ -83,13 +88,15 @@ class BnJoint:
                 entries=list(self.network.named),
                 factors=True,
                 within=(0, 1),
-                mistakes=[Mistake(slip, message, may_hide) for slip, message in slips],
+                mistakes=[Mistake(*slip, may_hide) for slip in slips]
+                + [Mistake(*slip, True) for slip in rarer],
             ),
             Probability(
                 "joint",
                 self.network.joint(self.assignment),
                 follows=lambda factors: prod(factors),
-                mistakes=[Mistake(prod(slip), message, may_hide) for slip, message in slips + left_out],
+                mistakes=[Mistake(prod(slip), message, may_hide) for slip, message in slips + left_out]
+                + [Mistake(prod(slip), message, True) for slip, message in rarer],
             ),
         ]
         return Solution(parts, working={"lookups": lookups})
@@ -107,7 +114,10 @@ def _top_of(rng: Draw, network: Network) -> Network:
         wider = network.with_ancestors([*top.named, rng.choice(below)])
         if len(wider.variables) <= _FACTORS_DRAWN and wider.entries <= MOST_ENTRIES_DRAWN:
             top = wider
-    require(3 <= len(top.variables) <= _FACTORS_DRAWN and top.entries <= MOST_ENTRIES_DRAWN, TOO_LARGE)
+    require(
+        3 <= len(top.variables) <= _FACTORS_DRAWN and top.entries <= MOST_ENTRIES_DRAWN,
+        f"{TOO_LARGE}; pin some variables",
+    )
     return top
 
 

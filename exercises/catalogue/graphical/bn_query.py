@@ -66,7 +66,7 @@ class BnQuery:
         evidence: What is observed, such as {G: g3}, or {} for nothing. It is drawn if it is left out.
         pattern: causal, evidential or intercausal, where the event or the evidence is drawn.
         """
-        whole = draw_network(rng, network)
+        whole = draw_network(rng, network, event, evidence)
         check_states(whole, (event or {}) | (evidence or {}))
         if both := sorted((event or {}).keys() & (evidence or {}).keys()):
             raise Refused(f"{both[0]} is in both the event and the evidence")
@@ -193,10 +193,12 @@ def _is_fair(needed: Network, names: list[str], observed: list[str], wanted: Rea
     plans = (plan(needed, names, known) for known in (observed, observed[:-1]))
     if not suits_hand(needed, plans):
         return False
+    # Reasoning against the arrows takes Bayes' rule, so it needs no further variable to be more than that.
+    looked_up = len(names) + len(observed) - bool(observed and wanted != "causal")
     return wanted is None or (
         (not observed or len(names) > 1 or reasoning(dag, names, observed, observed[-1]) == wanted)
         and not any(d_separated(dag, names, [node], set(observed) - {node}) for node in observed)
-        and len(needed.needed_for(names, observed).named) > len(names) + len(observed) - (wanted != "causal")
+        and len(needed.needed_for(names, observed).named) > looked_up
     )
 
 

@@ -51,7 +51,7 @@ class CptLearning:
         counts: Its counts: a row for each assignment to its parents, the last parent changing fastest.
         prior: The prior count that is added to every entry.
         """
-        whole = draw_network(rng, network)
+        whole = draw_network(rng, network, variable)
         if variable:
             check_name(whole, variable)
         elif counts:

@@ -47,7 +47,7 @@ class NumericalIndependence:
             independence half the time.
         edge: The two variables, as [parent, child].
         """
-        whole, independent = draw_network(rng, network), rng.chance()
+        whole, independent = draw_network(rng, network, edge), rng.chance()
         is_drawn = network in ("student-random", "random")
         if edge:
             check_nodes(list(whole.named), edge)
@@ -62,7 +62,7 @@ class NumericalIndependence:
             needed = _retabled(rng, needed, parent, child, independent)
         if edge and not fits_paper(needed):
             raise Refused(f"{TOO_LARGE}: this edge needs {needed.entries:,} table entries")
-        require(edge or suits_hand(needed, [plan(needed, [child], [parent])]), TOO_LARGE)
+        require(edge or suits_hand(needed, [plan(needed, [child], [parent])]), f"{TOO_LARGE}; pin the edge")
         require(0 not in posterior(needed, [parent], {}).values, f"a state of {parent} has probability 0")
         drawn = cls(needed, parent, child)
         gap = _gap(drawn._conditional())

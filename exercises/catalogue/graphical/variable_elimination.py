@@ -61,23 +61,25 @@ class VariableElimination:
         order: The variables to eliminate first, in order. Any others that are needed follow them.
         steps: How many variables are eliminated, where the query or the evidence is drawn.
         """
-        whole, first = draw_network(rng, network), order or []
+        whole, first = draw_network(rng, network, query, evidence, order), order or []
         check_states(whole, evidence or {})
         named = [*filter(None, [query]), *(evidence or {}), *first]
         check_nodes(list(whole.named), named)
         is_pinned = bool(query) and evidence is not None
         pool = whole if named else drawable(network, whole)
         free = [name for name in pool.named if name not in named]
-        wishes = _WISHES[1:] if evidence == {} else _WISHES
+        if not is_pinned and len(free) < max(steps - len(first), 0) + (not query):
+            raise Refused(f"the network has too few unobserved variables to eliminate {steps} of them")
+        # Without evidence, the last factor is always the posterior.
+        wishes = _WISHES[1:] if evidence == {} or steps + 1 == len(pool.named) else _WISHES
         # A random graph is drawn again sooner than a wish is given up.
         wishes, tries = (wishes[:1], _TRIES) if network == "random" else (wishes, _TRIES**2)
         for wish, _ in product(wishes, range(tries)):
             asked = query or rng.choice(free)
             seen = evidence
             if seen is None:
-                seen = draw_states(
-                    rng, whole, rng.sample((n for n in free if n != asked), rng.choice([0, 1, 1, 1]))
-                )
+                others = [name for name in free if name != asked]
+                seen = draw_states(rng, whole, rng.sample(others, 1) if others and rng.chance(75) else [])
             needed = pool.needed_for([asked, *first], seen)
             rest = [name for name in needed.named if name not in (asked, *seen, *first)]
             if is_pinned:

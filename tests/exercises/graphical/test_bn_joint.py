@@ -50,3 +50,10 @@ def test_an_assignment_outside_the_network_is_refused(assignment, reason):
 def test_the_factors_may_be_typed_as_a_product_or_by_name(typed, verdict):
     variant = seen("bn-joint", network="student", assignment=TEXTBOOK)
     assert variant.mark("factors", typed).verdict == verdict
+
+
+@pytest.mark.parametrize("entry", ["0.4", "0.25", "0.3"])
+def test_every_wrong_row_is_recognised(entry):
+    variant = seen("bn-joint", network="student", assignment=TEXTBOOK)
+    assert "wrong row" in variant.mark("factors", f"0.6, 0.3, {entry}, 0.8, 0.4").message
+    assert "wrong row" in variant.mark("joint", f"0.6 * 0.3 * {entry} * 0.8 * 0.4").message

@@ -96,6 +96,14 @@ def test_a_drawn_eliminations_last_factor_is_not_already_the_posterior():
         assert variant.exact("values_2") != variant.exact("posterior")
 
 
+def test_all_but_one_of_a_random_networks_variables_can_be_eliminated():
+    assert len(seen("variable-elimination", network="random", steps=4).shown.parts) == 9
+
+
+def test_a_drawn_marginal_is_more_than_a_look_up():
+    assert all(len(variant.tables) > 1 for variant in variants("bn-query", 10, evidence={}))
+
+
 def test_a_factor_may_be_typed_as_its_table():
     variant = seen("variable-elimination", network="student", query="G", evidence={}, order=["D", "I"])
     assert variant.mark("values_1", "[[0.2, 0.74], [0.34, 0.168], [0.46, 0.092]]").verdict == "correct"
@@ -146,6 +154,8 @@ def test_a_network_can_be_written_in_the_assignment():
         ("bn-query", {"event": {"L": "l1"}, "pattern": "evidential"}, "no such query"),
         ("variable-elimination", {"query": "L", "order": ["G", "L"]}, "'L' twice"),
         ("variable-elimination", {"query": "D", "evidence": {}}, "no variable to eliminate"),
+        ("variable-elimination", {"network": two()}, "too few unobserved variables to eliminate 2"),
+        ("bn-query", {"network": "random", "event": {"A": "a0"}}, "cannot be pinned"),
         ("numerical-independence", {"edge": ["D", "I"]}, "no edge from D to I"),
     ],
 )
