@@ -5,6 +5,7 @@ from pydantic import Field
 from sympy import Expr, Poly, Rational, expand, latex
 from sympy.abc import u, v, x, z
 
+from exercises.catalogue.deep._threshold import if_positive
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
 from exercises.parts import Expression, Mistake, Number, Solution, Vector
@@ -81,10 +82,13 @@ class Backpropagation:
         shares = [numeric.total[node] * slope for node, slope in zip((u, v), slopes, strict=True)]
 
         def from_own(forward: list[Expr], derivative: Callable[[Rational], Expr]) -> Expr:
-            """The value can come from either part, so a slip in either one is carried."""
+            """From the student's formula if that is wrong here, and otherwise from their forward pass."""
             own = {u: forward[0], v: forward[1]}
             backward = dot([local[node, z].xreplace(own) for node in (u, v)], slopes)
-            return backward + derivative(self.at) - numeric.total[x]
+            substituted, true = derivative(self.at), numeric.total[x]
+            margin = abs(true) / 100 + Rational(1, 1000)
+            is_wrong = if_positive(substituted - true - margin) + if_positive(true - substituted - margin)
+            return backward + is_wrong * (substituted - backward)
 
         unchained = "Each partial derivative of z must be multiplied by that node's derivative in x."
         both = {"u": (-3, 3), "v": (-3, 3)}

@@ -3,8 +3,9 @@ from string import ascii_uppercase
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
-from sympy import Max, Min, Rational
+from sympy import Rational
 
+from exercises.catalogue.deep._threshold import TINY, if_positive
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
 from exercises.parts import Mistake, Part, Set, Solution, Vector, following
@@ -16,7 +17,6 @@ Bit = Literal[0, 1]
 Inputs = Annotated[list[Exact], Field(min_length=1, max_length=5)]
 
 RATES = [Rational(rate) for rate in ("0.1", "0.2", "0.3", "0.4", "0.5")]
-TIE_BREAK = Rational(1, 10**12)
 
 
 @exercise("perceptron", topic="Neural networks", title="Training a perceptron")
@@ -109,7 +109,7 @@ class Perceptron:
                 "outputs",
                 firing(sums),
                 universe=self.names,
-                follows=lambda sums: [total + (TIE_BREAK if self.at_zero else -TIE_BREAK) for total in sums],
+                follows=lambda sums: [total + (TINY if self.at_zero else -TINY) for total in sums],
                 mistakes=[
                     Mistake(firing(sums, 1 - self.at_zero), at_zero, sometimes=True),
                     Mistake(firing(unbiased), no_bias, sometimes=True),
@@ -142,9 +142,8 @@ class Perceptron:
             mistakes = [Mistake(moved(2 * y - 1), f"Check the output: it must come from {source}.")]
 
         def from_own(before: list[Any]) -> list[Any]:
-            # A steep ramp stands for the threshold, which the key's notation lacks.
-            ramp = weighted_sum(before, x) / TIE_BREAK + self.at_zero
-            return updated(before, x, y - Max(0, Min(1, ramp, evaluate=False), evaluate=False), self.rate)
+            output = if_positive(weighted_sum(before, x) + self.at_zero * TINY)
+            return updated(before, x, y - output, self.rate)
 
         return Vector(
             f"after_{i + 1}",

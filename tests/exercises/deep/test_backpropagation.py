@@ -38,5 +38,6 @@ def test_a_graph_with_a_missing_edge_is_refused(options):
 def test_the_value_follows_from_the_students_own_derivative():
     variant = seen("backpropagation", **PINS)
     assert followed(variant, "value", 38, forward=[4, 7, 28], derivative="9x^2 + x")
+    assert followed(variant, "value", 42, forward=[-4, 7, -28], derivative="9x^2 + 3x")
     assert not followed(variant, "value", 37, forward="", derivative="9x^2 + x")
     assert not followed(variant, "value", 38, forward="", derivative="38")
