@@ -151,6 +151,16 @@ def _short(value: Any) -> str:
     return printing.result(value).split(r" \approx")[0].split(" =")[0]
 
 
+def _alike(entries: Sequence[Any]) -> Callable[[Any], str]:
+    """How to print entries: exactly, unless one has to be rounded, as 147/466 beside 0.5967 looks odd.
+
+    >>> Vector("v", []).show([Rational(1, 3), Rational(1, 1003)]).count("frac")
+    0
+    """
+    is_exact = all(_short(entry) in (printing.num(entry), printing.frac(entry)) for entry in entries)
+    return _short if is_exact else printing.dec
+
+
 @dataclass(frozen=True, kw_only=True)
 class Vector(_Real):
     kind = "vector"
@@ -165,7 +175,7 @@ class Vector(_Real):
     """The entries are a table's, row by row, so they may be typed as that table."""
 
     def show(self, value: Any) -> str:
-        return f"${printing.vec(map(_short, value))}$"
+        return f"${printing.vec(map(_alike(value), value))}$"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -187,7 +197,8 @@ class Matrix(_Real):
     """A name for each entry, row by row, by which a student may give them instead."""
 
     def show(self, value: Any) -> str:
-        return f"${printing.mat(map(_short, row) for row in value)}$"
+        shown = _alike([entry for row in value for entry in row])
+        return f"${printing.mat(map(shown, row) for row in value)}$"
 
 
 @dataclass(frozen=True, kw_only=True)
