@@ -93,7 +93,7 @@ class Vocabulary:
         if (
             not self.target
             or not is_two_way(self.classes)
-            or find_name(self.target, [*self.features, *values])
+            or find_name(self.target, [*self.features, *values, *_TRUTH])
         ):
             return text
         leaf = rf"(?i)([:>→]|\bthen|\belse) *(not +)?{re.escape(self.target)}(?= *(?:[,;.)\]}}\n]|else\b|$))"

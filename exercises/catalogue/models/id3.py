@@ -97,6 +97,9 @@ class Id3:
         tree, steps = self._grown()
         root = steps[0].splits
         query, classes = dict(zip(self.header, self.query, strict=False)), self.values[-1]
+        target = self.header[-1]
+        # "Not late" is an answer, but a heading as short as N could itself be taken for "no".
+        is_phrase = {*classes} == {*CLASSES} and len(target) > 2
         path, prediction = classify(tree, query)
         gains = [{name: information_gain(split) for name, split in step.splits.items()} for step in steps]
         left = [conditional_entropy(split) for split in root.values()]
@@ -136,6 +139,7 @@ class Id3:
                 "prediction",
                 prediction,
                 options=classes,
+                synonyms={target: "yes", f"not {target}": "no"} if is_phrase else None,
                 follows=lambda tree: _favouring(tree(query), classes),
             ),
         ]

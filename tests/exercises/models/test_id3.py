@@ -56,6 +56,8 @@ def test_play_tennis_gives_mitchells_tree():
     assert variant.mark("tree", tree).verdict == "correct"
     assert variant.value("gains") == pytest.approx([0.246, 0.029, 0.151, 0.048], abs=1e-3)
     assert variant.exact("prediction") == "no"
+    verdicts = [variant.mark("prediction", text).verdict for text in ("not play", "Play = no", "play")]
+    assert verdicts == ["correct", "correct", "incorrect"]
 
 
 def test_the_prediction_follows_from_the_students_own_tree_if_it_has_a_test():

@@ -62,6 +62,7 @@ def test_the_questions_words_may_surround_a_value(form, text, shown):
         (WHOLE, "50 of 16"),
         (NUMBER, "8 of 16"),
         (NUMBER, "5th"),
+        (PARCELS | {"target": "N"}, "Route(road: N, air: yes)"),
         (ROWS, "not row 1"),
         (ROWS, "row 1 or row 2"),
         (ROWS, "rows 1 to 3"),
