@@ -7,7 +7,7 @@ from exercises.choices import LETTERS, Item
 from templates.content import PartText, QuestionText
 from templates.figures import Figure
 from templates.quizzes.content import Asked, Case, Grid, Menu, Option
-from templates.quizzes.markup import after, html, inline, literal, pictures_in
+from templates.quizzes.markup import after, captioned, html, inline, literal, pictures_in, spaced
 
 
 def _case(solved: QuestionText, parts: Sequence[Asked]) -> Case:
@@ -44,11 +44,10 @@ def item_case(item: Item, solved: QuestionText) -> Case:
     (part,), figures = solved.parts, solved.figures
     prompt, texts = html(part.prompt, figures), [inline(html(text, figures)) for text in part.options]
     if has_pictures(solved):
-        lettered = zip(LETTERS, texts, strict=True)
-        prompt += "".join(f"<p><strong>{letter}</strong></p>{picture}" for letter, picture in lettered)
+        prompt += f"<div>{''.join(map(captioned, LETTERS, texts))}</div>"
         texts = list(LETTERS)
     options = tuple(
-        Option(text, option.right, literal(option.mistake))
+        Option(spaced(text), option.right, literal(option.mistake))
         for text, option in zip(texts, item.options, strict=True)
     )
     return _case(solved, [Asked(prompt, part.marks, Menu(options), _solution(part, figures))])

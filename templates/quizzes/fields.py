@@ -28,7 +28,7 @@ def field_of(part: Part) -> Grid | Menu:
         return _grid(part)
     if kind in ("boolean", "choice"):
         return _menu(part)
-    raise Unmarkable(f"an answer of the kind {kind!r} can be typed in many ways")
+    raise Unmarkable(f"its answer ({kind.replace('_', ' ')}) can be right in many forms")
 
 
 def _menu(part: Part) -> Menu:

@@ -12,6 +12,8 @@ from templates.figures import Figure
 _DISPLAYED = re.compile(r"<code>.*?</code>|\\\(.*?\\\)|\\\[(?P<tex>.*?)\\\]", re.DOTALL)
 _GALLERY = re.compile(r'<div class="gallery">.*?</div></div>', re.DOTALL)
 _EXHIBIT = '<div style="display:inline-block;vertical-align:middle;max-width:95%;overflow:auto;margin:0.5em">'
+_WORDS = re.compile(r"<code>.*?</code>|\\text\{(?:\\.|[^{}\\])*\}", re.DOTALL)
+_SIGN = re.compile(r"\\(?:[_%#${}]|&amp;)")
 _SOURCE = re.compile(r'(?<=<img src=")[^"]+')
 _DELIMITER = re.compile(r"(?<=\\)[(\[]|(?<=\\)begin|(?<=\$)\$")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -40,6 +42,13 @@ def _displayed(found: re.Match[str]) -> str:
     return f'<span style="display:block;margin:0.7em 0;text-align:center">{maths}</span>'
 
 
+def _signs_outside(words: re.Match[str]) -> str:
+    r"""Inside `\text`, MathJax would print the backslash of `\_`."""
+    if words[0].startswith("<code>") or not _SIGN.search(words[0]):
+        return words[0]
+    return "{" + _SIGN.sub(lambda sign: f"}}{sign[0]}\\text{{", words[0]) + "}"
+
+
 def html(markdown: str, figures: Mapping[str, Figure]) -> str:
     r"""Formulas are left in `\( \)`, and each picture's `src` is its bare name."""
     if not markdown:
@@ -47,7 +56,19 @@ def html(markdown: str, figures: Mapping[str, Figure]) -> str:
     text = fragment(markdown, figures, math="tex", image=lambda figure: figure.name)
     text = _GALLERY.sub(lambda gallery: gallery[0].replace("<div>", _EXHIBIT), text)
     text = text.replace('<div class="gallery">', '<div style="text-align:center">')
+    text = _WORDS.sub(_signs_outside, text.replace('cellpadding="4"', 'cellpadding="8"'))
     return _DISPLAYED.sub(_displayed, text)
+
+
+def spaced(option: str) -> str:
+    """Matrices that are listed one under another would touch."""
+    style = "display:inline-block;vertical-align:middle;margin:0.4em 0"
+    return f'<span style="{style}">{option}</span>' if r"\begin{" in option else option
+
+
+def captioned(caption: str, picture: str) -> str:
+    """A picture that flows beside others, under its caption."""
+    return f'{_EXHIBIT}<div style="text-align:center"><strong>{caption}</strong></div>{picture}</div>'
 
 
 def inline(text: str) -> str:

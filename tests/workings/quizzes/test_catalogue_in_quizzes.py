@@ -142,7 +142,9 @@ def test_an_item_pays_for_its_right_option_alone_and_keeps_its_maths(questions):
             assert choice.credit == option.right
             assert option.mistake in unescape(choice.feedback)
             if choice.text not in "ABCDE":
-                assert unescape(choice.text) in unescape(fragment(option.text, {}, math="tex"))
+                assert unescape(re.sub("</?span[^>]*>", "", choice.text)) in unescape(
+                    fragment(option.text, {}, math="tex")
+                )
 
 
 def test_gaps_weigh_what_their_parts_are_worth(questions):

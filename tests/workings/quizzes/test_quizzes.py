@@ -127,6 +127,14 @@ def test_hostile_titles_stay_text(export, system, page):
         assert unescape(name) == f"1. {shown} (4 marks)"
 
 
+def test_signs_in_a_name_are_set_outside_the_text_in_which_mathjax_would_print_their_backslash(
+    export, tmp_path
+):
+    (tmp_path / "odd.md.j2").write_text(TEMPLATE.replace("Let", '{{ "wet_grass" | name }}'))
+    _, ((question,),) = export("moodle", "odd", exercises=["odd.py"])
+    assert r"\({\text{wet}\_\text{grass}}\)" in question.text
+
+
 def test_variants_are_distinct_and_a_shortfall_is_reported(export):
     few = {"exercise": "odd", "with": {"most": 4}}
     shared = {"exercise": "norms", "same_for_all": True}
