@@ -11,6 +11,7 @@ from grader.answers_file import plain_code, read_answers, same_code
 from grader.errors import WorkingsError
 from grader.key import KeyFolder, Sheet, StudentKey
 from grader.marking import mark_question
+from grader.sitting import version_name
 
 _BY_CHANCE = 0.05
 """At most this share of those who guess every letter are suspected of having had another sheet."""
@@ -50,6 +51,11 @@ class IssuedSheets:
 
     def owner(self, code: str) -> str | None:
         return self._owners.get(plain_code(code))
+
+    def version(self, own: StudentKey, sheet: Sheet) -> str:
+        """What a marker calls the sheet, if the class sat numbered versions."""
+        owner = self._key.issued_to(own.student, sheet.code)
+        return f"{version_name(owner)}, sheet {sheet.code}" if owner != own.student else ""
 
     def find(self, code: str, own: StudentKey) -> tuple[str, Sheet]:
         """The sheet with a code, and whose it is."""
@@ -93,7 +99,12 @@ def choose_sheet(
             best = _best_fit_of_letters(sheets, header.answers, is_named=bool(named))
         else:
             best = _best_fit(sheets, text)
-        if not carried:
+        version = issued.version(own, best)
+        if version and not carried:
+            doubts.append(f"The version is not known. The answers best fit {version}.")
+        elif version and named and best is not sheet:
+            doubts.append(f"The answers fit {version}, better than {issued.version(own, sheet)}.")
+        elif not carried:
             doubts.append("The submission has no sheet code, and several sheets were issued to this student.")
         elif named and best is not sheet:
             doubts.append(f"The answers fit this student's sheet {best.code} better than sheet {sheet.code}.")

@@ -1,6 +1,7 @@
 """Reading the table that a bubble-sheet scanner writes: a student, a version and a letter per question."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -166,6 +167,11 @@ def _answer(mark: str) -> str:
     return f"scanned as “{' '.join(mark[:40].split())}”"
 
 
+def _id(cell: str) -> str:
+    """pandas writes a column of numbers that has a gap as 1234.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", unicodedata.normalize("NFKC", cell))
+
+
 def _scanned(row: Row, marks: Sequence[str], layout: _Layout, questions: int) -> ScannedRow:
     answers = [_answer(mark) for mark in marks]
     width = len(layout.header.cells) if layout.header else layout.answers[-1] + 1
@@ -181,7 +187,7 @@ def _scanned(row: Row, marks: Sequence[str], layout: _Layout, questions: int) ->
         problems.append("The scanned row runs past the last question, so its letters may have moved.")
     return ScannedRow(
         row.line,
-        row.cell(layout.student),
+        _id(row.cell(layout.student)),
         " ".join(" ".join(map(row.cell, layout.names)).split()),
         row.cell(layout.version),
         tuple([*answers, *[""] * questions][:questions]),
