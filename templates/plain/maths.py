@@ -47,7 +47,8 @@ def _tight(text: str) -> str:
     while nested:
         outline, nested = re.subn(r"\([^()]*\)|\[[^][]*\]|‖[^‖]*‖", "\0", outline)
     one_thing = r"[\d.]+[⁰¹²³⁴-⁹]*|[∂√]?[^\W0-9][\w\u0300-\u036f']*\0?|√[\d.]+|√?\0[⁰¹²³⁴-⁹₀-₉]*|[∞*′]"
-    return text if re.fullmatch(one_thing, outline) else f"({text})"
+    may_be_a_product = re.fullmatch(r"[a-z](_\w+)?\0", outline)  # p(1 - p)
+    return text if re.fullmatch(one_thing, outline) and not may_be_a_product else f"({text})"
 
 
 class _Reader:
