@@ -6,6 +6,8 @@ from itertools import groupby
 from pathlib import Path
 
 import workings
+from exercises.choices import usual_part
+from exercises.registry import Registry
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Written by `make catalogue`. -->"
@@ -29,6 +31,10 @@ def _section(exercise: dict, files: dict[str, str]) -> str:
             default = "" if option["default"] is None else f"`{json.dumps(option['default']).strip(chr(34))}`"
             lines.append(f"| `{name}` | {default} | {option['help'].replace('|', chr(92) + '|')} |")
         lines.append("")
+    if not any(part.is_code for part in shown.parts):
+        names = ", ".join(f"`{part.name}`" for part in shown.parts)
+        usual = usual_part(Registry()[exercise["name"]], {})
+        lines += [f"The sample's parts: {names}. [An exam](../exams.md) asks `{usual}` by default.", ""]
     return "\n".join([*lines, "**Sample**", "", _for_github(shown.question), ""])
 
 
