@@ -11,6 +11,7 @@ from exercises.catalogue.graphical._graphs import (
     check_nodes,
     draw_graph,
 )
+from exercises.catalogue.graphical._networks import draw_network
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, Redraw
 from exercises.exercise import exercise
@@ -73,7 +74,10 @@ class ActiveTrails:
         dag = draw_graph(rng, network, edges, nodes, about, ancestors_suffice=bool(path))
         if path:
             _check(dag, path, given or [])
-        length = 2 + (triples or (3 if network == "random" and not edges else _usual_triples(dag)))
+        if not triples and (edges or network != "random"):
+            # The whole network decides, not the piece, so that every student has as many parts.
+            triples = _usual_triples(dag if edges or about else draw_network(rng, network).dag)
+        length = 2 + (triples or 3)
         active, on_descendant = rng.chance(), rng.chance(30)
         for tried in range(4 * _TRIES):
             walked = path or _walk(rng, dag, length)

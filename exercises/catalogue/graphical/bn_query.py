@@ -74,14 +74,19 @@ class BnQuery:
             return cls._pinned(network, whole, event, evidence)
         pool = whole if event or evidence else drawable(network, whole)
         wishes: list[Reasoning | None] = [pattern] if pattern else [*rng.shuffled(REASONING)]
-        # What is pinned may make none of the three patterns.
-        for wanted in wishes + [None] * bool((event or evidence is not None) and not pattern):
+        searches = [(wanted, True) for wanted in wishes]
+        if (event or evidence is not None) and not pattern:
+            # What is pinned may make no fair query of any pattern. Then all students get none, if they can.
+            searches += [(None, False), (None, True)]
+        for wanted, may_have_pattern in searches:
             for names, observed in _candidates(rng, pool.dag, wanted, event, evidence):
+                latest = observed[-1] if observed else None
+                if not may_have_pattern and reasoning(pool.dag, names, observed, latest):
+                    continue
                 needed = pool.needed_for([*names, *observed[-1:]], observed[:-1])
                 if _is_fair(needed, names, observed, wanted):
                     asked = event or draw_states(rng, pool, names)
                     seen = evidence or draw_states(rng, pool, observed)
-                    latest = observed[-1] if observed else None
                     above = pool.with_ancestors([*names, *observed])
                     _require_a_change(above if fits_paper(above) else needed, asked, seen, latest)
                     return cls(needed, asked, seen, latest, "")
@@ -159,10 +164,12 @@ def _candidates(
     """The event's variables and the observed ones, the latest last, that might make the wanted pattern."""
     events = [list(event)] if event else rng.shuffled([n] for n in dag.nodes if n not in (evidence or {}))
     if evidence is not None:
-        yield from ((names, rng.shuffled(evidence)) for names in events)
+        for names in events:
+            order = rng.shuffled(evidence)
+            yield from ((names, order[i:] + order[:i]) for i in range(len(order) or 1))
         return
     # Other patterns get two observations too, or their number would give intercausal reasoning away.
-    for in_pairs in [True] if wanted == "intercausal" else [True, False] if rng.chance(60) else [False]:
+    for in_pairs in [True] if wanted == "intercausal" else [True, False] if rng.chance(60) else [False, True]:
         for names in events:
             above, below = dag.ancestors(names[0]), dag.descendants(names[0])
             near = {None: dag.nodes, "causal": above}.get(wanted, below)

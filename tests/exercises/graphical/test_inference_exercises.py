@@ -161,3 +161,8 @@ def test_a_network_can_be_written_in_the_assignment():
 )
 def test_senseless_givens_are_refused_with_the_reason(name, options, reason):
     assert_refused(name, options, reason)
+
+
+@pytest.mark.parametrize("pins", [{"event": {"S": "s1"}}, {"evidence": {"I": "i1", "L": "l1"}}])
+def test_half_a_query_gives_every_student_the_same_parts(pins):
+    assert len({len(variant.shown.parts) for variant in variants("bn-query", 12, **pins)}) == 1

@@ -148,3 +148,10 @@ def test_a_network_with_no_small_tables_still_gives_a_question(name, tmp_path):
     pyagrum.initRandom(1)
     pyagrum.fastBN("A->C<-B", 3).saveBIF(str(tmp_path / "ternary.bif"))
     assert len(printed.graph(seen(name, network=str(tmp_path / "ternary.bif")))) == 3
+
+
+def test_every_piece_of_a_network_gives_a_trail_as_long(tmp_path):
+    star_with_a_tail = ";".join(f"H->L{i}" for i in range(12)) + ";H->A->B->C"
+    pyagrum.fastBN(star_with_a_tail).saveBIF(str(tmp_path / "star.bif"))
+    drawn = variants("active-trails", 5, network=str(tmp_path / "star.bif"))
+    assert {len(variant.shown.parts) for variant in drawn} == {4}
