@@ -1,5 +1,6 @@
 """Exercises that ask for a Python function. Their givens are the inputs of the hidden cases."""
 
+import inspect
 import json
 import math
 import warnings
@@ -7,7 +8,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations
-from textwrap import fill
 from typing import Any, ClassVar, Self, cast
 
 from sympy import Expr, Rational, oo
@@ -16,13 +16,13 @@ from sympy.logic.boolalg import BooleanAtom
 from exercises.draw import require
 from exercises.model_function import read_model
 from exercises.parts import Mistake, Part, Solution
+from exercises.transcript import transcript
 from grader.code.inside.values import NotData, as_python, decode, encode
-from grader.code.matching import could_share, difference, is_condition, one_right_value
+from grader.code.matching import could_share, difference, is_condition
 from grader.code.spec import Bug, Case, FunctionAnswer, FunctionForm
 from grader.key import FUNCTION
 from grader.kinds.base import Form, Stored
 
-_WIDTH = 80
 _FIGURES = 10
 """Of a stored result: four more than marking looks at."""
 
@@ -105,28 +105,9 @@ class FunctionExercise:
     @property
     def transcript(self) -> str:
         """The public examples, as at Python's prompt."""
-        lines = []
-        for case in self.function.examples:
-            arguments = list(map(as_python, case.arguments))
-            call = f">>> {self.function.name}({', '.join(arguments)})"
-            if len(call) > _WIDTH:
-                call = "\n".join(
-                    [f">>> {self.function.name}(", *(f"...     {a}," for a in arguments), "... )"]
-                )
-            result = as_python(one_right_value(case.expected))
-            lines += [
-                call,
-                f"{result}  # one of the right results" if is_condition(case.expected) else result,
-            ]
-        return "\n".join(
-            fill(
-                line,
-                _WIDTH,
-                subsequent_indent="...         " if line[0] == "." else " ",
-                break_on_hyphens=False,
-            )
-            for line in "\n".join(lines).splitlines()
-        )
+        parameters = inspect.signature(type(self).model).parameters.values()
+        can_be_named = all(one.kind == one.POSITIONAL_OR_KEYWORD for one in parameters)
+        return transcript(self.function, [one.name for one in parameters if can_be_named])
 
     def solve(self) -> Solution:
         answer = self._solved()
@@ -190,11 +171,18 @@ def _expected(cls: type[FunctionExercise], arguments: list[Any]) -> Any:
         result = cls.exact(*_exactly(decode(arguments, arrays=False)))
     else:
         result = cls.model(*decode(arguments))
+    expected = stored_result(result)
+    values = expected.get("any", []) if is_condition(expected) else [expected]
+    if expected == {"any": []} or any(value is None or difference(value, value, 0) for value in values):
+        raise ValueError(f"the expected result for {as_python(arguments)[1:-1]} is None or NaN")
+    return expected
+
+
+def stored_result(result: Any) -> Any:
+    """A value, an `AnyOf` or an `AnyOrder`, as the key holds it."""
     if isinstance(result, AnyOrder):
         return {"order": _plain(list(result.items)), "before": _plain([list(pair) for pair in result.before])}
     values = [_rounded(_plain(value)) for value in (result.values if isinstance(result, AnyOf) else [result])]
-    if not values or any(value is None or difference(value, value, 0) for value in values):
-        raise ValueError(f"the expected result for {as_python(arguments)[1:-1]} is None or NaN")
     return values[0] if len(values) == 1 else {"any": values}
 
 
@@ -202,10 +190,13 @@ def _bug(mistake: Mistake, cases: Sequence[Case], tolerance: float) -> Bug:
     returns = {}
     for position, case in enumerate(cases):
         try:
-            value = _rounded(_plain(mistake.answer(*decode(case.arguments))))
+            value = stored_result(mistake.answer(*decode(case.arguments)))
         except (ArithmeticError, LookupError, ValueError):
             value = None
-        if wrong := difference(value, case.expected, tolerance):
+        if is_condition(value):
+            if not could_share(value, case.expected, tolerance):
+                returns[position] = value
+        elif wrong := difference(value, case.expected, tolerance):
             returns[position] = None if wrong == "NaN" else value
     return Bug(message=mistake.message, returns=returns)
 
