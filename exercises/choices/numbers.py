@@ -192,7 +192,8 @@ class Numbers(Family[Table]):
             start, step = entries[0], entries[1] - entries[0]
             size = len(entries) + (rng.integer(-1, 1) if rng.chance() else 0)
             start += step * rng.integer(-1, 1) if rng.chance() else 0
-            step = (step + _step(float(step), unit, rng) if rng.chance() else 0) or step
+            if rng.chance():
+                step = step + _step(float(step), unit, rng) or step
             return Table.of((start + step * i for i in range(size)), size)
         if self._kept_sums:
             for group in rng.sample(self._kept_sums, rng.integer(1, len(self._kept_sums))):
