@@ -12,6 +12,8 @@ from grader.key import PublicPart
 from grader.labels import Label, Labels
 
 LARGEST_FILE = 1_000_000
+MOST_LINES = 20_000
+"""Not counting blank lines and comments."""
 BY_HAND = "text"
 """The kind of answer that a person marks."""
 
@@ -83,6 +85,8 @@ def load_text(path: Path) -> str:
     text = decode(data)
     if _CONTROL.search(text):
         raise Unreadable(f"The answers file holds binary data, not plain text. {advice}")
+    if sum(line.lstrip()[:1] not in "#" for line in text.splitlines()) > MOST_LINES:
+        raise Unreadable(f"The answers file is over the limit of {MOST_LINES:,} lines. {advice}")
     return text
 
 
@@ -168,7 +172,7 @@ class _Reader:
         self._open: _Answer | None = None
         self._question = ""
         self._strays: list[Stray] = []
-        self._edited_comments: list[Stray] = []
+        self._edited_comments: dict[str, int] = {}
 
     def read(self) -> AnswersFile:
         after_gap = False
@@ -197,15 +201,21 @@ class _Reader:
     def _place(self, number: int, line: str, indent: int, after_gap: bool) -> None:
         answer = self._open
         indented = answer is not None and indent >= answer.indent + len(_INDENT)
-        continues = answer is not None and (indent > answer.indent or answer.takes(line, after_gap))
         in_prose = answer is not None and answer.is_prose and indented
-        header = _HEADER.fullmatch(line)
-        if _one_line(line.lstrip("#")) in self._comments and (line.startswith("#") or not continues):
-            self._open = None
-        elif line.startswith("#") and not in_prose:
-            self._edited_comments.append(Stray(number, line))
-            if after_gap:
+        is_ours = _one_line(line.lstrip("#")) in self._comments
+        if line.startswith("#"):
+            if answer and in_prose and not is_ours:
+                answer.add(line)
+                return
+            if not is_ours:
+                self._edited_comments.setdefault(line, number)
+            if is_ours or after_gap:
                 self._open = None
+            return
+        continues = answer is not None and (indent > answer.indent or answer.takes(line, after_gap))
+        header = _HEADER.fullmatch(line)
+        if is_ours and not continues:
+            self._open = None
         elif header and not indented and (header["sheet"] or not (answer and answer.is_prose)):
             self._read_header(header)
         elif _RULE.fullmatch(line) and not in_prose:
@@ -264,6 +274,8 @@ class _Reader:
 
     def _answers_in_comments(self, blank: Sequence[PublicPart]) -> list[Stray]:
         """The comments into which a student may have typed the answer to a blank part."""
+        if not blank:
+            return []
         labels = {part.label for part in blank}
         whole = tuple(_comment(part) for part in blank)
         prompts = tuple(filter(None, map(_prompt, blank)))
@@ -277,4 +289,5 @@ class _Reader:
                 or (text.startswith(prompts) and not text.endswith(hints))
             )
 
-        return [line for line in self._edited_comments if may_answer(_one_line(line.text.lstrip("#")))]
+        comments = self._edited_comments.items()
+        return [Stray(number, line) for line, number in comments if may_answer(_one_line(line.lstrip("#")))]

@@ -85,6 +85,7 @@ def _submission(folder: Path, student: Student, sheets: Sequence[Sheet], scratch
         scratch / "unpacked",
         typed=len(functions) < len(parts),
         functions=functions,
+        labels=[part.label for part in sheets[-1].parts if not part.is_code],
     )
     return found.submissions.get(student.id, Submission())
 

@@ -7,7 +7,15 @@ from typing import Literal, TypeAlias
 
 from grader.results import FileFate
 from grader.submission import Submission
-from workings.course.contents import Contents, Sort, answers_in, code_in, is_written_on
+from workings.course.contents import (
+    Contents,
+    Sort,
+    answers_in,
+    code_in,
+    is_empty_page,
+    is_written_on,
+    labels_in,
+)
 from workings.course.names import some
 from workings.course.versions import Owned, latest
 
@@ -27,6 +35,8 @@ class Wanted:
     answers: bool = True
     functions: Collection[str] | None = None
     """The functions' names: empty where there are none, None where they are not known."""
+    labels: Collection[str] = ()
+    """Of the typed parts, where they are known."""
 
 
 @dataclass
@@ -35,6 +45,9 @@ class _Choice:
     assigned: Collection[str]
     fates: dict[int, tuple[Literal["marked", "ignored", "review"], str]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    chosen: list[Contents] = field(default_factory=list)
+    versions: set[int] = field(default_factory=set)
+    """The answers file that is marked, and its earlier versions."""
 
     def readable(self, *sorts: Sort) -> list[tuple[Owned, Path]]:
         return [(owned, owned.file.path) for owned in self.files if owned.file.path and owned.sort in sorts]
@@ -67,6 +80,8 @@ class _Choice:
                 reason = f"{chosen.file.name} is marked instead"
             self.fates[id(owned)] = ("ignored", reason)
         self.fates[id(chosen)] = ("marked", "")
+        self.chosen.append(its)
+        self.versions |= {id(owned) for owned, _ in tier if owned.sort is not Sort.CODE}
         return chosen
 
 
@@ -91,6 +106,11 @@ def choose(
     unread = list({id(owned): owned for owned in suspects if id(owned) not in choice.fates}.values())
     if unread:
         choice.refer(unread, f"The work may be in a file that cannot be marked: {_listed(unread)}.")
+    undone = set() if choice.problems else _undone(choice, wanted)
+    others = [owned for owned in files if undone and id(owned) not in choice.versions]
+    if elsewhere := [owned for owned in others if _may_hold(owned, undone)]:
+        problem = f"What is left unanswered may be in a file that is not read for it: {_listed(elsewhere)}."
+        choice.refer([owned for owned in elsewhere if owned is not code], problem)
     fates = [_fate(owned, choice) for owned in files]
     if not (answers or code or choice.problems):
         return None, fates
@@ -141,12 +161,47 @@ def _code(choice: _Choice, functions: Collection[str] | None) -> tuple[Owned | N
 
 def _may_hold_work(owned: Owned, answers: Owned | None, code: Owned | None) -> bool:
     """Whether a person should look at this file before the student is taken to have answered nothing."""
+    if _is_empty_page(owned):
+        return False
     if not (answers or code):
         return owned.sort is not Sort.CLUTTER
     name, path = owned.own_name.lower(), owned.file.path
     if owned.sort is Sort.HANDOUT and name.endswith((".md", ".tex", ".html", ".pdf")):
         return not answers or bool(path and name.endswith(".pdf") and is_written_on(path))
     return owned.sort in (Sort.PICTURE_OR_PAGE, Sort.DOCUMENT)
+
+
+def _undone(choice: _Choice, wanted: Wanted) -> set[str]:
+    """The labels and functions for which the chosen files hold nothing."""
+    asked = {*wanted.labels, *(wanted.functions or ())}.union(*(its.blanks for its in choice.chosen))
+    return asked.difference(*(its.topics for its in choice.chosen if its.worked_on))
+
+
+def _may_hold(owned: Owned, undone: set[str]) -> bool:
+    """Whether a file may hold one of the `undone`, as a photo or the comments of a notebook can."""
+    name, path = owned.own_name.lower(), owned.file.path
+    if path is None or owned.sort is Sort.CLUTTER or _is_empty_page(owned):
+        return False
+    if owned.sort in (Sort.PICTURE_OR_PAGE, Sort.DOCUMENT):
+        return True
+    if owned.sort is Sort.HANDOUT and name.endswith(".pdf"):
+        return is_written_on(path)
+    if owned.sort is Sort.HANDOUT and not name.endswith((".md", ".py")):
+        return False
+    if owned.sort is Sort.OTHER and not name.endswith((".csv", ".tsv")):
+        return False
+    labels = labels_in(path) & undone
+    if owned.sort is Sort.CODE:
+        return not all(map(str.isdigit, labels))  # `1: x` is Python too.
+    if labels or name.startswith("sheet"):
+        return bool(labels)
+    code = code_in(path)
+    return code.worked_on and bool(code.topics & undone)
+
+
+def _is_empty_page(owned: Owned) -> bool:
+    path = owned.file.path
+    return bool(owned.own_name.lower() == "onlinetext.html" and path and is_empty_page(path))
 
 
 def _listed(files: Sequence[Owned]) -> str:

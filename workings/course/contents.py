@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
+from grader.answers_file import MOST_LINES
 from grader.files import decode
 
 _MOST_TEXT = 10**6
 _MOST_NOTEBOOK = 50 * 10**6
+_MOST_EMPTY_PAGE = 500
 
 _HEADER = re.compile(r"(student|sheet)\s*[:=]", re.IGNORECASE)
 _SIGNATURE = re.compile(r"((student|sheet)( \w+)?|name|id|date|e-?mail)\s*[:=]", re.IGNORECASE)
@@ -21,6 +23,10 @@ _LABEL = re.compile(
     r"(?:q(?:uestion)?\s*)?(\d{1,3})\s*\.?\(?([a-z]?)\s*(?:\)?\s*[:=]|\)|\.(?!\d))", re.IGNORECASE
 )
 _DEFINITION = re.compile(r"^def\s+(\w+)", re.MULTILINE)
+_LABEL_ANYWHERE = re.compile(
+    r'(?mi)(?:^|\\n|")[ \t#*>-]{0,12}(\d{1,3}[a-z]?)\**(?::|(?<=[a-z])"?[,;\t)]| ?=)[ *"]*[^\s"\\]'
+)
+_EMPTY_PAGE = re.compile(rb"(?i)(?:\s|&nbsp;|</?(?:!doctype html|html|body|p|div|br ?/?)>)*")
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 
 
@@ -35,7 +41,9 @@ class Sort(Enum):
     CODE = r".*\.(py|ipynb)([ -]\(?\d+\)?)?(\.txt|\.json)?"
     TEXT = r".*\.(txt|text|md)|[^.]*|.*answer.*\.(csv|ya?ml|dat)"
     DOCUMENT = r".*\.(docx?|rtf|pdf|odt|pages)"
-    PICTURE_OR_PAGE = r".*\.(jpe?g|png|heic|tiff?|webp|html?|xlsx?|tex)|.*(answer|function).*"
+    PICTURE_OR_PAGE = (
+        r".*\.(jpe?g|png|gif|bmp|hei[cf]|tiff?|webp|html?|xlsx?|ods|numbers|tex)|.*(answer|function).*"
+    )
     OTHER = r".*"
 
 
@@ -57,8 +65,8 @@ def sort_of(name: str) -> Sort:
 
 
 def is_needed(name: str) -> bool:
-    """Whether choosing or marking may have to read a file of this name."""
-    return sort_of(name) in (Sort.CODE, Sort.TEXT, Sort.DOCUMENT) or name.lower().endswith(".pdf")
+    """Whether marking, or a marker, may have to open a file of this name."""
+    return sort_of(name) is not Sort.CLUTTER
 
 
 def _start(path: Path, size: int) -> bytes:
@@ -75,17 +83,27 @@ def is_written_on(pdf: Path) -> bool:
     return data.count(b"%%EOF") > 1 or bool(re.search(rb"/Subtype\s*/(Ink|FreeText|Stamp|Text)\b", data))
 
 
+def is_empty_page(path: Path) -> bool:
+    """Moodle writes one for each student who typed nothing into the box beside the upload."""
+    return path.stat().st_size < _MOST_EMPTY_PAGE and bool(_EMPTY_PAGE.fullmatch(path.read_bytes()))
+
+
+def labels_in(path: Path) -> set[str]:
+    """The labels that any text seems to answer, even in a comment, a table or a notebook's cell."""
+    return {label.lower() for label in _LABEL_ANYWHERE.findall(decode(_start(path, _MOST_TEXT)))}
+
+
 def answers_in(path: Path) -> Contents:
     lines = [line.strip() for line in decode(_start(path, _MOST_TEXT)).splitlines()]
     lines = [line for line in lines if line and not line.startswith("#")]
     labels, answered, label = set(), set(), ""
-    for line in lines:
+    for line in lines[:MOST_LINES]:
         if found := _LABEL.match(line[:40]):
             label = f"{found[1]}{found[2].lower()}"
             labels.add(label)
         if not _SIGNATURE.match(line) and line[found.end() if found else 0 :].strip():
             answered.add(label)
-    has_header = any(map(_HEADER.match, lines))
+    has_header = any(map(_HEADER.match, lines[:MOST_LINES]))
     topics, blanks = frozenset(answered - {""}), frozenset(labels - answered)
     return Contents(bool(answered), has_header, topics, blanks, _digest("\n".join(lines)))
 

@@ -128,6 +128,10 @@ class Owners:
     def _from_moodle(self, folder: moodle.Upload) -> Claim:
         # A roster from another assignment has other participant ids, which leaves the name.
         students = self._by_participant.get(folder.participant)
+        named = self._by_name.get(squashed(folder.who), set())
+        if students and named and not students & named:
+            doubt = f"the roster gives Moodle participant {folder.participant} another name than {folder.who}"
+            return Claim(None, True, doubt, folder.own_name, from_lms=True)
         certain = bool(students)
         students = students or self._by_name_or_number(folder.who, folder.participant)
         student, doubt = self._one_of(students, f"Moodle participant {folder.participant} ({folder.who})")

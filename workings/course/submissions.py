@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from grader.key import Student
@@ -14,6 +15,9 @@ from workings.course.download import Download, Incoming
 from workings.course.owners import Claim, Owners
 from workings.course.versions import Owned
 
+_UNDATED = datetime(1981, 1, 1, tzinfo=UTC).timestamp()
+"""Tools that keep no dates write 1970 or 1980."""
+
 
 @dataclass(frozen=True)
 class Collection:
@@ -22,7 +26,9 @@ class Collection:
     files: tuple[FileFate, ...]
     """Every file, in order of name. An archive that was opened is represented by what it holds."""
     paths: Mapping[str, Path]
-    """Where each file in review can be read, by its name, if it can be."""
+    """Where each file that is marked or in review can be read, by its name, if it can be."""
+    dates: Mapping[str, float] = field(default_factory=dict)
+    """When each of those files was last changed, where that is known."""
 
 
 def collect(
@@ -32,12 +38,13 @@ def collect(
     *,
     typed: bool = True,
     functions: Sequence[str] | None = None,
+    labels: Sequence[str] = (),
     assigned: Mapping[str, str] | None = None,
 ) -> Collection:
     """Sort a folder or archive of submissions by student. Archives are unpacked into `scratch`.
 
-    `typed` and `functions` say what the assignment asks for. `assigned` holds a marker's decisions: for a
-    file's name, the student whose it is. Such a file is marked in preference to that student's others.
+    `typed`, `functions` and `labels` say what the assignment asks for. `assigned` holds a marker's decisions:
+    for a file's name, the student whose it is. Such a file is marked in preference to that student's others.
     """
     owners = Owners(students)
     ids = {student.id for student in students}
@@ -55,13 +62,14 @@ def collect(
             owned[claim.student].append(Owned(file, at, claim))
     submissions = {}
     for student, theirs in owned.items():
-        submission, their_fates = choose(theirs, Wanted(typed, functions), assigned)
+        submission, their_fates = choose(theirs, Wanted(typed, functions, labels), assigned)
         fates += their_fates
         if submission:
             submissions[student] = submission
-    in_review = {fate.name for fate in fates if fate.fate == "review"}
-    paths = {file.name: file.path for file in files if file.path and file.name in in_review}
-    return Collection(submissions, tuple(sorted(fates, key=lambda fate: fate.name)), paths)
+    needed = {fate.name for fate in fates if fate.fate != "ignored"}
+    paths = {file.name: file.path for file in files if file.path and file.name in needed}
+    dates = {file.name: file.modified for file in files if file.name in needed and file.modified > _UNDATED}
+    return Collection(submissions, tuple(sorted(fates, key=lambda fate: fate.name)), paths, dates)
 
 
 def _is_clutter(parts: Sequence[str]) -> bool:

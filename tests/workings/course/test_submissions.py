@@ -247,3 +247,51 @@ def test_copies_that_say_the_same_are_no_rivals(gather):
 def test_model_answers_lying_nearby_are_nobodys_submission(gather):
     collection = gather({"built/private/key/key.json": "{}", "built/private/solutions/ada/answers.txt": NEW})
     assert (collection.submissions, named(collection, "ignored")) == ({}, ["built"])
+
+
+ASKED = {"functions": ["entropy"], "labels": ["1a", "1b", "2"]}
+DONE = "1a: 0.94\n1b: 3\n2: no\n"
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"q2.jpg": "", "answers.txt": NEW, "functions.py": CODE},
+        {"q2.pdf": "%PDF", "answers.txt": "1a: 0.94\n1b: 3", "functions.py": CODE},
+        {"README.md": "- **1b:** 3", "functions.py": CODE},
+        {"ps3.csv": "1a,0.94", "functions.py": CODE},
+        {"sheet.md": "# Set\n1a: 0.94", "answers.txt": BLANK},
+        {"functions.py": CODE + "# 1a: 0.94"},
+        {"work.ipynb": notebook(CODE, "# 1a: 0.94")},
+        {"work.ipynb": json.dumps({"cells": [{"cell_type": "markdown", "source": "Mine\n1a: 0.94"}]})},
+        {"code.txt": CODE, "answers.txt": DONE},
+        {"code.docx": "PK", "answers.txt": DONE},
+        {"test_functions.py": CODE, "answers.txt": DONE, "functions.py": STUB},
+    ],
+    ids=lambda files: "+".join(files),
+)
+def test_work_in_the_wrong_file_is_not_taken_for_a_blank(gather, files, as_zip):
+    collection = gather(within("ada", files), as_zip, **ASKED)
+    (problem,) = collection.submissions["ada"].problems
+    assert problem.endswith(f"ada/{next(iter(files))}.")
+    assert all(collection.paths[name].exists() for name in named(collection, "review"))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"working.jpg": "", "answers.txt": DONE, "functions.py": CODE},
+        HANDOUT
+        | {"answers.txt": NEW, "sheet.md": STUB, "README.md": "1. Install\n2. Run", "data.csv": "2,3"},
+        {"answers.txt": DONE, "answers (1).txt": NEW, "functions.py": CODE + "X = {\n    2: 3}"},
+        {"answers.txt": NEW, "onlinetext.html": "<!DOCTYPE html><html><body></body></html>"},
+    ],
+)
+def test_other_files_do_not_hold_up_a_submission_that_they_cannot_add_to(gather, files):
+    assert gather(within("ada", files), **ASKED).submissions["ada"].problems == ()
+
+
+def test_a_moodle_folder_with_one_students_number_and_anothers_name_is_nobodys(gather):
+    collection = gather({"Zoë Müller_71_assignsubmission_file/answers.txt": NEW})
+    assert (collection.submissions, len(named(collection, "review"))) == ({}, 1)
