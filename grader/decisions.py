@@ -116,6 +116,12 @@ class Decisions:
         paths = sorted(path for path in folder.glob("*.json") if not path.name.startswith("."))
         return cls([load_record(MarkerFile, path) for path in paths], folder)
 
+    @property
+    def state(self) -> str:
+        """It changes whenever a decision is made or withdrawn."""
+        ids = sorted(decision.id for made in self.standing.values() for _, decision in made)
+        return digest(ids) if ids else ""
+
     def attachment(self, name: str) -> Path:
         return self.folder / "files" / file_name(name)
 

@@ -90,6 +90,8 @@ class StudentResult(Record):
     """Empty where the student's key could not be read."""
     sheet_of: str = ""
     """The classmate whose sheet this is, where a marker accepted that."""
+    sheet_in_doubt: bool = False
+    """The answers may be to another sheet. Until a marker says which, the parts' marks mean nothing."""
     decision: str = ""
     """What a marker decided about the submission as a whole, and who."""
     pending: tuple[Pending, ...] = ()
@@ -108,6 +110,14 @@ class StudentResult(Record):
     @property
     def out_of(self) -> Fraction:
         return sum((part.out_of for part in self.parts), Fraction(0))
+
+    @property
+    def mark(self) -> Fraction | None:
+        """The score to show. None where there is none yet, so that nothing can pass for a low mark."""
+        if not self.parts or self.sheet_in_doubt:
+            return None
+        unread = self.status == "missing" or any(item.subject.kind == "submission" for item in self.pending)
+        return None if unread and not self.score else self.score
 
     @property
     def is_final(self) -> bool:
@@ -132,6 +142,8 @@ class Results(Record):
     files: tuple[FileFate, ...] = ()
     pending: tuple[Pending, ...] = ()
     """Files that are nobody's yet."""
+    decisions: str = ""
+    """A digest of the markers' decisions that these marks take in."""
     revealed: bool = False
     """Whether feedback gives the answers. If not, no outcome here has any `revealed` text."""
 

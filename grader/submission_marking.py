@@ -97,6 +97,7 @@ class Grader:
             status=status,
             notes=tuple(filter(None, notes)),
             sheet_of="" if owner == student.id else owner,
+            sheet_in_doubt=bool(doubts) and not ruling.choice,
             decision=ruling.summary,
             pending=pending,
             basis=basis,

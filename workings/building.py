@@ -14,6 +14,7 @@ from grader.sitting import version_id
 from templates import documents
 from workings.course.assignment import Assignment, load_assignment
 from workings.course.names import some
+from workings.course.owners import Owners
 from workings.course.roster import read_roster
 from workings.course.spreadsheet import write_csv
 from workings.issuing import Issuer, sheet_code
@@ -205,6 +206,7 @@ def _index(key: KeyFolder, assignment: Assignment, listed: Sequence[Student], se
         raise WorkingsError(
             f"{key.path} was built with another secret. Leave out --seed, or use another folder."
         )
+    _refuse_other_ids(old.students, listed)
     students = {student.id: student for student in (*old.students, *listed)}
     folders: dict[str, str] = {}
     for id in students:
@@ -213,6 +215,20 @@ def _index(key: KeyFolder, assignment: Assignment, listed: Sequence[Student], se
                 f"The roster has {id!r}, but the key has {twin!r}. Spell the id as the key does."
             )
     return old.but(title=assignment.title, students=tuple(students.values()))
+
+
+def _refuse_other_ids(known: Sequence[Student], listed: Sequence[Student]) -> None:
+    """The same class under other ids would get a second sheet each, and could never leave the key."""
+    ids = {student.id.casefold() for student in known}
+    if not (new := [student for student in listed if student.id.casefold() not in ids]):
+        return
+    owners, still_listed = Owners(known), {student.id for student in listed}
+    renamed = [(old, one.id) for one in new if (old := owners.same_person(one)) and old not in still_listed]
+    if 2 * len(renamed) > len(listed):
+        raise WorkingsError(
+            f"The roster has the key's students under other ids: {renamed[0][0]!r} is now {renamed[0][1]!r}. "
+            "Give the --id-column of the first build, or build into another folder."
+        )
 
 
 def _shared(key: KeyFolder, index: Key) -> dict[str, Question]:

@@ -11,46 +11,47 @@ from workings.course.spreadsheet import mark_text
 class Change:
     student: str
     name: str
-    before: Fraction
-    after: Fraction
+    before: Fraction | None
+    after: Fraction | None
     status_before: Status
     status: Status
     parts: str
     """Such as "1a: 0/1 → 1/1; 2: 0/2 → 1/2"."""
     why: str
+    out_of: tuple[Fraction, Fraction]
+    """Before and after."""
 
     def __str__(self) -> str:
-        def state(score: Fraction, status: Status) -> str:
-            if status in ("missing", "garbled"):
+        def state(mark: Fraction | None, out_of: Fraction, status: Status) -> str:
+            if mark is None:
                 return status
-            return mark_text(score) + ("" if status == "marked" else f" ({status})")
+            total = f"/{mark_text(out_of)}" if all(self.out_of) and len(set(self.out_of)) > 1 else ""
+            return mark_text(mark) + total + ("" if status == "marked" else f" ({status})")
 
-        old, new = state(self.before, self.status_before), state(self.after, self.status)
+        old = state(self.before, self.out_of[0], self.status_before)
+        new = state(self.after, self.out_of[1], self.status)
         return f"{self.student}: {old} → {new}, {self.why}"
 
 
 def change_between(before: StudentResult, after: StudentResult) -> Change | None:
-    old = {part.label: _marks(part) for part in before.parts}
+    old = {part.label: _marks(part) for part in before.parts if before.mark is not None}
     parts = [
         f"{part.label}: {old.get(part.label, 'none')} → {_marks(part)}"
         for part in after.parts
-        if old.get(part.label) != _marks(part)
+        if after.mark is not None and old.get(part.label) != _marks(part)
     ]
-    if not parts and (before.status, before.score, before.out_of) == (
-        after.status,
-        after.score,
-        after.out_of,
-    ):
+    if not parts and (before.status, before.mark) == (after.status, after.mark):
         return None
     return Change(
         after.student.id,
         after.student.name,
-        before.score,
-        after.score,
+        before.mark,
+        after.mark,
         before.status,
         after.status,
         "; ".join(parts),
         " and ".join(_reasons(before, after)) or "marked again with the same key and submission",
+        (before.out_of, after.out_of),
     )
 
 

@@ -13,6 +13,7 @@ from workings.own_wheel import own_wheel
 from workings.printable import counted, printable
 
 FILES = Path(__file__).with_name("ci_files")
+JUNIT = "junit.xml"
 LARGEST_SUMMARY = 1_000_000
 """Bytes. GitHub drops a step's summary that is over 1 MiB."""
 
@@ -31,7 +32,7 @@ def workflow_files() -> dict[str, str | bytes]:
 
 def write_reports(results: Results, folder: Path) -> None:
     """Write `junit.xml` and `summary.md`."""
-    write_atomically(folder / "junit.xml", junit(results))
+    write_atomically(folder / JUNIT, junit(results))
     write_atomically(folder / "summary.md", summary(results))
 
 
@@ -46,7 +47,7 @@ def junit(results: Results) -> bytes:
             problems = [item.problem for item in result.pending if not item.label] or result.notes
             tag = "skipped" if result.status == "missing" else "error"
             SubElement(whole, tag, message=result.status).text = _xml("\n".join(problems))
-        for part in result.parts if result.status != "missing" else ():
+        for part in () if result.status == "missing" or result.sheet_in_doubt else result.parts:
             case = SubElement(
                 suite, "testcase", classname=student, name=_xml(f"{part.label} {part.question}")
             )
@@ -102,8 +103,7 @@ def summary(results: Results) -> str:
 
 def _cells(result: StudentResult) -> Iterator[str]:
     yield from (result.student.id, result.student.name)
-    has_mark = result.parts and result.status not in ("missing", "garbled")
-    yield f"{mark_text(result.score)} of {mark_text(result.out_of)}" if has_mark else ""
+    yield "" if result.mark is None else f"{mark_text(result.mark)} of {mark_text(result.out_of)}"
     yield result.status
     yield ", ".join(dict.fromkeys(item.label or "the submission" for item in result.pending))
 

@@ -29,7 +29,7 @@ def feedback_text(result: StudentResult, title: str, reveal: bool = False) -> st
     total = f"{mark_text(result.score)} out of {mark_text(result.out_of)}"
     if result.is_final:
         mark = f"**Mark: {total}**"
-    elif result.status == "review" and result.parts:
+    elif result.status == "review" and result.mark is not None:
         mark = f"**So far: {total}.** A marker has yet to look."
     else:
         mark = "**No mark yet.**"
@@ -40,9 +40,10 @@ def feedback_text(result: StudentResult, title: str, reveal: bool = False) -> st
         mark,
         *(_field("Note: ", note) for note in result.notes),
     ]
-    if result.status != "missing":
+    if result.status != "missing" and not result.sheet_in_doubt:
+        all_read = result.status != "garbled" and result.mark is not None
         for part in result.parts:
-            if result.status != "garbled" or part.outcome.verdict != "blank":
+            if all_read or part.outcome.verdict != "blank":
                 blocks += _part(part, reveal and may_reveal(result))
     return "\n\n".join(blocks) + "\n"
 

@@ -21,14 +21,24 @@ from grader.results import FileFate, Pending, Results, StudentResult
 from grader.sitting import Sitting
 from grader.submission_marking import Grader, not_marked
 from workings.changes import Change, change_between
+from workings.ci import JUNIT, write_reports
 from workings.course.roster import read_roster
 from workings.course.scanner import ScannedRow, is_scanner_file
 from workings.course.submissions import collect
 from workings.feedback import feedback_text, may_reveal
 from workings.grading_summary import Grading
 from workings.parallel import run_all
-from workings.received import Incoming, Index, KeptFile, Received, with_assigned
-from workings.result_files import Grade, earlier_results, locked, log_changes, write_results, write_tables
+from workings.received import Incoming, Index, Received, with_assigned
+from workings.resubmission import KeptFile, Work
+from workings.result_files import (
+    REPORT,
+    Grade,
+    earlier_results,
+    locked,
+    log_changes,
+    write_results,
+    write_tables,
+)
 from workings.scanned import collect_rows, scanned_rows, with_class
 
 StrPath = str | os.PathLike[str]
@@ -43,18 +53,20 @@ def grade(
     reveal: bool = False,
     jobs: int | None = None,
     unconfined: bool = False,
+    ci: bool = False,
 ) -> Grading:
     """Mark `submissions` against the key in the folder `built`, and write the results to `out`.
 
     Work that an earlier run into `out` received still counts unless `submissions` replaces it.
     With `submissions` None, that work alone is marked again. `submissions` may be a scanner's table.
     `roster` names the class where the key holds versions and not students.
+    With `ci`, this run and all later ones also write `junit.xml` and `summary.md`.
     """
     source = None if submissions is None else Path(submissions)
     students = None if roster is None else read_roster(Path(roster))
-    return Run(KeyFolder.find(Path(built)), source, Path(out), reveal, unconfined, roster=students).finish(
-        jobs
-    )
+    return Run(
+        KeyFolder.find(Path(built)), source, Path(out), reveal, unconfined, roster=students, ci=ci
+    ).finish(jobs)
 
 
 def load_decisions(results: Path, assignment: str) -> Decisions:
@@ -87,6 +99,7 @@ class _Marked:
     digests: Sequence[str]
     obstacles: Sequence[str]
     is_carried_over: bool
+    has_later_work: bool
 
 
 @dataclass(frozen=True)
@@ -98,6 +111,7 @@ class Run:
     unconfined: bool
     reuse_code_marks: bool = False
     roster: Sequence[Student] | None = None
+    ci: bool = False
 
     def finish(self, jobs: int | None = None) -> Grading:
         self._check_places()
@@ -149,13 +163,14 @@ class Run:
         fates: dict[str | None, list[FileFate]] = defaultdict(list)
         for fate in collection.files:
             fates[fate.student].append(fate)
-        paths = collection.paths
+        paths, dates = collection.paths, collection.dates
         return {
             owner: Incoming(
                 collection.submissions.get(owner) if owner else None,
                 fates[owner],
                 {fate.name: paths[fate.name] for fate in fates[owner] if fate.name in paths},
                 download,
+                {fate.name: dates[fate.name] for fate in fates[owner] if fate.name in dates},
             )
             for owner in {None, *fates, *collection.submissions}
         }
@@ -163,16 +178,32 @@ class Run:
     def _wanted(self, index: Key) -> dict[str, Any]:
         for student in index.students:
             with suppress(WorkingsError):
-                parts = [part for sheet in self.key.sheets(student.id).sheets for part in sheet.parts]
+                sheets = self.key.sheets(student.id).sheets
+                parts = [part for sheet in sheets for part in sheet.parts]
+                labels = [part.label for part in sheets[-1].parts if not part.is_code]
                 functions = [part.form["name"] for part in parts if part.is_code]
-                return {"typed": len(functions) < len(parts), "functions": functions}
+                return {"typed": len(functions) < len(parts), "functions": functions, "labels": labels}
         return {}
+
+    def _without_trial(self, received: Received, kept: Index) -> Index:
+        """Keep a trial with the model answers apart from students' work."""
+        if self.source is None:
+            return kept
+        trial = self.source.resolve().is_relative_to(self.key.path.resolve().parent / "solutions")
+        if trial and not kept.trial and (received.folder / "students").exists():
+            raise WorkingsError(
+                f"{self.out} holds students' work, which the model answers would replace. "
+                "Give the trial a results folder of its own."
+            )
+        if kept.trial and not trial:
+            received.forget_trial()
+        return kept.but(trial=trial)
 
     def _mark(
         self, index: Key, incoming: Mapping[str | None, Incoming] | None, runner: Runner, jobs: int | None
     ) -> Grading:
         received = Received(self.out)
-        kept = received.index(index.assignment)
+        kept = self._without_trial(received, received.index(index.assignment))
         decisions = load_decisions(self.out, index.assignment)
         before = earlier_results(self.out)
         if incoming is not None:
@@ -207,13 +238,17 @@ class Run:
             students=(),
             files=tuple(sorted(files, key=lambda fate: fate.name)),
             pending=tuple(item for _, item in unclaimed if item),
+            decisions=decisions.state,
             revealed=self.reveal,
         )
         grades = tuple(one.grade for one in marked)
         changes = tuple(one.change for one in marked if one.change)
         log_changes(self.out, changes)
+        report = self.out / REPORT
+        if report_is_stale := bool(changes) and report.exists():
+            report.unlink()
         write_results(self.out, head, [one.json for one in marked])
-        return Grading(
+        grading = Grading(
             folder=self.out,
             grades=grades,
             files=head.files,
@@ -223,7 +258,12 @@ class Run:
             carried_over=sum(one.is_carried_over for one in marked) if incoming is not None else 0,
             set_aside=tuple(write_tables(self.out, grades, head.pending)),
             left_out=tuple(before),
+            resubmitted=tuple(one.grade.student.id for one in marked if one.has_later_work),
+            removed_report=report_is_stale,
         )
+        if self.ci or (self.out / JUNIT).exists():
+            write_reports(grading.results, self.out)
+        return grading
 
 
 @dataclass(frozen=True)
@@ -247,11 +287,12 @@ class _Job:
         try:
             work = received.keep(student.id, task.incoming)
         except WorkingsError as error:
-            result, files, digests = not_marked(student, error), [], []
+            result, files, digests, has_later_work = not_marked(student, error), [], [], False
         else:
             submission = with_assigned(received.submission(student.id, work), task.assigned)
             result = self._grader.mark(student, submission, before if self.run.reuse_code_marks else None)
-            files = [_settled(file.fate) if result.decision else file.fate for file in work.files]
+            files = [_fate_in(result, work, file) for file in work.files]
+            has_later_work = work.is_later_than(task.incoming.download)
             digests = [name.partition("/")[0] for name in (work.answers, work.code) if name]
         if not (self.run.reveal and may_reveal(result)):
             result = _without_answers(result)
@@ -266,6 +307,7 @@ class _Job:
             digests=digests,
             obstacles=_obstacles(result),
             is_carried_over=bool(digests) and task.incoming.submission is None,
+            has_later_work=has_later_work,
         )
 
 
@@ -281,10 +323,15 @@ def _without_answers(result: StudentResult) -> StudentResult:
     return result.but(parts=tuple(parts))
 
 
-def _settled(fate: FileFate) -> FileFate:
-    return (
-        fate.but(fate="ignored", reason="a marker settled this submission") if fate.fate == "review" else fate
-    )
+def _fate_in(result: StudentResult, work: Work, file: KeptFile) -> FileFate:
+    """What became of a student's file, now that it has been read and markers have had their say."""
+    fate = file.fate
+    if fate.fate == "review" and result.decision:
+        return fate.but(fate="ignored", reason="a marker settled this submission")
+    is_garbled = result.status == "garbled" and file.copy_at == work.answers
+    if fate.fate == "marked" and (is_garbled or result.sheet_in_doubt or not result.parts):
+        return fate.but(fate="review", reason=result.pending[0].problem)
+    return fate
 
 
 def _obstacles(result: StudentResult) -> list[str]:

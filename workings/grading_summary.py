@@ -10,6 +10,7 @@ from typing import get_args
 
 from grader.results import FileFate, Pending, Results, Status, load_results
 from workings.changes import Change
+from workings.course.names import some
 from workings.course.spreadsheet import mark_text
 from workings.printable import counted, hanging, printable
 from workings.result_files import Grade
@@ -32,6 +33,9 @@ class Grading:
     """Copies of result files that somebody had typed into."""
     left_out: Sequence[str]
     """Students of the last run whom the key no longer lists."""
+    resubmitted: Sequence[str] = ()
+    """Students whose files in this download are older than those that count."""
+    removed_report: bool = False
 
     @cached_property
     def results(self) -> Results:
@@ -67,6 +71,8 @@ class Grading:
             lines.append(
                 f"The work of {counted(self.carried_over, 'student')} is kept from an earlier download."
             )
+        if self.resubmitted:
+            lines.append(f"Handed in again since this download, and that counts: {some(self.resubmitted)}.")
         if self.changes:
             lines.append(
                 f"Changed for {counted(len(self.changes), 'student')} (see {self.folder / 'changes.csv'}):"
@@ -79,6 +85,10 @@ class Grading:
             lines += listed(f"{counted(count, 'student')}: {why}" for why, count in self.obstacles.items())
         for path in self.set_aside:
             lines.append(f"An edited table is kept as {path}. Only `workings review` changes marks.")
+        if self.removed_report:
+            lines.append(
+                "The class report was out of date, and is removed. `workings report` writes it again."
+            )
         if self.waiting:
             lines.append(f"{counted(self.waiting, 'item')} for a marker to settle with `workings review`.")
         return printable("\n".join([*lines, f"Results are in {self.folder}."]))

@@ -14,6 +14,8 @@ from grader.key import FORMAT, Key, KeyFolder, PublicSheet, Student, record_text
 from templates.documents.class_page import ClassPage, plain_id, shared_assets
 from templates.documents.formats import NAMELESS_PAGE
 from workings.course.moodle import IDENTIFIER, moodle_feedback_zip
+from workings.course.names import some
+from workings.course.roster import read_roster, refreshed
 from workings.parallel import run_all
 
 
@@ -154,9 +156,7 @@ def _in_moodle(built: _Built) -> list[Student]:
 
 
 def _no_moodle_zip(built: _Built) -> str:
-    cause = (
-        "Moodle's participant ids are not known. Build with the assignment's grading worksheet as --roster"
-    )
+    cause = "Moodle's participant ids are not known. Give the assignment's grading worksheet as --roster"
     return "" if _in_moodle(built) else cause
 
 
@@ -194,15 +194,33 @@ def _notes(built: _Built, made: Sequence[str]) -> Iterator[str]:
             yield f"Blank files were handed out in place of edited ones: {len(edited)}, such as {edited[0]}."
 
 
+def _with_worksheet(index: Key, worksheet: Path) -> tuple[Key, list[str]]:
+    """The class with a worksheet's participant ids, and what to say of its students who have no sheet."""
+    students = refreshed(index.students, worksheet)
+    if not (known := {student.lms.get(IDENTIFIER) for student in students} - {None}):
+        raise WorkingsError(
+            f"{worksheet} is not a grading worksheet. Download this assignment's from Moodle."
+        )
+    strangers = [row.id for row in read_roster(worksheet) if row.lms.get(IDENTIFIER) not in known]
+    note = f"On the worksheet, but with no sheet: {some(strangers)}. Add them to the roster and build."
+    return index.but(students=tuple(students)), [note] if strangers else []
+
+
 def hand_out(
-    built: str | PathLike[str], *, out: str | PathLike[str], formats: str | Sequence[str] | None = None
+    built: str | PathLike[str],
+    *,
+    out: str | PathLike[str],
+    formats: str | Sequence[str] | None = None,
+    roster: str | PathLike[str] | None = None,
 ) -> Handout:
     """Write the class page ("page"), the merged PDF ("pdf") and Moodle's zip ("moodle") into `out`.
 
-    With `formats` left out, it writes each one that the build allows.
+    With `formats` left out, it writes each one that the build allows. `roster` is this assignment's grading
+    worksheet from Moodle, where the sheets were built from another class list.
     """
     key = KeyFolder.find(Path(built))
-    source = _Built(Path(built), key, key.index())
+    index, strangers = (key.index(), []) if roster is None else _with_worksheet(key.index(), Path(roster))
+    source = _Built(Path(built), key, index)
     if key.path != source.path / "private" / "key":
         raise WorkingsError(f"{built} holds only a key. Give the folder that has students/ and private/.")
     asked = formats.replace(",", " ").split() if isinstance(formats, str) else formats or ()
@@ -218,4 +236,4 @@ def hand_out(
         _WAYS[way].write(source, path)
     stale = [path for way in skipped if (path := Path(out) / _WAYS[way].name).exists()]
     warnings = [f"{path} is from an earlier run: do not hand it out." for path in stale]
-    return Handout(files, (*skipped.values(), *warnings, *_notes(source, list(files))))
+    return Handout(files, (*skipped.values(), *warnings, *strangers, *_notes(source, list(files))))

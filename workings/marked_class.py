@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from grader.decisions import Decisions
 from grader.errors import WorkingsError
 from grader.key import Key, KeyFolder
 from grader.results import Results, load_results
@@ -19,6 +20,11 @@ def open_marked_class(built: Path, results: Path) -> tuple[KeyFolder, Key, Resul
         raise WorkingsError(
             f"{results} holds the results of {marked.assignment!r}, but {built} is {index.assignment!r}. "
             "Give the folders of one assignment."
+        )
+    if Decisions.load(results / "decisions").state != marked.decisions:
+        raise WorkingsError(
+            f"Markers' decisions have changed since {results} was marked. "
+            f"Run `workings grade {built} --out {results}` first."
         )
     return key, index, marked
 

@@ -13,45 +13,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from pydantic import Field
-
 from grader.decisions import Choice, digest, file_digest
 from grader.errors import WorkingsError
 from grader.files import file_name, write_atomically
 from grader.key import FORMAT, Record, load_record, record_text
-from grader.results import FileFate, Subject
+from grader.results import FileFate
 from grader.submission import Submission
-
-
-class KeptFile(Record):
-    fate: FileFate
-    copy_at: str = ""
-    """Within its owner's folder. Empty where no copy was needed or none could be made."""
-
-    @property
-    def digest(self) -> str:
-        return self.copy_at.partition("/")[0]
-
-    @property
-    def subject(self) -> Subject:
-        return Subject(kind="file", digest=digest(self.fate.name, self.digest))
-
-
-class Work(Record):
-    format: int
-    answers: str = ""
-    code: str = ""
-    late: bool = False
-    problems: tuple[str, ...] = ()
-    files: tuple[KeptFile, ...] = ()
-    deliveries: dict[str, str] = Field(default_factory=dict)
-    """For each download, a digest of what it last held of this student's."""
+from workings.resubmission import Delivery, KeptFile, Work, merged
 
 
 class Index(Record):
     format: int
     assignment: str
     unclaimed: tuple[KeptFile, ...] = ()
+    trial: bool = False
+    """What was graded is the model answers."""
 
 
 @dataclass(frozen=True)
@@ -61,9 +37,10 @@ class Incoming:
     submission: Submission | None = None
     fates: Sequence[FileFate] = ()
     paths: Mapping[str, Path] = field(default_factory=dict)
-    """Where the files that need a person are, by name."""
+    """Where the files that are marked or need a person are, by name."""
     download: str = ""
     """A digest of where the download is."""
+    dates: Mapping[str, float] = field(default_factory=dict)
 
 
 class Received:
@@ -82,12 +59,17 @@ class Received:
             )
         return index
 
+    def forget_trial(self) -> None:
+        """Remove the model answers, so that they cannot count for students who hand in nothing."""
+        (self.folder.parent / "results.json").unlink(missing_ok=True)
+        shutil.rmtree(self.folder / "students", ignore_errors=True)
+
     def write_index(self, index: Index) -> None:
         write_atomically(self._index_path, record_text(index))
 
     def with_unclaimed(self, index: Index, fates: Iterable[FileFate], paths: Mapping[str, Path]) -> Index:
         """The index after a download. Files that needed a person stay, though the download lacks them."""
-        new = _keep_for_review(self.folder / "unclaimed", fates, paths)
+        new = _kept(self.folder / "unclaimed", fates, paths)
         subjects = {file.subject for file in new}
         earlier = [
             file for file in index.unclaimed if file.fate.fate == "review" and file.subject not in subjects
@@ -121,33 +103,7 @@ class Received:
             earlier = self.work(student_id)
         except WorkingsError:
             earlier = Work(format=FORMAT)
-        submission = incoming.submission or Submission()
-        answers, code = _copy(submission.answers, folder), _copy(submission.code, folder)
-        files = _keep_for_review(folder, incoming.fates, incoming.paths)
-        problems = list(submission.problems) or [
-            f"{fate.name}: {fate.reason}" for fate in incoming.fates if fate.fate == "review"
-        ]
-        for path, copy in ((submission.answers, answers), (submission.code, code)):
-            if path and not copy:
-                problems.append(f"{path.name} could not be opened.")
-        delivery = digest(answers, code, problems, [file.copy_at for file in files if file.copy_at])
-        # Grading an old download again must not undo a resubmission that came with another.
-        others = earlier.deliveries.keys() - {incoming.download}
-        if others and earlier.deliveries.get(incoming.download) == delivery:
-            return earlier
-        if (earlier.answers and not answers) or (earlier.code and not code) or not (answers or code):
-            names = {file.fate.name for file in files}
-            files = [*(file for file in earlier.files if file.fate.name not in names), *files]
-            problems = [*earlier.problems, *problems]
-        work = Work(
-            format=FORMAT,
-            answers=answers or earlier.answers,
-            code=code or earlier.code,
-            late=submission.late if answers or code else earlier.late or submission.late,
-            problems=tuple(dict.fromkeys(problems)),
-            files=tuple(files),
-            deliveries=earlier.deliveries | {incoming.download: delivery},
-        )
+        work = merged(earlier, _delivery(incoming, folder), folder)
         if work != earlier:
             write_atomically(folder / "work.json", record_text(work))
         return work
@@ -180,11 +136,26 @@ def with_assigned(submission: Submission, assigned: Sequence[tuple[Path, Choice]
     return result
 
 
-def _keep_for_review(folder: Path, fates: Iterable[FileFate], paths: Mapping[str, Path]) -> list[KeptFile]:
-    return [
-        KeptFile(fate=fate, copy_at=_copy(paths.get(fate.name), folder) if fate.fate == "review" else "")
-        for fate in fates
+def _delivery(incoming: Incoming, folder: Path) -> Delivery:
+    submission = incoming.submission or Submission()
+    answers, code = _copy(submission.answers, folder), _copy(submission.code, folder)
+    problems = list(submission.problems) or [
+        f"{fate.name}: {fate.reason}" for fate in incoming.fates if fate.fate == "review"
     ]
+    for path, copy in ((submission.answers, answers), (submission.code, code)):
+        if path and not copy:
+            problems.append(f"{path.name} could not be opened.")
+    files = tuple(_kept(folder, incoming.fates, incoming.paths))
+    work = Work(
+        format=FORMAT, answers=answers, code=code, late=submission.late, problems=tuple(problems), files=files
+    )
+    return Delivery(
+        work, incoming.download, digest(sorted(incoming.dates.values())) if incoming.dates else ""
+    )
+
+
+def _kept(folder: Path, fates: Iterable[FileFate], paths: Mapping[str, Path]) -> list[KeptFile]:
+    return [KeptFile(fate=fate, copy_at=_copy(paths.get(fate.name), folder)) for fate in fates]
 
 
 def _copy(path: Path | None, folder: Path) -> str:

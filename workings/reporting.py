@@ -17,6 +17,7 @@ from templates.report import Findings, report_page
 from workings.marked_class import open_marked_class, refuse_if_handed_out
 from workings.parallel import run_all
 from workings.printable import counted
+from workings.result_files import REPORT
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,15 @@ class Report:
     copying: tuple[Suspicion, ...]
 
     def summary(self) -> str:
-        return (
-            f"Report: {self.page}\n"
-            f"Many answers depart from the key in the same way on {counted(len(self.departures), 'part')}.\n"
-            f"Wrong answers fit a classmate's sheet for {counted(len(self.copying), 'student')}."
-        )
+        lines = [f"Report: {self.page}"]
+        if self.departures:
+            parts = counted(len(self.departures), "part")
+            lines.append(f"Many answers depart from the key in the same way on {parts}.")
+        if self.copying:
+            lines.append(
+                f"Wrong answers fit a classmate's sheet for {counted(len(self.copying), 'student')}."
+            )
+        return "\n".join(lines)
 
 
 def report(
@@ -42,7 +47,7 @@ def report(
 ) -> Report:
     """Write the class report to `out`, or else to `report.html` among the results. No mark is changed."""
     key, _, marked = open_marked_class(Path(built), Path(results))
-    page = Path(out) if out else Path(results) / "report.html"
+    page = Path(out) if out else Path(results) / REPORT
     if page.suffix.lower() not in (".html", ".htm"):
         raise WorkingsError(f"The report is a web page, so {page} must end in .html.")
     refuse_if_handed_out(page, key)

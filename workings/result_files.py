@@ -19,6 +19,8 @@ from workings.changes import Change
 from workings.course.spreadsheet import Cell, csv_text, write_csv
 from workings.printable import printable
 
+REPORT = "report.html"
+
 _GRADES = ("student", "name", "score", "out_of", "status")
 _REVIEW = ("item", "student", "name", "part", "given", "problem")
 _CHANGES = ("student", "name", "before", "after", "status_before", "status", "parts", "why")
@@ -31,7 +33,7 @@ class Grade:
 
     student: Student
     score: Fraction | None
-    """None where there was nothing to mark, so that it cannot pass for a zero."""
+    """See `StudentResult.mark`."""
     out_of: Fraction
     status: Status
     late: bool
@@ -43,11 +45,9 @@ class Grade:
         questions: dict[str, Fraction] = {}
         for part in result.parts:
             questions[part.question] = questions.get(part.question, 0) + part.score
-        score = sum(questions.values(), Fraction(0))
-        unmarked = not result.parts or (result.status in ("missing", "garbled") and not score)
         return cls(
             result.student,
-            None if unmarked else score,
+            result.mark,
             result.out_of,
             result.status,
             result.late,
@@ -91,7 +91,7 @@ def write_results(folder: Path, head: Results, students: Sequence[str]) -> None:
 def log_changes(folder: Path, changes: Sequence[Change]) -> None:
     path = folder / "changes.csv"
     rows = csv_text([getattr(change, column) for column in _CHANGES] for change in changes).encode()
-    log = path.read_bytes() if path.exists() else csv_text([_CHANGES]).encode("utf-8-sig")
+    log = path.read_bytes() if path.exists() else csv_text([_CHANGES]).encode()
     # A run that was killed before it wrote its results may have logged these already.
     if not log.endswith(rows):
         write_atomically(path, log + rows)

@@ -69,7 +69,8 @@ def return_marks(
     """Write a gradebook and a zip of feedback into the folder `out`, for `to`: "canvas" or "moodle".
 
     Only final marks go. Students named in `hold` get nothing, in this export or a later one, until they are
-    named in `release`. With `since`, an earlier export's folder, only what has changed from it is written.
+    named in `release`. With `since`, an earlier export's folder, only what has changed from it is written,
+    to the same column and on the same scale.
     """
     if to not in DESTINATIONS:
         raise WorkingsError(f"Marks cannot be returned to {to!r}. {suggest(to, DESTINATIONS)}")
@@ -78,13 +79,14 @@ def return_marks(
     refuse_if_handed_out(out, key)
     if since and Path(since).resolve() == out.resolve():
         raise WorkingsError("--since and --out are the same folder. Give each export a folder of its own.")
-    earlier = sent_earlier(Path(since), marked.assignment, to) if since else {}
-    fresh = Path(roster) if roster else None
+    earlier = sent_earlier(Path(since), marked.assignment, to) if since else None
+    fresh, points = Path(roster) if roster else None, _points(out_of)
+    if earlier:
+        column, points = column or earlier.column, points or (None if fresh else earlier.points)
     students = refreshed(index.students, fresh) if fresh else index.students
-    lms = DESTINATIONS[to](Request(index.title, students, _submitted(marked), fresh, column, _points(out_of)))
-    export = _Export(
-        key, index.title, lms, reveal, update_holds(results, students, hold, release), dict(earlier)
-    )
+    lms = DESTINATIONS[to](Request(index.title, students, _submitted(marked), fresh, column, points))
+    held = update_holds(results, students, hold, release)
+    export = _Export(key, index.title, lms, reveal, held, dict(earlier.students if earlier else {}))
     by_id = {result.student.id: result for result in marked.students}
     for student in students:
         export.add(student.id, by_id.get(student.id))
@@ -97,15 +99,22 @@ def return_marks(
     if export.parcels:
         lms.write_feedback(feedback, export.parcels)
     if export.marks:
-        write_csv(gradebook, lms.gradebook(export.marks))
-    ledger = Ledger(format=FORMAT, assignment=marked.assignment, to=to, students=export.sent)
+        write_csv(gradebook, lms.gradebook(export.marks), for_lms=True)
+    ledger = Ledger(
+        format=FORMAT,
+        assignment=marked.assignment,
+        to=to,
+        students=export.sent,
+        column=lms.column,
+        points=lms.points,
+    )
     write_atomically(out / LEDGER, record_text(ledger))
     return Returned(
         gradebook if export.marks else None,
         feedback if export.parcels else None,
         export.marks,
         {reason: tuple(about) for reason, about in export.left_out.items()},
-        tuple(export.notes()),
+        (*_ownerless(marked), *export.notes()),
     )
 
 
@@ -150,6 +159,8 @@ class _Export:
             self.left_out["as their marks have not changed"].append(student)
         else:
             self.marks[student] = mark
+            if result.status == "empty":
+                self.remarks["Given 0, as they handed in files with nothing answered"].append(student)
         if not now.feedback:
             self.remarks[f"Send feedback by hand, as {lms.name} has no file to attach it to"].append(student)
         elif not earlier or earlier.feedback != now.feedback:
@@ -204,6 +215,12 @@ class _Export:
             scaled = "" if self.totals == {points} else f", scaled from {totals}"
             yield f"The marks are out of {mark_text(points)}{scaled}."
         yield self.lms.how_to_import
+
+
+def _ownerless(marked: Results) -> Iterator[str]:
+    if marked.pending:
+        files = counted(len(marked.pending), "file")
+        yield f"Still in review with no owner: {files}. Settle that first, as it may change a mark."
 
 
 def _points(out_of: Fraction | float | None) -> Fraction | None:

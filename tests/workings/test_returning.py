@@ -19,7 +19,7 @@ from tests.workings.course.lms_files import (
     table,
     zipped,
 )
-from workings import returning
+from workings import Review, hand_out, returning
 
 ADA, ZOE = "lovelaceada_4101_900_answers.txt", "müllerzoë_4102_901_answers.txt"
 MOODLE_ADA = "Ada Lovelace_71_assignsubmission_file/answers.txt"
@@ -118,7 +118,7 @@ def test_a_returned_mark_that_is_now_in_doubt_is_pointed_out(canvas):
 def test_an_export_that_was_cut_short_cannot_be_built_on(canvas, monkeypatch):
     canvas.returned("canvas", "first")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(returning, "write_csv", lambda *_: 1 / 0)
+        patch.setattr(returning, "write_csv", lambda *_, **__: 1 / 0)
         canvas.returned("canvas", "first")
     with pytest.raises(WorkingsError, match="no finished export"):
         canvas.returned("canvas", since=canvas.folder / "first")
@@ -184,3 +184,46 @@ def test_a_plain_roster_needs_only_moodles_maximum(tmp_path):
     with pytest.raises(WorkingsError, match="maximum grade"):
         course.returned("moodle")
     assert moodle_imports(course.returned("moodle", out_of=40).gradebook, 40, 0) == {71: 40}
+
+
+def test_a_later_export_goes_to_the_same_column_on_the_same_scale(canvas):
+    canvas.returned("canvas", "first", roster=canvas.roster)
+    canvas.grade({"müllerzoë_4102_950_answers-1.txt": canvas.answers("zmuller")})
+    later = canvas.returned("canvas", since=canvas.folder / "first")
+    assert canvas_imports(later.gradebook, "Problem set 3 (881)") == {4102: 50}
+
+
+def test_marks_from_before_a_decision_are_refused(canvas):
+    review = Review(canvas.built, canvas.results, "kim")
+    review.mark(review.part("alovelace", "1a"), 0)
+    with pytest.raises(WorkingsError, match="decisions have changed"):
+        canvas.returned("canvas")
+    review.regrade(jobs=1)
+    assert canvas.returned("canvas").marks["alovelace"] < 10
+
+
+def test_zeros_and_files_with_no_owner_are_pointed_out(tmp_path):
+    course = LmsCourse(tmp_path, CANVAS_GRADEBOOK)
+    course.grade({ADA: "", "stranger_9_950_answers.txt": "1a: 3"})
+    summary = course.returned("canvas").summary()
+    assert "nothing answered: alovelace." in summary
+    assert "no owner: 1 file." in summary
+
+
+def test_sheets_built_from_a_plain_roster_go_out_with_moodles_worksheet(tmp_path):
+    course = LmsCourse(tmp_path, "id,name\nada,Ada Lovelace\nleft,Has Left\n")
+    with pytest.raises(WorkingsError, match="not a grading worksheet"):
+        hand_out(course.built, out=tmp_path / "out", roster=course.roster)
+    course.roster.write_bytes(MOODLE_WORKSHEET.encode())
+    handout = hand_out(course.built, out=tmp_path / "out", roster=course.roster)
+    ((participant, files),) = moodle_attaches(handout.files["moodle"]).items()
+    assert (participant, files["answers.txt"][:12]) == (71, b"student: ada")
+    assert "did not list them: left." in handout.summary()
+    assert "On the worksheet, but with no sheet" in handout.summary()
+
+
+def test_forgetting_the_id_column_does_not_give_everyone_a_second_sheet(canvas):
+    before = sorted((canvas.built / "students").iterdir())
+    with pytest.raises(WorkingsError, match="under other ids: 'alovelace' is now '4101'"):
+        canvas.build(formats="md", id_column="ID")
+    assert sorted((canvas.built / "students").iterdir()) == before

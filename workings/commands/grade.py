@@ -45,12 +45,10 @@ def command(
     from workings.grading import grade
     from workings.grading_summary import listed
 
-    grading = grade(built, submissions, out, roster=roster, reveal=reveal, jobs=jobs, unconfined=unconfined)
+    grading = grade(
+        built, submissions, out, roster=roster, reveal=reveal, jobs=jobs, unconfined=unconfined, ci=ci
+    )
     click.echo(grading)
-    if ci:
-        from workings.ci import write_reports
-
-        write_reports(grading.results, out)
     if fail_under is not None and (under := grading.under(fail_under)):
         names = listed(grade.student.id for grade in under)
         raise click.ClickException("\n".join([f"Under {fail_under:g}%:", *names]))

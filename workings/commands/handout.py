@@ -7,8 +7,11 @@ import click
 @click.option(
     "--format", "formats", metavar="LIST", help="Any of page,pdf,moodle.  [default: all that can be made]"
 )
-def command(built: str, out: str, formats: str | None) -> None:
+@click.option(
+    "--roster", metavar="FILE", help="Moodle's grading worksheet, if DIR was built from another list."
+)
+def command(built: str, out: str, formats: str | None, roster: str | None) -> None:
     """Pack built sheets for posting or printing."""
     from workings.handout import hand_out
 
-    click.echo(hand_out(built, out=out, formats=formats).summary())
+    click.echo(hand_out(built, out=out, formats=formats, roster=roster).summary())

@@ -134,7 +134,11 @@ def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
     return text.getvalue()
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
+def write_csv(path: Path, rows: Iterable[Sequence[Cell]], *, for_lms: bool = False) -> None:
+    """Plain UTF-8, since a byte-order mark would end up in the first heading that a script reads.
+
+    A gradebook `for_lms` has one where it is needed, like the LMS's own, so Excel can open it.
+    """
     text = csv_text(rows)
-    # Excel needs a byte-order mark to read UTF-8. Scripts trip over one, so it is there only when needed.
-    write_atomically(path, text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace"))
+    encoding = "utf-8-sig" if for_lms and not text.isascii() else "utf-8"
+    write_atomically(path, text.encode(encoding, errors="replace"))

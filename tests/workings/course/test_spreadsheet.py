@@ -82,6 +82,8 @@ def test_excel_is_told_the_encoding_only_where_it_matters(tmp_path):
     write_csv(path := tmp_path / "t.csv", [["student"]])
     assert path.read_bytes() == b"student\r\n"
     write_csv(path, [["李明"]])
+    assert path.read_bytes() == "李明\r\n".encode()
+    write_csv(path, [["李明"]], for_lms=True)
     assert path.read_bytes() == "李明\r\n".encode("utf-8-sig")
 
 

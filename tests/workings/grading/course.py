@@ -44,7 +44,7 @@ class Course:
         return Review(self.built, self.out, marker, **options)
 
     def table(self, name):
-        with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
+        with (self.out / name).open(encoding="utf-8", newline="") as file:
             return list(csv.DictReader(file))
 
     def mark_of(self, student):

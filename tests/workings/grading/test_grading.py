@@ -1,8 +1,10 @@
+import csv
 import os
 import shutil
 import subprocess
 import sys
 from itertools import count
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -12,6 +14,7 @@ from grader.errors import WorkingsError
 from grader.key import Student
 from grader.results import Outcome
 from tests.grader.marking.keys import filled, sheet
+from tests.workings.course.lms_files import write_tree, zipped
 from tests.workings.grading.course import Course, contents, run
 from workings.feedback import feedback_text
 from workings.grading import grade
@@ -46,9 +49,9 @@ def test_grades_have_a_row_a_student_and_a_column_a_question(course):
         (filled("bob", sheet(1)) + "\nthanks", ("6", "review"), "belongs to no part"),
         (filled("bob", sheet(1)) + "2: yes", ("5", "review"), "answered 2 times"),
         (filled("bob", sheet(1), {"1a": "0.3 or 0.4"}), ("5", "review"), "could not be read"),
-        (filled("ada", sheet(0)), ("3.5", "review"), "another student's sheet"),
-        (filled("bob", sheet(1)).replace("CODE-1", "XXXX-99"), ("6", "review"), "unknown sheet code"),
-        (filled("ada", sheet(1)).replace("sheet: CODE-1", ""), ("6", "review"), "names another student"),
+        (filled("ada", sheet(0)), ("", "review"), "another student's sheet"),
+        (filled("bob", sheet(1)).replace("CODE-1", "XXXX-99"), ("", "review"), "unknown sheet code"),
+        (filled("ada", sheet(1)).replace("sheet: CODE-1", ""), ("", "review"), "names another student"),
         (filled("bob", sheet(1)).replace("CODE-1", "code 1"), ("6", "marked"), "Mark: 6"),
         (without_header(filled("bob", sheet(1))), ("6", "marked"), "Mark: 6"),
     ],
@@ -77,8 +80,8 @@ def test_only_markers_learn_whose_sheet_a_student_handed_in(course):
     [
         (filled("ada", sheet(0)), ("6", "marked"), "CODE-0"),
         (filled("ada", sheet(7)), ("6", "marked"), "CODE-7"),
-        (without_header(filled("ada", sheet(0))), ("6", "review"), "no sheet code"),
-        (filled("ada", sheet(0)).replace("CODE-0", "CODE-7"), ("3.5", "review"), "sheet CODE-0 better"),
+        (without_header(filled("ada", sheet(0))), ("", "review"), "no sheet code"),
+        (filled("ada", sheet(0)).replace("CODE-0", "CODE-7"), ("", "review"), "sheet CODE-0 better"),
     ],
     ids=count(),
 )
@@ -100,7 +103,7 @@ def test_a_damaged_key_file_does_not_stop_the_class(course, damage):
     assert (course.mark_of("ada"), course.mark_of("bob")) == (("", "review"), ("6", "marked"))
     course.rebuild()
     (change,) = grade(course.built, None, course.out).changes
-    assert str(change) == "ada: 0 (review) → 6, restored key"
+    assert str(change) == "ada: review → 6, restored key"
 
 
 def test_the_summarys_counts_add_up(course):
@@ -176,16 +179,6 @@ def test_a_resubmission_counts_and_the_earlier_file_is_kept(course):
     course.grade()
     assert course.mark_of("ada") == ("6", "marked")
     assert any(b"1a: 777" in data for data in contents(course.out / "received").values())
-
-
-def test_grading_an_old_download_again_does_not_undo_a_resubmission(course):
-    course.hand_in("ada", {"2": "no"})
-    first = shutil.copytree(course.download, course.download.with_name("first"))
-    grade(course.built, first, course.out)
-    course.hand_in("ada")
-    course.grade()
-    assert not grade(course.built, first, course.out).changes
-    assert course.mark_of("ada") == ("6", "marked")
 
 
 def test_a_stray_file_leaves_review_once_it_turns_up_as_a_students(course):
@@ -303,3 +296,80 @@ def test_a_link_in_a_submission_is_not_followed(course, tmp_path):
     course.grade()
     assert course.mark_of("ada")[0] in ("", "0")
     assert not any(b"4321" in data for data in contents(course.out).values())
+
+
+def test_a_classmates_file_has_no_mark_anywhere_until_a_marker_settles_it(course):
+    course.hand_in("ada")
+    course.hand_in("bob", course.model("ada"))
+    course.hand_in("cy", b"{\\rtf1 1a: 3}")
+    assert "3 files: 1 marked, 2 in review." in str(course.grade(ci=True))
+    assert "bob,Bob,,6,review,,,\n" in (course.out / "grades.csv").read_text()
+    assert "| bob | Bob |  | review |" in (course.out / "summary.md").read_text()
+    assert "correct" not in course.feedback("bob")
+    review = course.review()
+    review.accept(review.submission("bob"), "CODE-0")
+    summary = str(review.regrade())
+    assert "3 files: 2 marked, 1 in review." in summary
+    assert "bob: review → 6, decision" in summary
+
+
+def test_a_photo_in_a_zip_is_kept_for_the_marker_and_is_no_zero(course):
+    course.hand_in("ada", zipped({"IMG_1.heic": "the working"}), "work.zip")
+    course.grade()
+    assert course.mark_of("ada") == ("", "review")
+    review = course.review()
+    path = review.describe(review.submission("ada")).split("File:")[1].strip()
+    assert Path(path).read_text() == "the working"
+
+
+def test_tables_are_plain_utf8_for_scripts(course):
+    course.key.write_index(course.key.index().but(students=(Student(id="ada", name="Zoë 李"),)))
+    course.grade()
+    course.hand_in("ada", {"2": "peut-être"})
+    course.grade()
+    for name, first in (("grades", "student"), ("review", "item"), ("changes", "student")):
+        with (course.out / f"{name}.csv").open(encoding="utf-8") as file:
+            (row,) = csv.DictReader(file)
+        assert (next(iter(row)), row["name"]) == (first, "Zoë 李")
+
+
+def test_no_report_outlives_the_marks_that_it_shows(course):
+    course.hand_in("ada", {"2": "maybe"})
+    course.grade(ci=True)
+    (course.out / "report.html").write_text("5 of 6")
+    course.grade()
+    assert (course.out / "report.html").exists()
+    review = course.review()
+    review.mark(review.part("ada", "2"), 1)
+    assert "workings report" in str(review.regrade())
+    assert "6 of 6" in (course.out / "summary.md").read_text()
+    assert "<error" not in (course.out / "junit.xml").read_text()
+    assert not (course.out / "report.html").exists()
+
+
+def test_dropping_a_question_shows_what_marks_are_out_of(course):
+    course.hand_in("ada", {"2": ""})
+    course.grade()
+    review = course.review()
+    review.drop(review.question("2"))
+    assert list(map(str, review.regrade().changes)) == ["ada: 5/6 → 5/5, decision"]
+
+
+def test_a_trial_with_the_model_answers_never_counts_for_a_student(course):
+    solutions = course.built / "private" / "solutions"
+    write_tree(solutions, {f"{student}/answers.txt": course.model(student) for student in course.sheets})
+    grade(course.built, solutions, course.out)
+    assert course.mark_of("bob") == ("6", "marked")
+    course.hand_in("ada", {"2": ""})
+    assert not course.grade().changes
+    assert (course.mark_of("ada"), course.mark_of("bob")) == (("5", "marked"), ("", "missing"))
+    with pytest.raises(WorkingsError, match="folder of its own"):
+        grade(course.built, solutions, course.out)
+
+
+def test_a_file_of_too_many_lines_is_refused_but_comments_do_not_count(course):
+    course.hand_in("ada", course.model("ada") + "#\n\n" * 30_000)
+    course.hand_in("bob", course.model("bob") + "1a:\n" * 20_000)
+    course.grade()
+    assert (course.mark_of("ada"), course.mark_of("bob")) == (("6", "marked"), ("", "garbled"))
+    assert "20,000 lines" in course.feedback("bob")

@@ -48,7 +48,7 @@ def test_model_answers_earn_everything_blank_files_nothing_and_a_classmates_code
     hand_in(tmp_path, "cy", solutions / "cy", "answers.txt")
     hand_in(tmp_path, "cy", solutions / "ada", "functions.py")
     grading = workings.grade(built, tmp_path / "in", tmp_path / "out", unconfined=True)
-    assert marks(grading) == [("marked", 1), ("empty", 0), ("review", 1)]
+    assert marks(grading) == [("marked", 1), ("empty", 0), ("review", None)]
 
 
 def test_a_file_that_comes_later_joins_the_one_that_came_first(built, tmp_path):

@@ -53,6 +53,8 @@ class Destination(ABC):
 
     points: Fraction | None
     """What the assignment is worth in the LMS, where that is known."""
+    column: str | None = None
+    """The heading that the marks go under, where a gradebook has several assignments."""
 
     @abstractmethod
     def __init__(self, request: Request) -> None: ...

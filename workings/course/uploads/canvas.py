@@ -26,9 +26,10 @@ class Canvas(Destination):
             student: {name: upload for name in names if (upload := canvas.read_name(name))}
             for student, names in request.submitted.items()
         }
-        self._heading, self.points = request.column or request.title, request.out_of
+        self.column: str = request.column or request.title
+        self.points = request.out_of
         if request.roster:
-            self._heading, points = _assignment(request.roster, self._heading)
+            self.column, points = _assignment(request.roster, self.column)
             self.points = request.out_of or points
 
     def _user_id(self, student: str) -> str:
@@ -42,7 +43,7 @@ class Canvas(Destination):
 
     def gradebook(self, marks: Mapping[str, Fraction]) -> Iterator[Sequence[Cell]]:
         # A "Points Possible" row, or a name that passes for one, would change what the assignment is worth.
-        yield "Student", "ID", "SIS User ID", "SIS Login ID", "Section", self._heading
+        yield "Student", "ID", "SIS User ID", "SIS Login ID", "Section", self.column
         for student, mark in marks.items():
             name = (self._students[student].name or student).replace("Points Possible", "points possible")
             known = self._students[student].lms

@@ -1,6 +1,7 @@
 """What is remembered between exports: who is held back, and what the LMS already has."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from pathlib import Path
 
 from grader.errors import WorkingsError, suggest
@@ -24,6 +25,9 @@ class Ledger(Record):
     assignment: str
     to: str
     students: dict[str, Sent]
+    column: str | None = None
+    points: Fraction | None = None
+    """Where the marks went and what they were scaled to, so that a later export does the same."""
 
 
 class Holds(Record):
@@ -33,7 +37,7 @@ class Holds(Record):
     students: tuple[str, ...] = ()
 
 
-def sent_earlier(folder: Path, assignment: str, to: str) -> dict[str, Sent]:
+def sent_earlier(folder: Path, assignment: str, to: str) -> Ledger:
     if not (folder / LEDGER).exists():
         raise WorkingsError(
             f"{folder} holds no finished export. Give the folder that you last imported from."
@@ -43,7 +47,7 @@ def sent_earlier(folder: Path, assignment: str, to: str) -> dict[str, Sent]:
         raise WorkingsError(
             f"{folder} returned {ledger.assignment!r} to {ledger.to}, not {assignment!r} to {to}."
         )
-    return ledger.students
+    return ledger
 
 
 def update_holds(
