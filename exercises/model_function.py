@@ -19,7 +19,7 @@ class ModelFunction:
     signature: str
     doc: str
     source: str
-    """The definition without its docstring, after the imports that it needs but for numpy's."""
+    """The definition under that signature and with no docstring, after the imports it needs but numpy's."""
 
 
 @cache
@@ -30,15 +30,15 @@ def read_model(function: Callable[..., Any]) -> ModelFunction:
         raise TypeError("`model` must be a plain function, written with def")
     if not (doc := ast.get_docstring(definition)):
         raise TypeError(f"{definition.name} needs a docstring: it is the question that students read")
-    lines, docstring = text.splitlines(keepends=True), definition.body[0]
-    code = "".join(lines[: docstring.lineno - 1] + lines[docstring.end_lineno :])
-    used = sorted(set(_global_names(symtable(code, "model", "exec"))) - {definition.name})
-    imports = "".join(_import_of(name, function) for name in used)
     for parameter in ast.walk(definition.args):
         if isinstance(parameter, ast.arg):
             parameter.annotation = None
     returns = f" -> {ast.unparse(definition.returns)}" if definition.returns else ""
     signature = f"{definition.name}({ast.unparse(definition.args)}){returns}"
+    body = text.splitlines(keepends=True)[definition.body[0].end_lineno :]
+    code = "".join([f"def {signature}:\n", *body])
+    used = sorted(set(_global_names(symtable(code, "model", "exec"))) - {definition.name})
+    imports = "".join(_import_of(name, function) for name in used)
     return ModelFunction(definition.name, signature, doc, f"{imports}\n\n{code}" if imports else code)
 
 

@@ -10,7 +10,7 @@ from solutions.neighbours import is_clear_cut
 def draw_points(
     rng: Draw, size: int, features: int, k: int, *, special: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Points and a query, whose k nearest are clear by both the Euclidean and the Manhattan distance.
+    """Points and a query, with no tie over the k nearest, nor over those that a typical bug would take.
 
     If `special`, one point is at the query and two of the k nearest are equally far from it.
     """
@@ -21,7 +21,9 @@ def draw_points(
             offsets[at], offsets[one] = 0, integers(rng, (features,), 1, 9)
             offsets[other] = -offsets[one]
         squares, sums = (offsets**2).sum(axis=1), abs(offsets).sum(axis=1)
-        if all(is_clear_cut(distances.tolist(), n) for distances in (squares, sums) for n in (1, k)):
+        if special and (squares <= squares[one]).sum() > k:
+            continue
+        if all(is_clear_cut(ranks.tolist(), n) for ranks in (squares, sums, -squares) for n in (1, k)):
             # In quarters, which floats hold exactly.
             query = integers(rng, (features,), -20, 20)
             return (query + offsets) / 4, query / 4

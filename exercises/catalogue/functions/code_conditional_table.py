@@ -57,7 +57,8 @@ class CodeConditionalTable(FunctionExercise):
             return np.reshape([n / 100 for n in rng.counts(rows * columns, 100)], (rows, columns))
 
         def with_zeros(rows: int, columns: int) -> np.ndarray:
-            return np.array([rng.shuffled([*row, 0]) for row in table(rows, columns - 1)])
+            places = rng.sample(range(columns), rows)
+            return np.array([np.insert(*at, 0) for at in zip(table(rows, columns - 1), places, strict=True)])
 
         def with_empty_row(rows: int, columns: int) -> np.ndarray:
             return np.insert(table(rows - 1, columns), rng.integer(0, rows - 1), 0, axis=0)

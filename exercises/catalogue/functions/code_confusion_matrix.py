@@ -38,7 +38,9 @@ def _sorted(actual: np.ndarray, predicted: np.ndarray, classes: list[int]) -> np
 
 
 def _labels_as_positions(actual: np.ndarray, predicted: np.ndarray, classes: list[int]) -> np.ndarray:
-    return confusion_matrix(actual, predicted, list(range(len(classes))))
+    matrix = np.zeros((len(classes), len(classes)))
+    np.add.at(matrix, (actual, predicted), 1)
+    return matrix
 
 
 @exercise("code-confusion-matrix", topic="Functions", title="A confusion matrix in Python")

@@ -67,7 +67,7 @@ class CodeKnnRegression(FunctionExercise):
                 "k above 1": group((3, 2, 3), (5, 2, 2), (10, 2, 5)),
                 "one feature or many": group((5, 1, 3), (7, 3, 2), (15, 5, 4), wrong=[_manhattan]),
                 "a point at the query and points equally far from it": [
-                    case(5, 1, 3, special=True),
+                    case(6, 1, 3, special=True),
                     case(8, 2, 4, special=True),
                 ],
             }

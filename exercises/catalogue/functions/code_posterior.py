@@ -38,10 +38,9 @@ def posterior(
     states, counted from 0. It may be empty, and its probability is never 0. There are
     at most seven variables, so you can sum over every assignment.
     """
-    choices = [
-        [evidence[name]] if name in evidence else range(table.shape[-1]) for name, table in tables.items()
-    ]
-    totals = np.zeros(tables[query].shape[-1])
+    sizes = {name: table.shape[-1] for name, table in tables.items()}
+    choices = [[evidence[n]] if n in evidence else range(sizes[n]) for n in tables]
+    totals = np.zeros(sizes[query])
     for states in itertools.product(*choices):
         state = dict(zip(tables, states, strict=True))
         probability = 1.0

@@ -34,10 +34,10 @@ def marks(name, source, seed=1):
 
 
 def cases(name, seeds):
-    """The arguments and one right result of every hidden case."""
+    """The arguments of every hidden case, and what is expected as the key stores it."""
     for seed in range(seeds):
         for case in part(name, seed).answer["cases"]:
-            yield decode(case["arguments"]), decode(one_right_value(case["expected"]))
+            yield decode(case["arguments"]), case["expected"]
 
 
 def constants(name, seed=1):

@@ -1,14 +1,8 @@
-"""The five functions whose signatures are fixed: right answers in many styles, and typical bugs."""
-
-from textwrap import dedent
+"""Attempts at the five functions whose signatures are fixed."""
 
 import networkx as nx
 import numpy as np
-import pytest
 from scipy import signal, stats
-
-import workings
-from tests.exercises.functions.submissions import cases, constants, marks, part
 
 SIGNATURES = {
     "code-entropy": "entropy(p) -> float",
@@ -99,7 +93,6 @@ RIGHT = {
     "code-d-separated": [PATHS, MORAL, MATRICES],
 }
 
-# Each bug, and words that its feedback must have.
 BUGGY = {
     "code-entropy": [
         ("return -sum(q * math.log(q) for q in p if q)", "natural logarithms"),
@@ -149,47 +142,6 @@ BUGGY = {
 }
 
 
-def written(name, body):
-    lines = dedent(body).replace("\n.", ".").strip().splitlines()
-    return f"def {SIGNATURES[name]}:\n" + "".join(f"    {line}\n" for line in lines)
-
-
-@pytest.mark.parametrize("name", SIGNATURES)
-def test_the_signature_is_the_fixed_one(name):
-    assert part(name).form["signature"] == SIGNATURES[name]
-
-
-@pytest.mark.parametrize(("name", "style"), [(name, i) for name in RIGHT for i in range(len(RIGHT[name]))])
-def test_right_functions_in_different_styles_get_full_marks(name, style):
-    for seed in range(8):
-        outcome = marks(name, written(name, RIGHT[name][style]), seed)
-        assert outcome.verdict == "correct", outcome
-
-
-@pytest.mark.parametrize(("name", "bug"), [(name, i) for name in BUGGY for i in range(len(BUGGY[name]))])
-def test_typical_bugs_lose_marks_and_are_told_why(name, bug):
-    body, feedback = BUGGY[name][bug]
-    for seed in range(4):
-        outcome = marks(name, written(name, body), seed)
-        assert outcome.credit < 1
-        assert feedback in outcome.message, outcome
-
-
-@pytest.mark.parametrize("name", SIGNATURES)
-def test_a_constant_answer_earns_nothing(name):
-    for seed in range(3):
-        assert {marks(name, source, seed).credit for source in constants(name, seed)} == {0}
-
-
-def test_marks_are_by_group_of_cases():
-    outcome = marks("code-lp-norm", "def lp_norm(x, p): return np.sqrt(x @ x)")
-    assert (outcome.verdict, outcome.credit * 4, outcome.read_as) == (
-        "partial",
-        1,
-        "passes 1 of 4 groups of cases",
-    )
-
-
 def _conv2d(image, kernel, padding, stride):
     return signal.correlate2d(np.pad(image, padding), kernel, mode="valid")[::stride, ::stride]
 
@@ -199,28 +151,10 @@ def _conv_shape(shape, kernel, padding, stride):
     return np.lib.stride_tricks.sliding_window_view(padded, kernel)[:: stride[0], :: stride[1]].shape[:2]
 
 
-@pytest.mark.parametrize(
-    ("name", "library"),
-    [
-        ("code-entropy", lambda p: stats.entropy(p, base=2)),
-        ("code-lp-norm", np.linalg.norm),
-        ("code-conv-shape", _conv_shape),
-        ("code-conv2d", _conv2d),
-        (
-            "code-d-separated",
-            lambda edges, x, y, given: nx.is_d_separator(nx.DiGraph(edges), x, y, set(given)),
-        ),
-    ],
-)
-def test_expected_results_agree_with_an_independent_library(name, library):
-    for arguments, expected in cases(name, seeds=40):
-        np.testing.assert_allclose(
-            np.array(expected, float), np.array(library(*arguments), float), 1e-9, strict=True
-        )
-
-
-@pytest.mark.parametrize("name", SIGNATURES)
-def test_the_question_is_the_same_whatever_the_hidden_cases(name):
-    first, second = workings.show(name, seed=1), workings.show(name, seed=2)
-    assert first.parts[0].answer != second.parts[0].answer
-    assert (first.question, first.parts[0].form) == (second.question, second.parts[0].form)
+LIBRARY = {
+    "code-entropy": lambda p: stats.entropy(p, base=2),
+    "code-lp-norm": np.linalg.norm,
+    "code-conv-shape": _conv_shape,
+    "code-conv2d": _conv2d,
+    "code-d-separated": lambda edges, x, y, given: nx.is_d_separator(nx.DiGraph(edges), x, y, set(given)),
+}
