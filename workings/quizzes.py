@@ -18,7 +18,7 @@ from workings.quiz_drawing import draw_pools, wanted
 from workings.quiz_plan import Plan, plan_quiz
 
 MOST_VARIANTS = 1_000
-MOST_CASES = 50_000
+MOST_CASES = 20_000
 """In all the pools together. They are held in memory until the file is written."""
 
 

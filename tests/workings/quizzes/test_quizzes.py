@@ -233,3 +233,8 @@ def test_the_commands_say_what_they_did_or_what_is_wrong(tmp_path, monkeypatch, 
     result = CliRunner().invoke(main, ["export", *arguments.split()])
     assert said in result.output
     assert result.exit_code == said.startswith("Error")
+
+
+def test_a_bank_too_large_to_hold_is_refused_before_it_is_drawn(export):
+    with pytest.raises(workings.WorkingsError, match="21,000 problems, and the most is 20,000"):
+        export("canvas", *["odd"] * 7, variants=1000, exercises=["odd.py"])
