@@ -26,7 +26,7 @@ def joint_probability(
 ) -> float:
     """Return the probability of a full assignment in a Bayesian network.
 
-    Each argument is a dictionary from every variable's name, in any order.
+    Each argument is a dictionary with a key for every variable's name, in any order.
     `parents` gives a list of its parents' names, and `assignment` its state,
     counted from 0. `tables` gives an array with an axis for each parent, in the
     order of that list, and a last axis for the variable itself. So if

@@ -22,8 +22,8 @@ def learn_table(data: np.ndarray, states: tuple[int, ...], alpha: float) -> np.n
     `[a, b, x]` is P(X = x | first parent = a, second parent = b).
 
     Add the prior count `alpha` to the count for every entry before you normalise, so
-    that 0 gives the maximum-likelihood estimate. Where `alpha` is 0 and the parents'
-    states never occur together, give every state of X the same probability.
+    that 0 gives the maximum-likelihood estimate. For a combination of the parents'
+    states that never occurs, give every state of X the same probability.
     """
     counts = np.full(states, float(alpha))
     for row in data:

@@ -16,9 +16,10 @@ def information_gain(feature: np.ndarray, labels: np.ndarray) -> float:
     """Return the information gain of splitting some examples on a feature, in bits.
 
     `feature` and `labels` are one-dimensional arrays with an entry for each example,
-    and there is at least one. Both hold integers from 0 up, which may have gaps. The
-    split has a branch for each value of the feature. The gain is H(Y) - H(Y | feature),
-    where Y is the label and probabilities are proportions of the examples.
+    and there is at least one. Both hold non-negative integers, not always consecutive.
+    The split has a branch for each value of the feature. The gain is
+    H(Y) - H(Y | feature), where Y is the label and probabilities are proportions of
+    the examples.
     """
 
     def entropy(values: np.ndarray) -> float:

@@ -16,10 +16,11 @@ def knn_classify(points: np.ndarray, labels: np.ndarray, query: np.ndarray, k: i
     """Return the commonest label among the `k` points that are nearest to `query`.
 
     `points` is a two-dimensional array with a row for each training example, and
-    `labels` has their classes, as integers from 0 up that may have gaps. `query` is
-    one-dimensional, like a row. Use the Euclidean distance, with no scaling. `k` is
-    from 1 to the number of rows, and there is never a tie over which are the `k`
-    nearest. Each has one vote. If labels tie for the most votes, return the smallest.
+    `labels` has their classes, as non-negative integers that are not always consecutive.
+    `query` is one-dimensional, like a row. Use the Euclidean distance, with no scaling.
+    `k` is from 1 to the number of rows, and there is never a tie over which are the `k`
+    nearest. Each has one vote. If labels tie for the most votes, return the smallest
+    of those labels.
     """
     distances = np.sqrt(((points - query) ** 2).sum(axis=1))
     neighbours = np.argsort(distances)[:k]

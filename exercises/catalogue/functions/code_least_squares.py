@@ -20,9 +20,9 @@ def least_squares(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
     `X` is an array of shape (n, d), with a row for each example and no column of ones.
     `y` holds the n targets. Return a one-dimensional array `w` of d + 1 weights, the
-    bias first, so that the prediction for a row `x` is
-    `w[0] + w[1] * x[0] + w[2] * x[1] + ...`. There is no regularisation, and exactly
-    one `w` is best. Solve for it: a few steps of gradient descent are not close enough.
+    bias first, so that the prediction for a row `x` is `w[0] + x @ w[1:]`. There is no
+    regularisation, and exactly one `w` is best. Solve for it: the weights must be right
+    to six decimal places.
     """
     design = np.column_stack([np.ones(len(X)), X])
     return np.linalg.solve(design.T @ design, design.T @ y)

@@ -14,12 +14,11 @@ from solutions.regression import Numbers, Rows, with_constant
 
 
 def logistic_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """Return the gradient of the log-likelihood of logistic regression, with respect to `w`.
+    """Return the gradient, with respect to `w`, of a logistic model's log-likelihood.
 
     `X` is an array of shape (n, d), with a row for each example and no column of ones.
     `y` holds the n labels, each 0 or 1. `w` holds d + 1 weights, the bias first. For a
-    row `x`, P(y = 1 | x) is `1 / (1 + exp(-z))`, where
-    `z = w[0] + w[1] * x[0] + w[2] * x[1] + ...`.
+    row `x`, P(y = 1 | x) is `1 / (1 + exp(-z))`, where `z = w[0] + x @ w[1:]`.
 
     The log-likelihood is the sum of ln P(y | x) over the examples: not their mean, not
     negated, and with no regularisation. Return an array of the same shape as `w`.

@@ -16,7 +16,7 @@ Query = tuple[np.ndarray, list[int], dict[int, int]]
 
 
 def map_assignment(joint: np.ndarray, query: list[int], evidence: dict[int, int]) -> tuple[int, ...]:
-    """Return the most probable states of the query variables together, given the evidence.
+    """Return the most probable assignment to the query variables, given the evidence.
 
     Variables and their states are counted from 0. `joint` is an array with an axis for
     each variable: with three, `joint[a, b, c]` is P(X0 = a, X1 = b, X2 = c). `query`

@@ -18,8 +18,8 @@ def mean_squared_error(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> float:
 
     `X` is an array of shape (n, d), with a row for each example and no column of ones.
     `y` holds the n targets. `w` holds d + 1 weights, the bias first, so the prediction
-    for a row `x` is `w[0] + w[1] * x[0] + w[2] * x[1] + ...`. Divide the sum of the
-    squared errors by n, with no factor of 1/2.
+    for a row `x` is `w[0] + x @ w[1:]`. Divide the sum of the squared errors by n,
+    with no factor of 1/2.
     """
     errors = y - (w[0] + X @ w[1:])
     return float(np.mean(errors**2))

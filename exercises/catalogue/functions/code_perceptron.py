@@ -17,7 +17,7 @@ from solutions.regression import Numbers, Rows
 def train_perceptron(
     X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float, rate: float, epochs: int
 ) -> tuple[np.ndarray, float]:
-    """Train a perceptron from the weights `w` and bias `b`, and return the final pair `(w, b)`.
+    """Train a perceptron from weights `w` and bias `b`, and return the final `(w, b)`.
 
     `X` is an array of shape (n, d), with a row for each example. `y` holds the n labels,
     each 0 or 1, and `w` holds d floats. The output for a row `x` is 1 if `w @ x + b > 0`

@@ -28,7 +28,7 @@ def posterior(
 ) -> np.ndarray:
     """Return P(query | evidence) in a Bayesian network, with an entry for each state.
 
-    `parents` and `tables` are dictionaries from every variable's name, in any order.
+    `parents` and `tables` are dictionaries keyed by the variables' names, in any order.
     `parents` gives a list of its parents' names. `tables` gives an array with an axis
     for each parent, in the order of that list, and a last axis for the variable
     itself. So if `parents["C"]` is `["B", "A"]`, then `tables["C"][b, a, c]` is
