@@ -115,7 +115,8 @@ def steps(tex: str) -> list[str]:
         if depth < 0 or (depth == 0 and token in ("&", r"\\", r"\displaystyle")):
             return [tex]
         relation = token in ("=", r"\approx", r"\Rightarrow") and before not in (r"\not", ":", "^", "_")
-        if depth == 0 and pieces[-1].strip() and relation:
+        # A lone letter stays with its value.
+        if depth == 0 and len(pieces[-1].strip()) > 1 and relation:
             pieces.append("")
         pieces[-1] += token
         if depth == 0 and token in (r"\quad", r"\qquad"):
