@@ -120,5 +120,7 @@
     });
   }
   document.addEventListener("click", ({ target }) => target.id === "give-up" && send("give-up"));
+  const topics = document.getElementById("topics");
+  topics.scrollTop = (topics.querySelector("[aria-current]")?.offsetTop ?? 0) - topics.clientHeight / 2;
   lockFinished();
 })();

@@ -118,7 +118,10 @@ class _Site:
         return self.page(name)
 
     def _question(self, name: str) -> PracticeQuestion:
-        request.get_json()  # No form on another site can send JSON, even from a browser that names no origin.
+        try:
+            request.get_json()  # No other site's form can send JSON, even in a browser that names no origin.
+        except RecursionError:
+            abort(400)
         return self._questions.get(name) or abort(410, "This question has expired. Reload for a new one.")
 
     def _typed(self, name: str) -> tuple[PracticePart, str]:
