@@ -56,7 +56,7 @@ class _FunctionPart(Part):
         return value.model_dump(mode="json", exclude_defaults=True)
 
     def show(self, value: Any) -> str:
-        return "any function that returns what this one does"
+        return "this function, or any other that does what is asked"
 
 
 @dataclass(frozen=True)

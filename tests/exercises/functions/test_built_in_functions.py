@@ -4,6 +4,7 @@ Each module of `attempts` has, by exercise: RIGHT, function bodies; BUGGY, bodie
 feedback must have; and LIBRARY, a function that gives the right result, or a set of the right ones.
 """
 
+import doctest
 from textwrap import dedent
 
 import networkx as nx
@@ -12,7 +13,7 @@ import pytest
 
 import workings
 from exercises.registry import Registry
-from grader.code.inside.values import decode
+from grader.code.inside.values import decode, encode
 from grader.code.matching import difference, is_condition
 from tests.exercises.functions.attempts import deep, fixed, models, tables
 from tests.exercises.functions.submissions import cases, constants, marks, part
@@ -133,3 +134,14 @@ def test_the_question_is_the_same_whatever_the_hidden_cases_and_fits_the_page(na
     assert (first.question, first.parts[0].form) == (second.question, second.parts[0].form)
     code = "".join(first.question.split("```")[1::2]) + first.parts[0].answer["model"]
     assert max(map(len, code.splitlines())) <= 88
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_printed_examples_can_be_typed_in_and_are_true(name):
+    shown = workings.show(name, seed=1)
+    stored = shown.parts[0]
+    exec(stored.answer["model"], names := {"np": np})
+    printed = doctest.DocTestParser().get_examples(shown.question.split("```")[-2])
+    for example, case in zip(printed, stored.form["examples"], strict=True):
+        for text in (example.source, example.want):
+            assert difference(encode(eval(text, names)), case["expected"], 1e-9) is None
