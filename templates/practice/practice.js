@@ -42,6 +42,14 @@
     }
   }
 
+  function markScrolling() {
+    for (const box of document.querySelectorAll('.text, .gallery > div, .cells, .wide, math[display="block"]')) {
+      const scrolls = box.classList.toggle("scrolls", box.scrollWidth > box.clientWidth + 2);
+      if (scrolls && !box.matches(".cells")) box.tabIndex = 0;
+      else box.removeAttribute("tabindex");
+    }
+  }
+
   function update(page) {
     for (const region of document.querySelectorAll("[data-live]")) {
       const fresh = page.getElementById(region.id);
@@ -122,5 +130,6 @@
   document.addEventListener("click", ({ target }) => target.id === "give-up" && send("give-up"));
   const topics = document.getElementById("topics");
   topics.scrollTop = (topics.querySelector("[aria-current]")?.offsetTop ?? 0) - topics.clientHeight / 2;
+  new ResizeObserver(markScrolling).observe(document.querySelector("main"));
   lockFinished();
 })();

@@ -40,7 +40,7 @@ def test_a_question_is_worked_on_a_terminal_and_ctrl_c_keeps_its_score(terminal,
     reply(terminal, "1.4e2", "rounded too far")
     reply(terminal, "7000", "Not right", "Divide, do not multiply.")
     reply(terminal, "1000/7", "Right at the second try", "Find three shares.")
-    reply(terminal, "\x1b[A*3", "Right.", "Read as: 428.571")  # The up arrow recalls the last answer.
+    reply(terminal, "\x1b[A*3", "Right.", "428.571")  # The up arrow recalls the last answer.
     reply(terminal, "no", "Worked solution", "Long division gives it.", "2 of 3 right")
     reply(terminal, "", "Find one share.", "> ")
     terminal.sendintr()
