@@ -18,6 +18,7 @@ from grader.notation.statements import last_of_agreeing, sides
 from grader.notation.stored import stored_number
 from grader.notation.tables import Names, announced_order, named_table
 from grader.notation.tolerance import Tolerance
+from grader.notation.wording import without_remarks
 
 MISSING = "?"
 
@@ -72,13 +73,17 @@ class Array(Approximate[Table]):
         """The cells of each step of an answer."""
         if cells := self._named(text):
             return [cells]
-        steps = [self._named(step) or layout(step, vector=self.flat) for step in sides(text)]
+        steps = [self._named(step) or self._unnamed(step) for step in sides(text)]
         order = announced_order(text, self.labels()[0]) if self.flat else []
         return [[[cells[0][i] for i in order]] if size(cells) == [len(order)] else cells for cells in steps]
 
     def _named(self, text: str) -> Cells | None:
-        cells = named_table(text, *self.labels())
+        cells = named_table(text, *self.labels(), vector=self.flat)
         return cells and arranged(cells, vector=self.flat)
+
+    def _unnamed(self, text: str) -> Cells:
+        bare = without_remarks(text, self.dialect)  # those after a bracket are about every entry
+        return layout(bare if bare[-1] in ")]}" else text, vector=self.flat)
 
     def _table(self, cells: Cells) -> Table:
         return [list(map(self._entry, row)) for row in cells]

@@ -21,7 +21,9 @@ _REASON = re.compile(r"\b(?:because|since|as)\b")
 _CLAUSE_BREAK = re.compile(r"[.;:!()\n]|,(?![^{}]{0,60}\})| -+ ")
 _LEAD_IN = re.compile("[:=]|^(?:[Ss]o|[Tt]herefore|[Hh]ence|[Tt]hus)")
 _LONGEST_CLAIM = 120
-_HEDGE = re.compile(r"\?|\b(?:but|however|(?:al)?though|actually|sure|know|think|depends|if|sometimes)\b")
+_HEDGE = re.compile(
+    r"\?|\b(?:but|however|(?:al)?though|actually|sure|know|idea|clue|think|depends|if|sometimes)\b"
+)
 _NODE = r"(?:\{[^{}]*\}|\w+'*)"
 _NODES = rf"{_NODE}(?:(?: and | ?& ?){_NODE})*"
 _CLAIM = re.compile(

@@ -1,5 +1,6 @@
 """A table of numbers."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,8 @@ from grader.kinds._array import Array, Table, size
 from grader.kinds.base import Entry
 from grader.notation.arrays import Cells
 from grader.notation.tables import Names, named_table
+
+_BY_COLUMN = re.compile(r"\bcol(?:umn)?(?:s|-?wise| ?\d+)? *(?:[:=]|are\b)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,10 +48,17 @@ class Matrix(Array):
     def labels(self) -> tuple[Names, Names]:
         return self.rows, self.columns
 
+    def _steps(self, text: str) -> list[Cells]:
+        if _BY_COLUMN.search(text) and "row" not in text.lower():
+            raise Unreadable("This may be written column by column. Give it row by row.")
+        return super()._steps(text)
+
     def _named(self, text: str) -> Cells | None:
         if self.cells and all(cell.casefold() in text.casefold() for cell in self.cells):
             with suppress(Unreadable):
-                if (named := named_table(text, self.cells, ())) and size(named) == [1] * len(self.cells):
+                if (named := named_table(text, self.cells, (), vector=True)) and size(named) == [1] * len(
+                    self.cells
+                ):
                     entries = (entry for (entry,) in named)
                     return [[next(entries) for _ in self.columns] for _ in self.rows]
         return super()._named(text)

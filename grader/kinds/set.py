@@ -11,19 +11,25 @@ from pydantic import BeforeValidator
 from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Kind, Reading, Stored
 from grader.notation import find_name, match_name, normalise, quoted, split_names, split_outside
-from grader.notation.quantities import ITEM, find_name_or_number, number_in
+from grader.notation.quantities import find_name_or_number, number_in
 from grader.notation.statements import DOUBT, last_of_agreeing, sides, without_full_stop
+from grader.notation.wording import ITEM, ORDINAL
 
 _EMPTY = re.compile(
-    r"[∅øØ⌀]|set\(\)|none(?: of them)?|nothing|no (?:nodes?|variables?|parents?)"
+    r"[∅øØ⌀]|set\(\)|none(?: of them)?|nothing|no (?:nodes?|variables?|parents?|elements?|members?)"
     r"|(?:the )?(?:empty|null)(?: ?set)?",
     re.IGNORECASE,
 )
 _UNION = re.compile("∪")
 _EITHER_SIGN = re.compile(r"± ?([^\s,;}\]]+)")
 _REPEATED_LEAD_IN = re.compile(r"([^\W\d]\w*) ?= ?[^=]+(?:,|and) *\1 ?=")
-_PADDING = re.compile(r"^(?:frozen)?set(?=\(.+\))|^(?:only|just|both|nodes?) | only$", re.IGNORECASE)
-_NUMBERED = re.compile(rf"(?<!\w)(?:the )?{ITEM}(?=\d)", re.IGNORECASE)
+_PADDING = re.compile(
+    r"^(?:frozen)?set(?=\(.+\))|^(?:only|just|both|nodes?|variables?|the set) | only$"
+    r"|^(?:[τφψ]|tau|phi|psi)_?\d*(?=\([^()]*\)$)",  # a factor names its scope
+    re.IGNORECASE,
+)
+_NUMBERED = re.compile(rf"(?<!\w)(?:the )?{ITEM}(?=\d)|{ORDINAL}", re.IGNORECASE)
+_RANGE = re.compile(r"\d *[-+/*] *\d")
 _NAME = re.compile(r"[^\W\d][\w'^(){}-]*")
 
 
@@ -40,6 +46,8 @@ class Set(Kind[tuple[str, ...]]):
         text = _EITHER_SIGN.sub(r"\1, -\1", normalise(text)).replace("∈", "=")
         if self.universe and all(map(str.isdigit, self.universe)):
             text = _NUMBERED.sub("", text)
+            if _RANGE.search(text):
+                raise Unreadable("List the members one by one, with commas between them.")
         try:  # a name may itself look like a lead-in: "X=1"
             members = self._members(without_full_stop(text))
         except Unreadable:

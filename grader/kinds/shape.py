@@ -24,11 +24,12 @@ _FAILURE = re.compile(
     re.IGNORECASE,
 )
 _COMMA = re.compile(r"[,;]")
-_BY = re.compile(r"(?<![a-z])(?:[x×]|-?by-?)(?![a-z])", re.IGNORECASE)
+_BY = re.compile(r"(?<![a-z])(?:[x×]|-?by-?|times)(?![a-z])", re.IGNORECASE)
 _STAR = re.compile(r"(?<!\*)\*(?!\*)")
 _SPACE = re.compile(r"(?<=\d)\s+(?=\d)")
 _NOUN = re.compile(
-    r"^(?:an?|shape|size) +(?=[\d(\[])| (?:matrix|array|tensor|grid|output|image)$", re.IGNORECASE
+    r"^(?:an?|shape|size) +(?=[\d(\[])|^R\^(?=[({])| (?:matrix|array|tensor|grid|output|image)$",
+    re.IGNORECASE,
 )
 _COUNTED = re.compile(r"(\d+) (rows?|col(?:umn)?s?)(?:,| and| by| [x×])? (\d+) (rows?|col(?:umn)?s?)")
 

@@ -58,7 +58,11 @@ class Vector(Array):
         first, *later = (split_outside(contents(side), _TIMES) for side in sides(text))
         if len(first) > 1 and (len(first) != len(self.entries) or not all(first) or sum(size(later)) > 1):
             raise Unreadable(f"Give {self.hint()}, with commas between them.")
-        return first if len(first) > 1 else []
+        if len(first) == 1:
+            return []
+        for (product,) in later:  # it earns nothing here, but must not hide a second answer
+            self.quantity(product)
+        return first
 
     def _labelled(self, factor: re.Match[str]) -> str:
         """The label G for "P(g3 | i0, d1)" or "P(G = g3)"."""

@@ -22,6 +22,7 @@ _SEMICOLON = re.compile(";")
 _COLUMN_BREAK = re.compile(r"&|\t+| \| ")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+%?")
 _DECIMAL_CELL = re.compile(r"\[\s*\(\s*[-+]?\d+,\d+%?\s*\)\s*\]")
+_PAIR = re.compile(r"[(\[{][-+]?\d+,\d+[)\]}]")
 # As in MATLAB, "2 -3" is two entries and "2 - 3" is one.
 _GAP = re.compile(r"(?<![-+*/^×=≈:√\s])\s+(?![\s*/^×=≈%:]|[-+]\s)")
 _ROW_OF_NUMBERS = re.compile(r"[-+]?[\d.,/]+%?(?: +[-+]?[\d.,/]+%?)+")
@@ -61,6 +62,9 @@ def _term(text: str, vector: bool) -> Cells:
         raise Unreadable(
             "Products and powers of vectors or matrices are not worked out here. Give the entries."
         )
+    in_grid = vector or len(rows) > 1 or text.startswith("[[")  # a grid saves 0,25 as (0,25)
+    if any(_PAIR.fullmatch(cell) and not (in_grid and cell[0] == "(") for row in rows for cell in row):
+        raise Unreadable("Only some of the entries are in rows. Check the brackets.")
     if factor:
         rows = [[f"({factor})*({cell})" for cell in row] for row in rows]
     return arranged(rows, vector=vector, transposed=bool(transposed))

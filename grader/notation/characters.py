@@ -11,8 +11,9 @@ from grader.notation.limits import check_length
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀ"
 _SUPERSCRIPT = re.compile(f"[{_RAISED}]+(?:[.·˙][⁰¹²³⁴⁵⁶⁷⁸⁹]+)?")
 _SUBSCRIPT = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
-_BUILT_FRACTION = re.compile("(?:(?<![0-9.,])([0-9]+) ?)?([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]{1,9}[⁄/][₀-₉]+)")
+_BUILT_FRACTION = re.compile("(?:(?<![A-Za-z0-9.,_^])([0-9]+)( ?))?([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]{1,9}[⁄/][₀-₉]+)")
 _THIN_SPACE_IN_NUMBER = re.compile("(?<=[0-9])[\u2009\u202f](?=[0-9]{3}(?![0-9]))")
+_RAISED_POINT = re.compile("(?<![^=≈])( *[-−]?0)·(?=[0-9]{2,}$)")
 _LOOK_ALIKES = str.maketrans(
     {
         **dict.fromkeys("−–—‐‑‒―➖", "-"),
@@ -46,7 +47,7 @@ _CONSTRUCTOR = re.compile(
 )
 _PYTHON_FRACTION = re.compile(r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)")
 _PYTHON_DECIMAL = re.compile(r"\bDecimal\('([-\d.E]+)'\)")
-_OPENING = re.compile(r">>> |\*\*([^*]+:)\*\*")
+_OPENING = re.compile(r">>> |\[1\] +(?=-?\d)|\*\*([^*]+:)\*\*")  # Python, R, Markdown
 _REPR_DETAIL = re.compile(r",\s*(?:dtype|device|requires_grad|grad_fn) ?= ?[\w.<>:'\"]+")
 
 
@@ -89,7 +90,10 @@ def _compatible(text: str) -> str:
 
 
 def _fraction(match: re.Match[str]) -> str:
-    return f"({match[1]}+{_compatible(match[2])})" if match[1] else f"({_compatible(match[2])})"
+    whole, gap, part = match[1], match[2], _compatible(match[3])
+    if gap:  # one number or two, as with "1 1/2"
+        return f"{whole} {part}"
+    return f"({whole}+{part})" if whole else f"({part})"
 
 
 def _subscript(match: re.Match[str]) -> str:
@@ -100,7 +104,7 @@ def _subscript(match: re.Match[str]) -> str:
 def _plain_characters(text: str) -> str:
     # NFKC comes after everything whose meaning it would lose: it turns 5² into 52 and 1½ into 11/2.
     text = _OTHER_DIGIT.sub(lambda m: str(int(m[0])), text)
-    text = _THIN_SPACE_IN_NUMBER.sub("", text)
+    text = _RAISED_POINT.sub(r"\1.", _THIN_SPACE_IN_NUMBER.sub("", text))
     text = _BUILT_FRACTION.sub(_fraction, text)
     text = _SUPERSCRIPT.sub(lambda m: f"^({re.sub('[·˙]', '.', _compatible(m[0]))})", text)
     text = _SUBSCRIPT.sub(_subscript, text)

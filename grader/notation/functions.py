@@ -61,7 +61,7 @@ def _sign(x: Real) -> Fraction:
     return Fraction((x > 0) - (x < 0))
 
 
-_TRIGONOMETRIC = ("sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "sech")
+_TRIGONOMETRIC = ("sin", "cos", "tan", "sec", "atan", "sinh", "cosh", "tanh", "sech")
 _TWO = range(2, 3)
 FUNCTIONS = {
     "pi": Function(lambda: +mp.pi, range(1)),
@@ -82,6 +82,7 @@ FUNCTIONS = {
     "binomial": Function(lambda n, k: Fraction(math.comb(_count(n), _count(k))), _TWO),
     "sigmoid": Function(_sigmoid),
     "logit": Function(lambda p: _ln(divide(p, add(_ONE, -p)))),
+    "softplus": Function(lambda x: _ln(add(_ONE, exp(x)))),
     "relu": Function(lambda x: x if x > 0 else Fraction(0)),
     **{name: _of_moderate(getattr(mp, name)) for name in _TRIGONOMETRIC},
 }

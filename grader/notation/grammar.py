@@ -137,7 +137,7 @@ class _Parser:
             pair = f"{quoted(self.last.text)} and {quoted(self.next.text)}"
             raise Unreadable(f"{pair} stand side by side, with no operator between them.")
         after_decimal = self.last.kind == "numeral" and "." in self.last.text
-        if after_decimal and self.next == ("constant", "e", False) and self.after_next.kind != "^":
+        if after_decimal and self.next[:2] == ("constant", "e") and self.after_next.kind != "^":
             raise Unreadable(f"The exponent is missing after {quoted(self.last.text + 'e')}.")
 
     def signed(self) -> Formula:

@@ -61,7 +61,7 @@ _SYMBOLS = {
 }
 _STYLES = _words(
     "mathrm mathbf mathit mathsf mathtt mathcal mathbb boldsymbol bm vec operatorname underline "
-    "text textrm textbf textit texttt textnormal mbox"
+    "text textrm textbf textit texttt textnormal mbox ensuremath num"
 )
 _FRACTIONS = frozenset({"frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"})
 _MATRICES = frozenset({"matrix", "bmatrix", "pmatrix", "Bmatrix", "smallmatrix", "array", "tabular"})
@@ -71,6 +71,13 @@ _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _THIN_SPACE_IN_NUMBER = re.compile(r"(?<=\d)\\,(?=\d{3}(?!\d))")
 _ROW_SPACING = re.compile(r"(?<=\\\\)\[[\d.]+(?:pt|mm|em|ex)\]")
 _MIXED_NUMBER = re.compile(r"(?<![\w.,^])(\d+) *\\[dt]?frac *(?:\{(\d+)\} *\{(\d+)\}|(\d)(\d))")
+_RECURRING = re.compile(r"(?<![\d.,])(\d{1,9}\.\d{0,9})\\(?:overline|bar)\{(\d{1,9})\}(?!\d)")
+
+
+def _recurring(match: re.Match[str]) -> str:
+    start, period = match.groups()
+    places = len(start.partition(".")[2])
+    return f"({start} + {period}/{'9' * len(period)}{'0' * places})"
 
 
 def plain(text: str) -> str:
@@ -80,6 +87,7 @@ def plain(text: str) -> str:
     '((1)/(root(x, 3))) * e'
     """
     text = _ROW_SPACING.sub("", _THIN_SPACE_IN_NUMBER.sub("", text))
+    text = _RECURRING.sub(_recurring, text)
     # Whether this is a sum or a product is for the grammar to decide, as it does for "1 1/2".
     text = _MIXED_NUMBER.sub(lambda m: f"{m[1]} {m[2] or m[4]}/{m[3] or m[5]}", text)
     return _Translator(text).until(None, 0).strip()

@@ -15,34 +15,12 @@ from grader.notation.names import find_name
 from grader.notation.reals import Real, decimal_text, settled
 from grader.notation.statements import sides
 from grader.notation.tokens import Dialect
+from grader.notation.wording import as_formula
 
-_UNITS = (
-    r"(?:bits?|nats?|shannons?)(?: ?(?:/|per) ?(?:symbol|sample|outcome))?|units?|pixels?|px"
-    r"|(?:free |independent |trainable )?(?:param(?:eter)?s?|weights?)"
-    r"|entries|values|examples|instances|samples|epochs?|steps?|updates?|neurons?|nodes?"
-    r"|inputs|rows|points|minutes?|hours?"
-)
-_PRECISION = (
-    r"(?:(?:rounded |correct )?to )?\d{1,2} ?"
-    r"(?:s\.? ?f|d\.? ?p|sig\.? ?figs?|significant (?:figures|digits)|decimals?(?: places?)?)\.?"
-    r"|approx(?:\.|imately)?|rounded|exactly"
-)
-_REMARK = re.compile(
-    rf"(?:[(\[](?:in )?(?:{_UNITS}|{_PRECISION})[)\]]|(?<![a-z])(?:{_UNITS})|(?<=\s)(?:{_PRECISION}))$",
-    re.IGNORECASE,
-)
-_PER_CENT = re.compile(r"per ?cent\b", re.IGNORECASE)
-_MIXED_NUMBER = re.compile(r"(-?)(\d+) +(\d+)/(\d+)")
-_SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+")
-ITEM = r"(?:rows?|points?|inputs?|epochs?|examples?|steps?)(?: (?:numbers?|no\.))? ?#?"
-"""What stands before the number of a numbered thing, as in "row 3"."""
-_POSITION = re.compile(
-    rf"(?:(?:at|after) )?(?:the )?(?:{ITEM}(\d+)|(\d+)(?:st|nd|rd|th) {ITEM})", re.IGNORECASE
-)
-_COUNT_OF = re.compile(r"(\d+) (?:out )?of (?:the )?(\d+)")
 _ARROW = re.compile(r"=>|->|→")
 _ASIDE = re.compile(r"\( *([=≈~][^()]+)\)\.?$")
-_RESTATED = re.compile(r"(?:^|(?<=[=≈:]))(?: *([\d.]+) \(([\d.]+ ?%)\)| *(-?\d+/\d+) \((-?\d*\.\d+)\))\.?$")
+_PLAIN = r"-?(?:\d+/\d+|[\d.]+(?: ?%)?)"
+_RESTATED = re.compile(rf"(?:^|(?<=[=≈:])) *({_PLAIN})(?: \(({_PLAIN})\)|,? (?:or|i\.e\.,?) ({_PLAIN}))\.?$")
 
 
 @dataclass(frozen=True)
@@ -58,14 +36,26 @@ class Quantity:
 def read_working(text: str, dialect: Dialect) -> list[Quantity]:
     """Each step of a normalised answer. "3/38 (≈ 0.0789)" and "0.72 (72%)" have two."""
     text = _ARROW.sub("=", unwrap(text))
-    if text.endswith((")", ").")):
-        text = _RESTATED.sub(r"\2\4 = \1\3", _ASIDE.sub(r"\1", text))
+    if " " in text or "(" in text:
+        text = _RESTATED.sub(_as_steps, _ASIDE.sub(r"\1", text))
     return [read_quantity(step, dialect) for step in sides(text)]
+
+
+def _as_steps(match: re.Match[str]) -> str:
+    """A number in another form is a step of working. In the same form it is a factor, or a second answer."""
+    first, in_brackets, other = match[1], match[2], match[2] or match[3]
+    same_form = all((sign in first) == (sign in other) for sign in "/%")
+    if in_brackets and "%" not in match[0] and not ("/" in first and "." in other):
+        one, two = number_in(first), number_in(other)
+        if one and two and first != other and abs(one - two) <= abs(one) / 100:
+            raise Unreadable("The bracket could be a factor or the same number again. Use * or =.")
+        return match[0]
+    return match[0] if same_form else f"{other} = {first}"
 
 
 def read_quantity(text: str, dialect: Dialect) -> Quantity:
     """One step of a normalised answer, with any unit."""
-    formula = parse(_bare(text, dialect), dialect)
+    formula = parse(as_formula(text, dialect), dialect)
     try:
         value = settled(value_in_any_base(formula, {}))
     except OverflowError:
@@ -113,22 +103,6 @@ def value_in_any_base(formula: Formula, point: Point) -> Real:
         if len(values) == 2 and equal(*values):
             return values[0]
         raise Unreadable("The base of log is not given. Write log2, ln or log10.") from None
-
-
-def _bare(text: str, dialect: Dialect) -> str:
-    if dialect.whole and (position := _POSITION.fullmatch(text)):
-        return position[1] or position[2]
-    for _ in range(2):  # "0.811 bits (3 s.f.)"
-        if (text[-1].isalpha() or text[-1] in ")].") and (remark := _REMARK.search(text, 1)):
-            text = text[: remark.start()].rstrip(" ,") or text
-    text = _PER_CENT.sub("%", text.removesuffix("..."))
-    if (mixed := _MIXED_NUMBER.fullmatch(text)) and 0 < int(mixed[3]) < int(mixed[4]):
-        return mixed.expand(r"\1(\2 + \3/\4)")
-    if dialect.whole and _SPACED_THOUSANDS.fullmatch(text):
-        return text.replace(" ", "")
-    if dialect.whole and (count := _COUNT_OF.fullmatch(text)) and int(count[1]) <= int(count[2]):
-        return count[1]
-    return text
 
 
 def _step(formula: Formula) -> Fraction | None:

@@ -14,22 +14,33 @@ T = TypeVar("T")
 _EQUALS = re.compile(r"(?<![<>!/])(?:[=≈~] ?[=≈~]|:=|=(?!>)|[≈~])")
 _INTRODUCTION = re.compile(r":(?!=)|\b(?:is equal to|is|are|equals|be|gives|we get)\b:?", re.IGNORECASE)
 _FILLER = re.compile(
-    r"(?:(?:so|thus|hence|therefore|about|around|roughly|approximately|approx|exactly|it's|answer|ans)"
+    r"(?:(?:so|thus|hence|therefore|about|around|roughly|approximately|approx|exactly|it's|answer|ans"
+    r"|circa|ca|I got|I get)"
     r"\b[.,]?(?=\s+(?!- )[^\s=≈])\s*|∴\s*)+",
     re.IGNORECASE,
 )
 DOUBT = re.compile(
     r"\b(?:or|either|maybe|perhaps|possibly|probably|might|could|guess|doubt|whether|unsure|unless|except"
-    r"|idk|dunno)\b",
+    r"|idk|dunno|not sure|alternatively)\b",
     re.IGNORECASE,
 )
 _NO_LABEL = re.compile(
     r"\b(?:not|no|never|neither|nor|cannot|between|than|wrong|incorrect|at least|at most|if|but)\b"
-    r"|\b(?:think|believe|suppose|hope)\b"
+    r"|\b(?:think|believe|suppose|hope|also|otherwise|apart from|thousands|millions)\b"
+    r"|__|\b(?:import|eval|exec)\b|^lambda [a-z]$"
     r"|n't\b|[<>≤≥≠±;?\n]|!$|^[\d.]+(?![\d.]*-norm)|\s[\d.]+,|^\{|^[(\[].*[)\]](?:,|\s+\w)",
     re.IGNORECASE,
 )
-_NO_FORMULA = re.compile(r"[,;<>≤≥≠±\n]|(?<![\w.])[\d.]+%?\s+(?!x )[^\W\d]|\b(?:and|not)\b|^[-\d.]+\w+$")
+# A decimal that is neither a setting ("at 0.5") nor part of a formula is another answer.
+_STRAY_VALUE = re.compile(
+    r"(?:^|\b(?!(?:at|for|with|of|threshold|rate)\b)[^\W\d]{2,} )-?\d*\.\d+%?(?:\.? [^\W\d]{2}|\.?$)",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(r" \(([^()]*)")
+_NO_FORMULA = re.compile(
+    r"[,;<>≤≥≠±&\n]|(?<![\w.])[\d.]+%?\s+(?!x )[^\W\d]|\b(?:and|not)\b|^[-\d.]+\w+$"
+    r"|^\{\0*\}$|^[^|]* \| [^|]*$"
+)
 _SYMBOL = re.compile(r"[^\W\d]+|E[(\[].*[)\]]|\|\|.*")
 _ENDING = re.compile(r"(?<=\d)\.{3}$|(?<![.\s])\s*[.;,]$")
 CONSTANTS = ("e", "pi", "π")
@@ -39,7 +50,9 @@ _NUMBERS = Dialect()
 def is_label(text: str, dialect: Dialect = _NUMBERS) -> bool:
     """Whether the text names a quantity, as H(Y) does, without giving or doubting a value."""
     outside = outline(text)
-    if DOUBT.search(outside) or _NO_LABEL.search(outside):
+    if DOUBT.search(outside) or _NO_LABEL.search(outside) or _STRAY_VALUE.search(outside):
+        return False
+    if any(DOUBT.search(aside.replace(" or ", " ")) for aside in _ASIDE.findall(text)):  # but P (A or B)
         return False
     return _is_symbolic(text, dialect)
 
@@ -64,7 +77,7 @@ def _without_introduction(text: str, dialect: Dialect) -> str:
     if not introduction:
         return text
     lead = text[: introduction.start()].strip()
-    introduces = lead and not _EQUALS.search(outline(lead)) and is_label(lead, dialect)
+    introduces = lead not in ("", "lambda") and not _EQUALS.search(outline(lead)) and is_label(lead, dialect)
     return text[introduction.end() :].strip() if introduces else text
 
 
@@ -82,7 +95,9 @@ def sides(text: str, dialect: Dialect = _NUMBERS) -> list[str]:
     text = _without_introduction(_without_introduction(without_full_stop(text), dialect), dialect)
     steps = [_without_filler(step) for step in split_outside(text, _EQUALS)]
     if len(steps) > 1 and is_label(steps[0], dialect):
-        del steps[0]
+        label = steps.pop(0)
+        for separator in ("\n", " / "):  # the lead-in again: what stands before it is a value
+            steps[:-1] = [step.removesuffix(separator + label).rstrip() for step in steps[:-1]]
         while len(steps) > 1 and _is_formula_in_symbols(steps[0], dialect):
             del steps[0]
     if not all(steps):
@@ -96,7 +111,8 @@ def _is_formula_in_symbols(text: str, dialect: Dialect) -> bool:
     if DOUBT.search(outside) or _NO_FORMULA.search(outside) or text in CONSTANTS:
         return False
     start = text[: max(outside.rfind(" "), 0)].rstrip()
-    starts_with_value = start[-1:] in tuple(")]}") and not _is_symbolic(start, dialect)
+    is_complete = start[-1:] in tuple(")]}") or start.endswith(dialect.variables)
+    starts_with_value = is_complete and not _is_symbolic(start, dialect)
     return not starts_with_value and _is_symbolic(text, dialect)
 
 

@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 from grader.errors import Unreadable
 from grader.notation.arrays import Cells, arranged, cells_of, contents
-from grader.notation.brackets import outline, split_outside
+from grader.notation.brackets import is_enclosed, outline, split_outside
 from grader.notation.characters import undecorated
 from grader.notation.names import find_name, name_key
-from grader.notation.statements import CONSTANTS, is_label, without_full_stop
+from grader.notation.statements import CONSTANTS, is_label, sides, without_full_stop
 
 Names: TypeAlias = Sequence[str]
 
@@ -18,6 +18,7 @@ _ITEM_BREAK = re.compile(r"""[;\n]|(?:,|(?<=\s)and\s)(?= *(?:["'∂(]*[^\W\d]|[-
 _NAMING = re.compile(r"[:=≈]")
 _RULE = re.compile(r"[-+|:= ]*(?:--|==|\|-\|)[-+|:= ]*")
 _COMMA = re.compile(",")
+_WORD = re.compile(r"[^\W\d][\w']*")
 _BAR = re.compile(r"\|")
 _INDEXED = re.compile(r"(\D*)(\d{1,4}|[a-z])(\W*)")
 # What may stand before a label. Nothing that could negate it: P(not spam) is not the entry for spam.
@@ -25,7 +26,7 @@ _FRAME = re.compile(r"(?!.*no[nt])(?:[^\W\d]+\((?:\w+[|,;=])*|[d∂]\w+/[d∂]|[
 _NUMBERED_ROW = re.compile(r"row ?\d+", re.IGNORECASE)
 
 
-def named_table(text: str, rows: Names, columns: Names) -> Cells | None:
+def named_table(text: str, rows: Names, columns: Names, *, vector: bool = False) -> Cells | None:
     """The cells of a normalised table, in the order of the part's labels. None if it is not such a table.
 
     >>> named_table("high low\\nB 4 3\\nA 2 1", rows=["A", "B"], columns=["low", "high"])
@@ -38,7 +39,7 @@ def named_table(text: str, rows: Names, columns: Names) -> Cells | None:
         if " " in label:  # so that it stays one cell
             text = re.sub(rf"(?i)(?<!\w){re.escape(label)}(?!\w)", lambda m: m[0].replace(" ", ""), text)
     text = _with_colons(_without_title(contents(without_full_stop(text))), rows)
-    if lines := _named_items(text, labels):
+    if lines := _named_items(text, labels, vector or len(columns) == 1):
         return _in_order(*_without_first_column(lines), [], rows, columns)
     lines = _drawn_lines(text)
     header = lines.pop(0) if len(lines) > 1 and _is_header(lines, rows, columns) else []
@@ -60,8 +61,16 @@ def named_table(text: str, rows: Names, columns: Names) -> Cells | None:
 
 def announced_order(text: str, labels: Names) -> list[int]:
     """Where each label is in a lead-in such as "(b, w) =". Empty if there is no such lead-in."""
+    if len(labels) < 2:
+        return []
     lead, *values = split_outside(text, _NAMING)
-    return _positions(split_outside(contents(lead), _COMMA), labels) if values and labels else []
+    if values and (order := _positions(split_outside(contents(lead), _COMMA), labels)):
+        return order
+    lead = text.rpartition(sides(text)[0])[0]
+    mentioned = [label for word in _WORD.findall(lead) if (label := find_name(word, labels))]
+    if len(set(mentioned)) == len(labels) and mentioned[-len(labels) :] != list(labels):
+        raise Unreadable(f"The order of the entries is unclear. Give them as [{', '.join(labels)}].")
+    return []
 
 
 def _without_first_column(lines: Cells) -> tuple[Cells, Names]:
@@ -99,7 +108,7 @@ def _is_header(lines: Cells, rows: Names, columns: Names) -> bool:
     return bool(has_every_label) and len(lines[1]) == len(columns) + 1
 
 
-def _named_items(text: str, labels: Names) -> Cells:
+def _named_items(text: str, labels: Names, one_each: bool) -> Cells:
     """Each name with its values, where every item has the form "name: values"."""
     items = [item.removesuffix(",") for item in split_outside(text, _ITEM_BREAK) if item]
     equations = [label.replace(" ", "") for label in labels if "=" in label]
@@ -112,7 +121,8 @@ def _named_items(text: str, labels: Names) -> Cells:
         name = undecorated(item[: naming.start()].strip())
         if not (_is_name(name, labels) or (naming[0] == ":" and name in labels)):
             return []
-        lines.append([name, *cells_of(contents(item[naming.end() :].strip()), decimal_comma=True)])
+        values = item[naming.end() :].strip()
+        lines.append([name, *cells_of(contents(values), decimal_comma=one_each and not is_enclosed(values))])
     return lines
 
 
