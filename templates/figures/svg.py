@@ -14,7 +14,8 @@ def write_svg(shapes: Iterable[Shape], frame: tuple[float, float, float, float],
     left, top, width, height = map(_number, frame)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" '
-        f'viewBox="{left} {top} {width} {height}" font-family="{_FONTS}" stroke-width="0.7" role="img">'
+        f'viewBox="{left} {top} {width} {height}" font-family="{_FONTS}" stroke-width="0.7" '
+        'overflow="visible" role="img">'
         f"<title>{escape(alt)}</title>\n"
         # The white ground keeps it legible in a viewer with a dark theme.
         f'<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="#fff"/>\n'

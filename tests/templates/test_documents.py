@@ -11,6 +11,7 @@ import psutil
 import pytest
 from pypdf import PdfReader
 
+import workings
 from grader.errors import AuthorError, WorkingsError
 from templates.documents import FORMATS, data_url, fragment, pandoc, problems, render, require
 from templates.documents.maths import Formula, typeset
@@ -347,3 +348,8 @@ def test_a_mistake_in_a_restyle_is_named(name, text, message, tmp_path):
 def test_a_vectors_entries_are_spaced_by_a_command_that_every_pandoc_keeps():
     [vector] = typeset([Formula(r"\left(1,\; 25\right)")], "typst")
     assert re.search(r"\bmed 25", vector)
+
+
+def test_a_long_first_solution_does_not_leave_the_title_alone_on_its_page():
+    text = workings.show("code-posterior", seed=1).text
+    assert "Question 1" in pages(by_typst(replace(SOLUTION, questions=(text,))))[0]
