@@ -1,5 +1,6 @@
 """What vectors and matrices share: they are read as a table and marked entry by entry."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from grader.notation.tolerance import Tolerance
 from grader.notation.wording import without_remarks
 
 MISSING = "?"
+_ORIENTATION = re.compile(r"(?<=\S) \((?:as )?(?:a )?(?:row|column)(?: vector)?\)$")
 
 Table: TypeAlias = Sequence[Sequence[Quantity | None]]
 """Rows of one length. None is an entry that was left out."""
@@ -82,7 +84,9 @@ class Array(Approximate[Table]):
         return cells and arranged(cells, vector=self.flat)
 
     def _unnamed(self, text: str) -> Cells:
-        bare = without_remarks(text, self.dialect)  # those after a bracket are about every entry
+        bare = without_remarks(
+            _ORIENTATION.sub("", text) if self.flat else text, self.dialect
+        )  # those after a bracket are about every entry
         return layout(bare if bare[-1] in ")]}" else text, vector=self.flat)
 
     def _table(self, cells: Cells) -> Table:

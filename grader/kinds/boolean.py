@@ -17,6 +17,9 @@ _WORDS = dict.fromkeys(("yes", "true", "yeah", "yep", "yup"), True) | dict.fromk
 _ALONE = dict.fromkeys(("y", "t", "1", "✓", "✔", "✅", "np.true_"), True) | dict.fromkeys(
     ("n", "f", "0", "✗", "✘", "❌", "np.false_"), False
 )
+_EMPHASIS = dict.fromkeys(("always", "indeed", "it holds", "it does hold"), True) | dict.fromkeys(
+    ("never", "not always", "not in general", "not necessarily", "it does not hold"), False
+)
 _REASON = re.compile(r"\b(?:because|since|as)\b")
 _CLAUSE_BREAK = re.compile(r"[.;:!()\n]|,(?![^{}]{0,60}\})| -+ ")
 _LEAD_IN = re.compile("[:=]|^(?:[Ss]o|[Tt]herefore|[Hh]ence|[Tt]hus)")
@@ -87,7 +90,7 @@ class Boolean(Kind[bool]):
                 clause = _WHERE.sub("", clause)
             if not clause:
                 continue
-            verdict = self._claim(clause)
+            verdict = _EMPHASIS[clause] if verdicts and clause in _EMPHASIS else self._claim(clause)
             if verdict is None and verdicts:
                 verdict = _echo(clause, True in verdicts)
             if verdict is None:

@@ -20,6 +20,8 @@ _EMPTY = re.compile(
     r"|(?:the )?(?:empty|null)(?: ?set)?",
     re.IGNORECASE,
 )
+_EMPTY_EXPLAINED = re.compile(r"^(?:\{ ?\}|∅) \((.+)\)$")
+_BULLET = re.compile(r"^ *[-*] (?=[^\W\d])", re.MULTILINE)
 _UNION = re.compile("∪")
 _EITHER_SIGN = re.compile(r"± ?([^\s,;}\]]+)")
 _REPEATED_LEAD_IN = re.compile(r"([^\W\d]\w*) ?= ?[^=]+(?:,|and) *\1 ?=")
@@ -44,6 +46,8 @@ class Set(Kind[tuple[str, ...]]):
 
     def read(self, text: str) -> Reading[tuple[str, ...]]:
         text = _EITHER_SIGN.sub(r"\1, -\1", normalise(text)).replace("∈", "=")
+        if "\n" in text:
+            text = _BULLET.sub("", text)
         if self.universe and all(map(str.isdigit, self.universe)):
             text = _NUMBERED.sub("", text)
             if _RANGE.search(text):
@@ -63,7 +67,7 @@ class Set(Kind[tuple[str, ...]]):
     def _names(self, text: str) -> list[str]:
         if find_name(text, self.universe) is None:
             text = _PADDING.sub("", text)
-            if _EMPTY.fullmatch(text):
+            if _EMPTY.fullmatch(_EMPTY_EXPLAINED.sub(r"\1", text)):
                 return []
         if not text:
             raise Unreadable("A set is missing. Write {} for the empty set.")

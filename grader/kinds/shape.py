@@ -28,7 +28,8 @@ _BY = re.compile(r"(?<![a-z])(?:[x×]|-?by-?|times)(?![a-z])", re.IGNORECASE)
 _STAR = re.compile(r"(?<!\*)\*(?!\*)")
 _SPACE = re.compile(r"(?<=\d)\s+(?=\d)")
 _NOUN = re.compile(
-    r"^(?:an?|shape|size) +(?=[\d(\[])|^R\^(?=[({])| (?:matrix|array|tensor|grid|output|image)$",
+    r"^(?:an?|shape|size) +(?=[\d(\[])|^R\^(?=[({])"
+    r"| (?:matrix|array|tensor|grid|output|image|(?:row |column )?vector)$",
     re.IGNORECASE,
 )
 _COUNTED = re.compile(r"(\d+) (rows?|col(?:umn)?s?)(?:,| and| by| [x×])? (\d+) (rows?|col(?:umn)?s?)")

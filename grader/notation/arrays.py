@@ -8,7 +8,7 @@ from grader.notation.characters import undecorated
 
 Cells = list[list[str]]
 
-_TRANSPOSE = re.compile(r"(?<=[)\]}]) *(?:\^ *(?:[Tt]|\([Tt]\)|\{[Tt]\})|\.T|'|T)$")
+_TRANSPOSE = re.compile(r"(?<=[)\]}]) *(?:\^ *(?:[Tt]|\([Tt]\)|\{[Tt]\})|\.T|'|T|transposed?)$")
 _GROUP = rf"[(\[{{]{HIDDEN}*[)\]}}]"
 _GROUPS = re.compile(rf"(?:{_GROUP}[\s,;]*)+")
 _FACTOR_BEFORE = re.compile(rf"(?P<factor>-|[^\s,;&]+?) *[*×]? *(?P<array>{_GROUP})")

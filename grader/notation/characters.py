@@ -11,12 +11,12 @@ from grader.notation.limits import check_length
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀ"
 _SUPERSCRIPT = re.compile(f"[{_RAISED}]+(?:[.·˙][⁰¹²³⁴⁵⁶⁷⁸⁹]+)?")
 _SUBSCRIPT = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
-_BUILT_FRACTION = re.compile("(?:(?<![A-Za-z0-9.,_^])([0-9]+)( ?))?([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]{1,9}[⁄/][₀-₉]+)")
+_BUILT_FRACTION = re.compile("(?:(?<![A-Za-z0-9.,_])([0-9]+)( ?))?([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]{1,9}[⁄/][₀-₉]+)")
 _THIN_SPACE_IN_NUMBER = re.compile("(?<=[0-9])[\u2009\u202f](?=[0-9]{3}(?![0-9]))")
 _RAISED_POINT = re.compile("(?<![^=≈])( *[-−]?0)·(?=[0-9]{2,}$)")
 _LOOK_ALIKES = str.maketrans(
     {
-        **dict.fromkeys("−–—‐‑‒―➖", "-"),
+        **dict.fromkeys("−–—‐‑‒―➖˗", "-"),
         **dict.fromkeys("·⋅∙•∗", "*"),
         **dict.fromkeys("✕✖⨯", "×"),
         **dict.fromkeys("÷∕⁄➗", "/"),
@@ -30,6 +30,7 @@ _LOOK_ALIKES = str.maketrans(
         **dict.fromkeys("⇒⟹⟶", "→"),
         **dict.fromkeys("\u2028\u2029\x85\x0b\x0c", "\n"),
         **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\ufeff\ufe0e\ufe0f\xad\0", ""),
+        **dict.fromkeys("\u202a\u202b\u202c\u202d\u2066\u2067\u2068\u2069", ""),  # calculators copy these
         **dict.fromkeys("⎡⎢⎣⎛⎜⎝【", "["),
         **dict.fromkeys("⎤⎥⎦⎞⎟⎠】", "]"),
         **dict(zip("∣│⊤ˆ➕\u2062。、٫٪∆⫫⟂ᴇ", "||T^+*.,.%Δ⊥⊥e", strict=True)),
@@ -43,12 +44,12 @@ _BRACED_SUBSCRIPT = re.compile(r"_\{ *(\w+) *\}(?=(\w?))")
 _DECORATION = re.compile(r"""(```|`|\*\*|\*|"|')((?:(?!\1).)+)\1(\.?)""", re.DOTALL)
 _CONSTRUCTOR = re.compile(
     r"\b(?:(?:np|numpy|jnp|torch|sp|sympy|tf)\.)?"
-    r"(?:[Aa]rray|asarray|[Mm]atrix|[Tt]ensor|Size|TensorShape|(?:float|int)(?:16|32|64)|str_)(?=\()"
+    r"(?:[Aa]rray|asarray|[Mm]atrix|[Tt]ensor|Vector|Size|TensorShape|(?:float|int)(?:16|32|64)|str_)(?=\()"
 )
 _PYTHON_FRACTION = re.compile(r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)")
 _PYTHON_DECIMAL = re.compile(r"\bDecimal\('([-\d.E]+)'\)")
 _OPENING = re.compile(r">>> |\[1\] +(?=-?\d)|\*\*([^*]+:)\*\*")  # Python, R, Markdown
-_REPR_DETAIL = re.compile(r",\s*(?:dtype|device|requires_grad|grad_fn) ?= ?[\w.<>:'\"]+")
+_REPR_DETAIL = re.compile(r",\s*(?:dtype|device|requires_grad|grad_fn|weak_type) ?= ?[\w.<>:'\"]+")
 
 
 def normalise(text: str) -> str:

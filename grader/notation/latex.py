@@ -156,7 +156,10 @@ class _Translator:
             return self.argument(name, depth) + "\N{COMBINING CIRCUMFLEX ACCENT}"
         if name in ("begin", "end"):
             return self.environment(name, depth)
-        if name == "\\":
+        if name in ("color", "hspace"):
+            self.argument(name, depth)
+            return " "
+        if name in ("\\", "cr"):
             return ";" if self.open_matrices else "\n"
         symbol = _SYMBOLS.get(name, f"\\{name}")
         runs_on = len(symbol) > 1 and symbol[-1].isalpha() and self.tokens and self.tokens[-1].isalnum()

@@ -17,10 +17,13 @@ from grader.notation.statements import sides
 from grader.notation.tokens import Dialect
 from grader.notation.wording import as_formula
 
-_ARROW = re.compile(r"=>|->|→")
+_LEADS_TO = re.compile(r"=>|->|→|(?<=[\d)%]),? (?:which is|equals|so) ")
+_TIMES_HUNDRED = re.compile(r"[*×x] ?100(?= ?[=≈] ?[\d.,]+ ?%)")
 _ASIDE = re.compile(r"\( *([=≈~][^()]+)\)\.?$")
 _PLAIN = r"-?(?:\d+/\d+|[\d.]+(?: ?%)?)"
-_RESTATED = re.compile(rf"(?:^|(?<=[=≈:])) *({_PLAIN})(?: \(({_PLAIN})\)|,? (?:or|i\.e\.,?) ({_PLAIN}))\.?$")
+_LAST_VALUE = rf"(?:^|(?<=[=≈:])) *({_PLAIN})"
+_RESTATED = re.compile(rf"{_LAST_VALUE}(?: \(({_PLAIN})\)|,? (?:or|i\.e\.,?) ({_PLAIN}))\.?$")
+_BEFORE_BRACKET = re.compile(rf"{_LAST_VALUE} \((.+)\)\.?$")
 
 
 @dataclass(frozen=True)
@@ -35,22 +38,28 @@ class Quantity:
 
 def read_working(text: str, dialect: Dialect) -> list[Quantity]:
     """Each step of a normalised answer. "3/38 (≈ 0.0789)" and "0.72 (72%)" have two."""
-    text = _ARROW.sub("=", unwrap(text))
+    text = _LEADS_TO.sub("=", unwrap(text))
+    if "%" in text:
+        text = _TIMES_HUNDRED.sub(r"\g<0>%", text)
     if " " in text or "(" in text:
         text = _RESTATED.sub(_as_steps, _ASIDE.sub(r"\1", text))
+        if (pair := _BEFORE_BRACKET.search(text)) and _may_repeat(*pair.groups()):
+            raise Unreadable("The bracket could be a factor or the same number again. Use * or =.")
     return [read_quantity(step, dialect) for step in sides(text)]
 
 
 def _as_steps(match: re.Match[str]) -> str:
     """A number in another form is a step of working. In the same form it is a factor, or a second answer."""
-    first, in_brackets, other = match[1], match[2], match[2] or match[3]
+    first, other = match[1], match[2] or match[3]
     same_form = all((sign in first) == (sign in other) for sign in "/%")
-    if in_brackets and "%" not in match[0] and not ("/" in first and "." in other):
-        one, two = number_in(first), number_in(other)
-        if one and two and first != other and abs(one - two) <= abs(one) / 100:
-            raise Unreadable("The bracket could be a factor or the same number again. Use * or =.")
-        return match[0]
-    return match[0] if same_form else f"{other} = {first}"
+    may_be_factor = match[2] and "%" not in match[0] and "." not in other
+    return match[0] if same_form or may_be_factor else f"{other} = {first}"
+
+
+def _may_repeat(value: str, bracketed: str) -> bool:
+    """Whether it is like "0.55 (0.4 + 0.15)". Nobody explains a number by itself, as in 0.5 (0.5)."""
+    one, other = number_in(value), number_in(bracketed)
+    return bool(one and other and value != bracketed and abs(one - other) <= abs(one) / 100)
 
 
 def read_quantity(text: str, dialect: Dialect) -> Quantity:

@@ -25,7 +25,7 @@ DOUBT = re.compile(
     re.IGNORECASE,
 )
 _NO_LABEL = re.compile(
-    r"\b(?:not|no|never|neither|nor|cannot|between|than|wrong|incorrect|at least|at most|if|but)\b"
+    r"\b(?:not|no(?!\. of)|never|neither|nor|cannot|between|than|wrong|incorrect|at least|at most|if|but)\b"
     r"|\b(?:think|believe|suppose|hope|also|otherwise|apart from|thousands|millions)\b"
     r"|__|\b(?:import|eval|exec)\b|^lambda [a-z]$"
     r"|n't\b|[<>≤≥≠±;?\n]|!$|^[\d.]+(?![\d.]*-norm)|\s[\d.]+,|^\{|^[(\[].*[)\]](?:,|\s+\w)",
@@ -42,6 +42,7 @@ _NO_FORMULA = re.compile(
     r"|^\{\0*\}$|^[^|]* \| [^|]*$"
 )
 _SYMBOL = re.compile(r"[^\W\d]+|E[(\[].*[)\]]|\|\|.*")
+_INNER_PRODUCT = re.compile(r"<[^\W\d]\w*, ?[^\W\d]\w*>")
 _ENDING = re.compile(r"(?<=\d)\.{3}$|(?<![.\s])\s*[.;,]$")
 CONSTANTS = ("e", "pi", "π")
 _NUMBERS = Dialect()
@@ -49,6 +50,8 @@ _NUMBERS = Dialect()
 
 def is_label(text: str, dialect: Dialect = _NUMBERS) -> bool:
     """Whether the text names a quantity, as H(Y) does, without giving or doubting a value."""
+    if _INNER_PRODUCT.fullmatch(text):
+        return True
     outside = outline(text)
     if DOUBT.search(outside) or _NO_LABEL.search(outside) or _STRAY_VALUE.search(outside):
         return False

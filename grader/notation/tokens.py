@@ -50,7 +50,7 @@ _SAME_SIGN = {"**": "^", "×": "*"}
 _WORD = re.compile(r"\\?[^\W\d]\w*|.", re.DOTALL)
 _LIBRARY = re.compile(r"(?:np|numpy|math|torch|sympy|sp)\.(?=[a-zE])")
 _TIMES = re.compile(r"[xX](?=\s*(?:[\d.(\[{√π]|[-+][\d.(]|log|ln|sqrt|exp|pi|e\^))")
-_LOG_WITH_BASE = re.compile(r"log(?=\d+[(\[{]|(?:2|10) +[\w.(\[{])", re.IGNORECASE)
+_LOG_WITH_BASE = re.compile(r"log(?=(?:\d+|e)[(\[{]|(?:2|10) +[\w.(\[{])", re.IGNORECASE)
 _UNUSUAL_BASE = re.compile(r"\d+,(?!(?:2|10)\s*\))\d+")
 _ENDS_OPERAND = frozenset({"numeral", "constant", "%", "!", *CLOSER.values()})
 

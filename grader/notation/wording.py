@@ -15,7 +15,7 @@ _UNIT = (
 _PRECISION = (
     r"(?:(?:rounded |correct )?to )?\d{1,2} ?"
     r"(?:s\.? ?f|d\.? ?p|sig\.? ?figs?|significant (?:figures|digits)|decimals?(?: places?)?)\.?"
-    r"|approx(?:\.|imately)?|rounded|exactly|(?:in )?total"
+    r"|approx(?:\.|imately)?|rounded(?: up| down| off)?|exactly|(?:in )?total"
 )
 _REMARKS = [
     re.compile(rf"(?:[(\[](?:in )?(?:{words})[)\]]|{before}(?:{words}))$", re.IGNORECASE)
@@ -27,6 +27,13 @@ _OTHER_BASE = {
     "e": ("nats", re.compile(r"(?i)(?<![a-z])bit")),
 }
 _PER_CENT = re.compile(r"per ?cent\b", re.IGNORECASE)
+_DOTS = re.compile(r"(?<=\d)\.{2,4}$")
+_OPERATORS = {"times": "*", "divided by": "/", "over": "/", "plus": "+", "minus": "-", "negative": "-"}
+# Between two numbers only: words do not show what is below the line in "1 over 2 plus 3".
+_OPERATOR = re.compile(
+    rf"^(-?[\d.]+ (?!negative)|(?=minus|negative))({'|'.join(_OPERATORS)})(?= [\d.]+(?:\^-?\d+|%)?$)"
+)
+_BASE_IN_WORDS = re.compile(r"log base (\d+|e) of ")
 _COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
 _SPELT = {word: str(value) for value, word in enumerate(_COUNTING.split())}
 _SCALES = {"thousand": 3, "million": 6, "billion": 9}
@@ -74,7 +81,10 @@ def as_formula(text: str, dialect: Dialect) -> str:
     """
     if dialect.whole and (position := _POSITION.fullmatch(text)):
         return position[1] or position[2]
-    text = _PER_CENT.sub("%", without_remarks(text, dialect).removesuffix("..."))
+    text = _DOTS.sub("", without_remarks(text, dialect))
+    if " " in text or text[-1].isalpha():
+        text = _BASE_IN_WORDS.sub(r"log_\1 ", _PER_CENT.sub("%", text))
+        text = _OPERATOR.sub(lambda found: found[1] + _OPERATORS[found[2]], text)
     if _TWO_WAYS.fullmatch(text):
         raise Unreadable("This can be read in two ways. Write it as a decimal, such as 0.0046 or 4.6e-3.")
     if (mixed := _MIXED_NUMBER.fullmatch(text)) and 0 < int(mixed[3]) < int(mixed[4]):
