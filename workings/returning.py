@@ -77,6 +77,8 @@ def return_marks(
     out, results = Path(out), Path(results)
     key, index, marked = open_marked_class(Path(built), results)
     refuse_if_handed_out(out, key)
+    if key.path.resolve().is_relative_to(out.resolve()):
+        raise WorkingsError(f"{out} holds the key. Give the export a folder of its own.")
     if since and Path(since).resolve() == out.resolve():
         raise WorkingsError("--since and --out are the same folder. Give each export a folder of its own.")
     earlier = sent_earlier(Path(since), marked.assignment, to) if since else None

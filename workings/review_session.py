@@ -17,7 +17,7 @@ _SKIP, _QUIT = "s", "q"
 def settle(review: Review, wanted: Callable[[Item], bool]) -> None:
     """Put each wanted item to the marker, until none is left or they stop."""
     seen: set[str] = set()
-    with suppress(click.Abort):
+    with suppress(click.Abort, KeyboardInterrupt):
         # Asked afresh each time, so that what another marker has settled meanwhile is passed over.
         while items := [item for item in review.waiting() if wanted(item) and item.id not in seen]:
             item = items[0]

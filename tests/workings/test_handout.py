@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 from click.testing import CliRunner
-from pypdf import PdfReader
+from pypdf import PdfReader, PdfWriter
 
 import workings
 from workings.cli import main
@@ -151,3 +151,13 @@ def test_ids_that_the_page_could_not_tell_apart_are_refused(tmp_path):
 def test_what_cannot_be_made_says_why(built, tmp_path, formats, message):
     with pytest.raises(workings.WorkingsError, match=message):
         workings.hand_out(built, out=tmp_path, formats=formats)
+
+
+def test_the_whole_folder_handed_back_waits_for_a_marker_only_if_its_pdf_was_saved_again(built, tmp_path):
+    shutil.copytree(built / "students", tmp_path / "in")
+    pdf = tmp_path / "in/AB0012/sheet.pdf"
+    saved_again = PdfWriter(clone_from=pdf)
+    saved_again.add_metadata({"/Producer": "A tablet"})
+    saved_again.write(pdf)
+    grading = workings.grade(built, tmp_path / "in", tmp_path / "results", jobs=1)
+    assert [grade.status for grade in grading.grades] == ["review", "empty", "empty"]

@@ -131,6 +131,7 @@ def test_mistaken_options_are_refused_with_the_cause(canvas):
         ({"hold": ["zmuler"]}, "Did you mean 'zmuller'"),
         ({"out": "first", "since": canvas.folder / "first"}, "same folder"),
         ({"out": "built/students/back"}, "handed out"),
+        ({"out": "."}, "holds the key"),
         ({"out_of": 0}, "above zero"),
     ]:
         with pytest.raises(WorkingsError, match=cause):

@@ -27,6 +27,8 @@ _LABEL_ANYWHERE = re.compile(
     r'(?mi)(?:^|\\n|")[ \t#*>-]{0,12}(\d{1,3}[a-z]?)\**(?::|(?<=[a-z])"?[,;\t)]| ?=)[ *"]*[^\s"\\]'
 )
 _EMPTY_PAGE = re.compile(rb"(?i)(?:\s|&nbsp;|</?(?:!doctype html|html|body|p|div|br ?/?)>)*")
+# Typst, which makes the sheets, writes no notes, producer or object streams.
+_NOT_OUR_PDF = re.compile(rb"/Subtype\s*/(Ink|FreeText|Stamp|Text)\b|/Producer\b|/ObjStm\b")
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 
 
@@ -79,8 +81,9 @@ def _digest(text: str) -> str:
 
 
 def is_written_on(pdf: Path) -> bool:
+    """Whether a sheet has notes on it, or was saved again by a program that could have drawn them in."""
     data = _start(pdf, _MOST_NOTEBOOK)
-    return data.count(b"%%EOF") > 1 or bool(re.search(rb"/Subtype\s*/(Ink|FreeText|Stamp|Text)\b", data))
+    return data.count(b"startxref") > 1 or bool(_NOT_OUR_PDF.search(data))
 
 
 def is_empty_page(path: Path) -> bool:

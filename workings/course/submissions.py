@@ -50,9 +50,14 @@ def collect(
     ids = {student.id for student in students}
     assigned = {name: student for name, student in (assigned or {}).items() if student in ids}
     files = Download(scratch, is_needed=is_needed, is_a_students=owners.is_a_students).files(source)
+    claims = owners.claims([file.parts for file in files])
+    if not any(claims) and owners.is_a_students(name := (source.resolve().name,)):
+        # It is one student's own folder or zip.
+        files = [replace(file, parts=(*name, *file.parts)) for file in files]
+        claims = owners.claims([file.parts for file in files])
     owned: dict[str, list[Owned]] = defaultdict(list)
     fates = []
-    for file, found in zip(files, owners.claims([file.parts for file in files]), strict=True):
+    for file, found in zip(files, claims, strict=True):
         at, claim = found or (0, Claim(None, doubt="its path names no student on the roster"))
         if file.name in assigned:
             claim = replace(claim, student=assigned[file.name])

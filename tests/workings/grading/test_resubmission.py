@@ -63,7 +63,7 @@ def test_removing_a_file_that_was_in_review_settles_it(course):
     assert course.grade().waiting == 0
 
 
-@pytest.mark.parametrize("order", permutations(range(3)), ids=str)
+@pytest.mark.parametrize("order", list(permutations(range(3))), ids=str)
 def test_canvass_last_upload_counts_in_any_order_of_grading(course, order):
     attempts = [WRONG, None, WRONG]
     for at in order:
@@ -81,3 +81,10 @@ def test_an_untouched_file_does_not_replace_work(course):
         grading = grade_zip(course, "2.zip", {"ada/answers.txt": blank}, day=2)
         assert course.mark_of("ada") == ("6", "marked")
         assert "2 files: 1 marked, 1 ignored." in str(grading)
+
+
+def test_one_students_folder_or_zip_can_be_graded_by_itself(course):
+    course.hand_in("ada")
+    grade(course.built, course.download / "ada", course.out)
+    assert grade_zip(course, "bob.zip", {"answers.txt": course.model("bob")}).waiting == 0
+    assert course.mark_of("ada") == course.mark_of("bob") == ("6", "marked")

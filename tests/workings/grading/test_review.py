@@ -290,7 +290,7 @@ def test_on_a_terminal_each_item_is_put_to_the_marker_and_stopping_keeps_the_dec
         terminal.expect(prompt)
         terminal.sendline(reply)
     terminal.expect(r"(?s)\\x1b\[2Jmaybe.*Choice")
-    terminal.sendintr()
+    terminal.sendeof()
     terminal.expect(pexpect.EOF)
     assert hedged.mark_of("ada") == ("6", "marked")
     assert [row["student"] for row in hedged.table("review.csv")] == ["cy"]
