@@ -103,7 +103,9 @@ class CodeMapAssignment(FunctionExercise):
                 total = 40 if tied else 200
                 while True:
                     joint = np.reshape(rng.counts(prod(shape), total), shape) / total
-                    if (len(_best(joint, query, evidence).values) > 1) == tied:
+                    # A tie between single entries would let a bug that does not sum pass by luck.
+                    questions = [query] if tied else [query, list(range(joint.ndim))]
+                    if all((len(_best(joint, asked, evidence).values) > 1) == tied for asked in questions):
                         return joint, query, evidence
 
             return exposing(case, roles, _best, [*wrong, lambda _, query, __: [0] * len(query)])
