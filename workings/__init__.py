@@ -32,7 +32,7 @@ _NAMES = {
     "exercises.code": "AnyOf AnyOrder FunctionExercise",
     "workings.handout": "Handout hand_out",
     "workings.gradescope": "export_gradescope",
-    "workings.quizzes": "Bank export_canvas export_moodle",
+    "workings.quizzes.export": "Bank export_canvas export_moodle",
     "workings.grading": "grade",
     "workings.grading_summary": "Grading",
     "workings.checking": "Check check",

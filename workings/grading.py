@@ -26,10 +26,10 @@ from workings.course.roster import read_roster
 from workings.course.scanner import ScannedRow, is_scanner_file
 from workings.course.submissions import collect
 from workings.feedback import feedback_text, may_reveal
+from workings.file_fates import owned_fate, unclaimed_fate
 from workings.grading_summary import Grading
 from workings.parallel import run_all
 from workings.received import Incoming, Index, Received, with_assigned
-from workings.resubmission import KeptFile, Work
 from workings.result_files import (
     REPORT,
     Grade,
@@ -291,7 +291,7 @@ class _Job:
         else:
             submission = with_assigned(received.submission(student.id, work), task.assigned)
             result = self._grader.mark(student, submission, before if self.run.reuse_code_marks else None)
-            files = [_fate_in(result, work, file) for file in work.files]
+            files = [owned_fate(result, work, file) for file in work.files]
             has_later_work = work.is_later_than(task.incoming.download)
             digests = [name.partition("/")[0] for name in (work.answers, work.code) if name]
         if not (self.run.reveal and may_reveal(result)):
@@ -323,17 +323,6 @@ def _without_answers(result: StudentResult) -> StudentResult:
     return result.but(parts=tuple(parts))
 
 
-def _fate_in(result: StudentResult, work: Work, file: KeptFile) -> FileFate:
-    """What became of a student's file, now that it has been read and markers have had their say."""
-    fate = file.fate
-    if fate.fate == "review" and result.decision:
-        return fate.but(fate="ignored", reason="a marker settled this submission")
-    is_garbled = result.status == "garbled" and file.copy_at == work.answers
-    if fate.fate == "marked" and (is_garbled or result.sheet_in_doubt or not result.parts):
-        return fate.but(fate="review", reason=result.pending[0].problem)
-    return fate
-
-
 def _obstacles(result: StudentResult) -> list[str]:
     """What kept work from being marked that the instructor, not the student, can put right."""
     faults = (part.outcome.fault for part in result.parts if not part.dropped)
@@ -348,21 +337,4 @@ def _unclaimed(
     owners = {content: one.grade.student.id for one in marked for content in one.digests}
     students = {one.grade.student.id for one in marked}
     for file in kept.unclaimed:
-        yield _fate_of(file, decisions, owners, students)
-
-
-def _fate_of(
-    file: KeptFile, decisions: Decisions, owners: Mapping[str, str], students: set[str]
-) -> tuple[FileFate, Pending | None]:
-    fate, ruling = file.fate, decisions.on(file.subject)
-    if fate.fate != "review":
-        return fate, None
-    if ruling.choice and ruling.choice.student in students:
-        return fate.but(student=ruling.choice.student, fate="marked", reason=ruling.summary), None
-    if ruling.choice and ruling.choice.action == "ignore":
-        return fate.but(fate="ignored", reason=ruling.summary), None
-    if file.digest in owners and not ruling.conflict:
-        return fate.but(fate="ignored", reason=f"the same as the file marked for {owners[file.digest]}"), None
-    problem = ruling.conflict or fate.reason
-    contested = bool(ruling.conflict or ruling.choice)
-    return fate, Pending(subject=file.subject, given=fate.name, problem=problem, contested=contested)
+        yield unclaimed_fate(file, decisions, owners, students)

@@ -2,13 +2,13 @@ from typing import Any
 
 import click
 
-from workings.quiz_options import quiz_options
+from workings.quizzes.options import quiz_options
 
 
 @click.command("canvas")
 @quiz_options
 def command(**arguments: Any) -> None:
     """Write a Canvas quiz (a QTI .zip) from an assignment file."""
-    from workings.quizzes import export_canvas
+    from workings.quizzes.export import export_canvas
 
     click.echo(export_canvas(**arguments).summary())

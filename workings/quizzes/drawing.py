@@ -17,7 +17,7 @@ from templates.quizzes.fields import Unmarkable
 from workings.course.assignment import Assignment, Setting
 from workings.exam_items import draw_exam_item
 from workings.parallel import run_all
-from workings.quiz_plan import Plan, fields
+from workings.quizzes.plan import Plan, fields
 from workings.setting import draw, set_question
 
 _MOST_DRAWS = 300
