@@ -41,7 +41,10 @@ class Tolerance:
         """Whether a refused number is the right one with too few digits."""
         if given.step is None or not given.value or (self.exact and given.step >= 1):
             return False
-        return abs(given.value - expected) <= given.step / 2
+        step = given.step
+        while step >= 1 and given.value % (10 * step) == 0:  # the last zero of 140 may be rounding
+            step *= 10
+        return abs(given.value - expected) <= step / 2
 
     def confusable(self, other: Fraction, expected: Fraction) -> bool:
         """Whether `other` might be accepted once it is rounded, either way, to three figures."""

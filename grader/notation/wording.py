@@ -27,6 +27,7 @@ _OTHER_BASE = {
     "e": ("nats", re.compile(r"(?i)(?<![a-z])bit")),
 }
 _PER_CENT = re.compile(r"per ?cent\b", re.IGNORECASE)
+_DIGITS = re.compile(r"-?[\d.]*\d")
 _DOTS = re.compile(r"(?<=\d)\.{2,4}$")
 _OPERATORS = {"times": "*", "divided by": "/", "over": "/", "plus": "+", "minus": "-", "negative": "-"}
 # Between two numbers only: words do not show what is below the line in "1 over 2 plus 3".
@@ -79,6 +80,8 @@ def as_formula(text: str, dialect: Dialect) -> str:
     >>> [as_formula(text, Dialect()) for text in ("33 1/3 percent", "1.2 million weights", "5C2", "Two")]
     ['(33 + 1/3) %', '1.2e6', 'binomial(5, 2)', '2']
     """
+    if _DIGITS.fullmatch(text):  # most answers
+        return text
     if dialect.whole and (position := _POSITION.fullmatch(text)):
         return position[1] or position[2]
     text = _DOTS.sub("", without_remarks(text, dialect))
