@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
-from sympy import Expr, Rational, Symbol, expand, nan, oo, sympify, zoo
+from sympy import Add, Expr, Rational, Symbol, expand, nan, oo, sympify, zoo
 
 from exercises.choices.family import Family, printed_length
 from exercises.draw import Draw
@@ -32,9 +32,8 @@ def _slipped(formula: Expr, path: Sequence[int], rng: Draw) -> Expr:
         return formula.func(*inner)
     factor, rest = formula.as_coeff_Mul()
     nudged = factor + Rational(rng.nonzero(-3, 3), factor.q) * (1 if factor.p % 2 else 2)
-    return (
-        rng.choice([-factor, 2 * factor, factor / 2 if factor.p % 2 == 0 else -factor, nudged, nudged]) * rest
-    )
+    halved = factor / 2 if factor.p % 2 == 0 else -factor
+    return rng.choice([-factor, 2 * factor, 3 * factor, halved, nudged, nudged]) * rest
 
 
 class Formulas(Family[Expr]):
@@ -61,10 +60,12 @@ class Formulas(Family[Expr]):
         return expand(formula) if self._is_expanded else formula
 
     def varied(self, value: Expr, rng: Draw) -> Expr:
-        if value.is_zero or (self._is_expanded and rng.chance(20)):
-            return value + rng.nonzero(-3, 3) * rng.choice([1, *self._variables]) * rng.choice(
-                [1, 1, *self._variables]
-            )
+        if value.is_zero or (self._is_expanded and rng.chance(40)):
+            # A term that it lacks, so that some wrong formulas are longer than the right one.
+            terms = [term.as_coeff_Mul()[1] for term in Add.make_args(value)]
+            near = [1, *self._variables, *(term * each for term in terms for each in self._variables)]
+            lacking = [term for term in near if term not in terms] or near
+            return value + rng.nonzero(-6, 6) * rng.choice(lacking[:3])
         return _slipped(value, rng.choice(_places(value)), rng)
 
     def _sampled(self, formula: Expr) -> tuple[float, ...]:

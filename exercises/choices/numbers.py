@@ -206,6 +206,9 @@ class Numbers(Family[Table]):
             for i in rng.sample(range(len(entries)), rng.integer(1, (len(entries) + 2) // 2)):
                 own = unit if rng.chance(40) else _unit([entries[i]], rng)
                 entries[i] += _step(max(sizes[i], typical / 3), own, rng)
+                if self._is_whole and self._range[0] == -inf and rng.chance(20):
+                    # Some wrong tables must be longer in print than the right one.
+                    entries[i] = -entries[i] if entries[i] > 0 else 2 * entries[i]
                 if rng.chance(20) and not self._is_whole:
                     # Some wrong values must be rounder than the right one.
                     entries[i] = round(entries[i], max(0, _places(entries[i], is_exact=False) - 1))
