@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Self, cast
 from sympy import Expr, Rational, oo
 from sympy.logic.boolalg import BooleanAtom
 
+from exercises.blame import Slip, place_of
 from exercises.draw import require
 from exercises.model_function import read_model
 from exercises.parts import Mistake, Part, Solution
@@ -84,8 +85,9 @@ class FunctionExercise:
     @classmethod
     def with_cases(cls, groups: Mapping[str, Iterable[tuple[Any, ...]]]) -> Self:
         """The variant with these hidden cases. Each group is worth a mark, and its name follows "with"."""
+        tolerance = _form(cast(Hashable, cls)).tolerance
         drawn = cls({name: [_arguments(case) for case in cases] for name, cases in groups.items()})
-        answer, tolerance = drawn._solved(), drawn.function.tolerance
+        answer = drawn._solved()
         for group, name in enumerate(answer.groups):
             results = [case.expected for case in answer.cases if case.group == group]
             varied = any(not could_share(*pair, tolerance) for pair in combinations(results, 2))
@@ -121,7 +123,7 @@ def _form(cls: type[FunctionExercise]) -> FunctionForm:
     if not hasattr(cls, "model") or not getattr(cls, "examples", None):
         raise TypeError(f"{cls.__name__} needs a `model` function and at least one of `examples`")
     model = read_model(cls.model)
-    examples = [Case(arguments=case, expected=_expected(cls, case)) for case in map(_arguments, cls.examples)]
+    examples = [Case(arguments=case, expected=_expected(cls, case)) for case in _examples(cls)]
     limits: dict[str, Any] = {name: getattr(cls, name) for name in ("tolerance", "seconds", "megabytes")}
     return FunctionForm(
         kind="function",
@@ -131,6 +133,13 @@ def _form(cls: type[FunctionExercise]) -> FunctionForm:
         examples=tuple(examples),
         **{name: limit for name, limit in limits.items() if limit is not None},
     )
+
+
+def _examples(cls: type[FunctionExercise]) -> list[list[Any]]:
+    try:
+        return list(map(_arguments, cls.examples))
+    except TypeError as error:
+        raise Slip(str(error), place_of(cls, " examples =", " examples:")) from None
 
 
 @lru_cache(maxsize=1)  # A draw is vetted and then solved.
@@ -168,13 +177,18 @@ def _plain(value: Any) -> Any:
 
 def _expected(cls: type[FunctionExercise], arguments: list[Any]) -> Any:
     if cls.exact:
-        result = cls.exact(*_exactly(decode(arguments, arrays=False)))
+        expected = stored_result(cls.exact(*_exactly(decode(arguments, arrays=False))))
     else:
-        result = cls.model(*decode(arguments))
-    expected = stored_result(result)
+        with warnings.catch_warnings(action="ignore"):
+            expected, again = (stored_result(cls.model(*decode(arguments))) for _ in range(2))
+        if expected != again:
+            raise Slip(
+                f"two calls on {as_python(arguments)[1:-1]} gave different results", place_of(cls.model)
+            )
     values = expected.get("any", []) if is_condition(expected) else [expected]
     if expected == {"any": []} or any(value is None or difference(value, value, 0) for value in values):
-        raise ValueError(f"the expected result for {as_python(arguments)[1:-1]} is None or NaN")
+        problem = f"the expected result for {as_python(arguments)[1:-1]} is None or NaN"
+        raise Slip(problem, place_of(cls.exact or cls.model))
     return expected
 
 

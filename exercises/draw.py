@@ -27,7 +27,7 @@ class Draw:
 
     def __init__(self, seed: object) -> None:
         # Only getrandbits is used: Python keeps its stream, but not that of choice or shuffle.
-        self._bits = Random(int.from_bytes(hashlib.sha256(str(seed).encode()).digest())).getrandbits
+        self._stream = Random(int.from_bytes(hashlib.sha256(str(seed).encode()).digest()))
 
     @classmethod
     def keyed(cls, secret: str, *context: str | None) -> Self:
@@ -38,7 +38,7 @@ class Draw:
         if high < low:
             raise ValueError(f"there is no integer from {low} to {high}")
         span = int(high - low + 1)
-        return int(low) + self._bits(span.bit_length() + 64) % span
+        return int(low) + self._stream.getrandbits(span.bit_length() + 64) % span
 
     def nonzero(self, low: int, high: int) -> int:
         return self.choice(value for value in range(low, high + 1) if value)

@@ -2,9 +2,8 @@
 
 import inspect
 import re
-import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
@@ -12,11 +11,15 @@ from typing import Any, TypeVar, dataclass_transform, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
 
+from exercises.blame import Endless, locate, place_of, time_limit
 from exercises.draw import Redraw
 from grader.errors import AuthorError, WorkingsError
 from solutions.errors import Refused
 
 T = TypeVar("T")
+
+OWN_MODULE = "_workings_own_"
+"""How the name of the module for an instructor's file starts."""
 
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _CONFIG = ConfigDict(extra="forbid", coerce_numbers_to_str=True, protected_namespaces=())
@@ -36,6 +39,10 @@ class Exercise:
     @property
     def source(self) -> Path:
         return Path(inspect.getfile(self.cls))
+
+    @property
+    def is_own(self) -> bool:
+        return bool(self.cls.__module__.startswith(OWN_MODULE))
 
     @property
     def template(self) -> str:
@@ -78,25 +85,15 @@ class Exercise:
     def blamed(self, occasion: str) -> Iterator[None]:
         """Report a crash in the author's code or template with its file, line and `occasion` (the seed)."""
         try:
-            yield
+            with time_limit() if self.is_own else nullcontext():
+                yield
         except (Redraw, Refused):
             raise
-        except Exception as error:
+        except (Exception, SystemExit, Endless) as error:
             if isinstance(error, WorkingsError) and not isinstance(error, AuthorError):
                 raise
-            raise AuthorError(f"{locate(error, self.source)} (exercise {self.name!r}, {occasion})") from error
-
-
-def locate(error: BaseException, source: Path) -> str:
-    """An error's message, after the last line of `source` or of a template that led to it."""
-    place = str(source)
-    for frame in traceback.extract_tb(error.__traceback__):
-        if frame.filename == str(source) or frame.filename.endswith(".j2"):
-            place = f"{frame.filename}, line {frame.lineno}"
-    if isinstance(error, SyntaxError):
-        return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
-    cause = str(error) if isinstance(error, AuthorError) else f"{type(error).__name__}: {error}"
-    return f"{place}: {cause}"
+            located = locate(error, self.source, place_of(self.cls))
+            raise AuthorError(f"{located} (exercise {self.name!r}, {occasion})") from error
 
 
 @dataclass_transform(frozen_default=True)
@@ -111,6 +108,8 @@ def exercise(name: str, *, topic: str, title: str | None = None) -> Callable[[ty
         for method in ("draw", "solve"):
             if not hasattr(cls, method):
                 raise TypeError(f"{cls.__name__} needs a method {method!r}")
+        if not inspect.ismethod(cls.draw):  # type: ignore[attr-defined]
+            raise TypeError(f"{cls.__name__} needs @classmethod above `def draw(cls, rng)`")
         declared: Any = dataclass(frozen=True)(cls)
         declared.__exercise__ = Exercise(name, topic, title or name.replace("-", " ").capitalize(), declared)
         return cls

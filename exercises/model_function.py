@@ -12,6 +12,8 @@ from textwrap import dedent
 from types import ModuleType
 from typing import Any
 
+from exercises.blame import Slip, place_of
+
 
 @dataclass(frozen=True)
 class ModelFunction:
@@ -27,12 +29,19 @@ def read_model(function: Callable[..., Any]) -> ModelFunction:
     text = dedent(inspect.getsource(function))
     definition = ast.parse(text).body[0]
     if not isinstance(definition, ast.FunctionDef) or definition.decorator_list:
-        raise TypeError("`model` must be a plain function, written with def")
+        raise Slip("`model` must be a plain function, written with def", place_of(function))
     if not (doc := ast.get_docstring(definition)):
-        raise TypeError(f"{definition.name} needs a docstring: it is the question that students read")
+        raise Slip(
+            f"{definition.name} needs a docstring: it is the question that students read", place_of(function)
+        )
     for parameter in ast.walk(definition.args):
         if isinstance(parameter, ast.arg):
             parameter.annotation = None
+    if strays := _unknown_to_students(definition.args):
+        problem = f"a default of {definition.name} uses {min(strays)!r}, which a student's file lacks"
+        raise Slip(problem, place_of(function))
+    if definition.returns and _unknown_to_students(definition.returns):
+        definition.returns = None
     returns = f" -> {ast.unparse(definition.returns)}" if definition.returns else ""
     signature = f"{definition.name}({ast.unparse(definition.args)}){returns}"
     body = text.splitlines(keepends=True)[definition.body[0].end_lineno :]
@@ -40,6 +49,11 @@ def read_model(function: Callable[..., Any]) -> ModelFunction:
     used = sorted(set(_global_names(symtable(code, "model", "exec"))) - {definition.name})
     imports = "".join(_import_of(name, function) for name in used)
     return ModelFunction(definition.name, signature, doc, f"{imports}\n\n{code}" if imports else code)
+
+
+def _unknown_to_students(node: ast.AST) -> set[str]:
+    """The names that would stop the starter file from being imported."""
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)} - {"np", *vars(builtins)}
 
 
 def _global_names(scope: SymbolTable) -> Iterator[str]:
@@ -64,7 +78,8 @@ def _import_of(name: str, function: Callable[..., Any]) -> str:
         and getattr(sys.modules.get(home), name, None) is value
     ):
         return f"from {home} import {name}\n"
-    raise TypeError(
+    raise Slip(
         f"{function.__name__} uses {name!r}, but it must stand alone in a student's file. "
-        "It may use its arguments, imported modules, and helpers defined inside it"
+        "It may use its arguments, imported modules, and helpers defined inside it",
+        place_of(function, f"{name}(", name),
     )

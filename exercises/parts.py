@@ -232,6 +232,8 @@ class Shape(Part):
     may_fail: bool = False
 
     def store(self, value: Any) -> Stored:
+        if value != "error" and any(size != int(size) for size in value):
+            raise ValueError(f"the sizes in {value} are not all whole numbers")
         return value if value == "error" else [int(size) for size in value]
 
     def show(self, value: Any) -> str:
@@ -253,6 +255,8 @@ class YesNo(Part):
     no: Sequence[str] | None = None
 
     def store(self, value: Any) -> Stored:
+        if value not in (True, False):  # Otherwise "no" would be stored as yes.
+            raise TypeError(f"the answer must be True or False, not {value!r}")
         return bool(value)
 
     def show(self, value: Any) -> str:

@@ -10,7 +10,8 @@ from pkgutil import iter_modules
 from types import ModuleType
 
 from exercises import catalogue
-from exercises.exercise import Exercise, locate
+from exercises.blame import locate, place_of
+from exercises.exercise import OWN_MODULE, Exercise
 from grader.errors import AuthorError, WorkingsError, suggest
 
 COURSE_PARTS = ("probability", "models", "deep", "graphical", "functions")
@@ -29,14 +30,20 @@ def _built_in() -> dict[str, str]:
 
 def _declared_in(module: ModuleType) -> dict[str, Exercise]:
     classes = [member for member in vars(module).values() if isinstance(member, type)]
-    found = [vars(cls).get("__exercise__") for cls in classes if cls.__module__ == module.__name__]
-    return {exercise.name: exercise for exercise in found if exercise}
+    found: dict[str, Exercise] = {}
+    for cls in classes:
+        exercise = vars(cls).get("__exercise__") if cls.__module__ == module.__name__ else None
+        if exercise and found.setdefault(exercise.name, exercise) is not exercise:
+            raise AuthorError(
+                f"{place_of(cls)}: an earlier exercise is called {exercise.name!r}. Rename one."
+            )
+    return found
 
 
 @cache
 def _run(path: Path, source: bytes) -> dict[str, Exercise]:
     # A name of our own: the file may well be called exercises.py.
-    module = ModuleType(f"_workings_own_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
+    module = ModuleType(f"{OWN_MODULE}{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     try:

@@ -2,17 +2,21 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from pydantic import ValidationError
 from sympy import Symbol
 
+from exercises.blame import Slip, cause_of, place_of, raised_at
 from exercises.draw import Draw, Redraw
 from exercises.exercise import Exercise
 from exercises.parts import Mistake, Part, Solution, notation
 from exercises.rounding import survives_rounding
+from exercises.vetting import answer_faults, follow_faults, line_of_chance
 from grader import key
 from grader.errors import AuthorError, WorkingsError
 from grader.kinds import kind_of
@@ -23,6 +27,7 @@ MOST_DRAWS = 500
 MOST_FLAWED_DRAWS = 60
 """Options can make a flaw unavoidable. After this many, the least flawed draw is taken."""
 _REPEATS_WHEN_PINNED = 3
+_REPEATS_TO_FIND_CHANCE = 8
 
 _MARKING_SETTINGS = {
     "tolerance": ("number", "number_set", "vector", "matrix"),
@@ -62,13 +67,13 @@ def draw_variant(
     `occasion` names the seed in errors. `marking` holds settings such as the instructor's tolerance.
     """
     flawed: list[Variant] = []
-    reason = ""
+    failed = Redraw()
     for _ in range(MOST_DRAWS):
         try:
             with exercise.blamed(occasion):
-                variant = _solve(exercise, exercise.store(exercise.cls.draw(rng, **options)), {})
+                variant = (_draw_own if exercise.is_own else _draw)(exercise, rng, options)
         except Redraw as redraw:
-            reason = str(redraw)
+            failed = redraw
             continue
         except Refused as refusal:
             stop = "" if str(refusal).endswith((".", "?")) else "."
@@ -78,10 +83,50 @@ def draw_variant(
         if not variant.flaws or pinned or len(flawed) == MOST_FLAWED_DRAWS:
             break
     if not flawed:
-        raise CannotDraw(f"{exercise.name} cannot be set: {reason} (in {MOST_DRAWS} draws, {occasion}).")
+        place = raised_at(failed, exercise.source) if exercise.is_own else ""
+        when = f"{place}{', ' * bool(place)}in {MOST_DRAWS} draws, {occasion}"
+        raise CannotDraw(f"{exercise.name} cannot be set: {failed} ({when}).")
     best = min(flawed, key=lambda variant: len(variant.flaws))
     # Marking settings come last, so that changing a tolerance changes nobody's numbers.
     return solve_stored(exercise, best.stored_givens, occasion=occasion, marking=marking) if marking else best
+
+
+def _draw(exercise: Exercise, rng: Draw, options: Mapping[str, Any]) -> Variant:
+    givens = exercise.cls.draw(rng, **options)
+    if not isinstance(givens, exercise.cls | dict):
+        raise Slip("draw must end with `return cls(...)`", place_of(exercise.cls.draw))
+    return _solve(exercise, exercise.store(givens), {})
+
+
+def _draw_own(exercise: Exercise, rng: Draw, options: Mapping[str, Any]) -> Variant:
+    """An instructor may never run `verify`, so what would make a wrong key is looked for at every draw."""
+    start = deepcopy(rng)
+    variant = _draw(exercise, rng, options)
+    line = line_of_chance(exercise)
+    for _ in range(_REPEATS_TO_FIND_CHANCE if line else 1):
+        try:
+            again = _draw(exercise, deepcopy(start), options)
+        except Redraw:
+            again = None
+        if not again or (again.stored_givens, again.parts) != (variant.stored_givens, variant.parts):
+            raise Slip(
+                "the same seed gave two different variants. Take all chance from `rng`, and only in draw",
+                f"{exercise.source}, line {line}" if line else place_of(exercise.cls.draw),
+            )
+    for i, (part, record) in enumerate(zip(variant.solution.parts, variant.parts, strict=True)):
+        # Where the answer is a choice, a tie can upset `follows`, and another draw is the remedy.
+        followed = () if part.guessable else follow_faults(record, variant.parts[:i])
+        try:
+            faults = [*answer_faults(record), *followed]
+        except (ArithmeticError, AuthorError) as error:
+            faults = [f"in part {part.name!r}: {error}"]
+        if faults:
+            raise Slip(faults[0], _place_of_part(exercise, part.name))
+    return variant
+
+
+def _place_of_part(exercise: Exercise, name: str) -> str:
+    return place_of(exercise.cls.solve, f'("{name}"', f'"{name}",', f"'{name}',")
 
 
 def solve_stored(
@@ -98,27 +143,38 @@ def solve_stored(
 
 def _solve(exercise: Exercise, stored: dict[str, Any], marking: Mapping[str, Any]) -> Variant:
     # Even a fresh draw goes through its stored form, so a rebuild cannot see other givens.
-    givens = exercise.restore(stored)
-    solution = givens.solve()
+    try:
+        givens = exercise.restore(stored)
+    except ValidationError as error:
+        name = next(iter(error.errors()[0]["loc"]), "")
+        raise Slip(
+            f"the given {cause_of(error, exercise.source)}", place_of(exercise.cls, f" {name}: ")
+        ) from None
+    # An instructor's solve may sort or update a list in place, which must not change what the sheet prints.
+    solution = (deepcopy(givens) if exercise.is_own else givens).solve()
     if not isinstance(solution, Solution) or not solution.parts:
-        raise TypeError("solve must return a Solution with at least one part")
+        raise Slip("solve must return a Solution with at least one part", place_of(exercise.cls.solve))
     parts: list[Part] = []
     records: list[key.Part] = []
     flaws: list[str] = []
     for part in solution.parts:
-        if any(part.name == earlier.name for earlier in parts):
-            raise ValueError(f"two parts are called {part.name!r}")
-        form = part.form() | {
-            name: value for name, value in marking.items() if part.kind in _MARKING_SETTINGS[name]
-        }
-        passing = _mistakes_that_pass(part, form)
+        try:
+            if any(part.name == earlier.name for earlier in parts):
+                raise ValueError(f"two parts are called {part.name!r}")
+            form = part.form() | {
+                name: value for name, value in marking.items() if part.kind in _MARKING_SETTINGS[name]
+            }
+            passing = _mistakes_that_pass(part, form)
+            part = replace(part, mistakes=[mistake for mistake in part.mistakes if mistake not in passing])
+            record = _record(part, form, parts)
+        except (ArithmeticError, TypeError, ValueError) as error:
+            cause = f"in part {part.name!r}, {cause_of(error, exercise.source)}"
+            raise Slip(cause, _place_of_part(exercise, part.name)) from error
         flaws += [
             f"in {part.name!r}, this mistake would be marked right: {mistake.message}"
             for mistake in passing
             if not (mistake.sometimes or part.guessable)
         ]
-        part = replace(part, mistakes=[mistake for mistake in part.mistakes if mistake not in passing])
-        record = _record(part, form, parts)
         if not survives_rounding(record, records):
             flaws.append(f"in {part.name!r}, working rounded as the sheet advises would be marked wrong")
         parts.append(part)

@@ -23,11 +23,14 @@ from jinja2 import (
     StrictUndefined,
     Template,
     TemplateNotFound,
+    UndefinedError,
+    nodes,
     pass_context,
 )
 from sympy import Basic
 
 from exercises import printing
+from exercises.blame import Slip, raised_at
 from exercises.variant import Variant
 from grader.errors import AuthorError, suggest
 from grader.key import Part
@@ -40,6 +43,8 @@ BUILT_IN = Path(__file__).with_name("questions")
 
 @dataclass
 class _Block:
+    names: Sequence[str]
+    """Of the parts that solve gave."""
     text: str = ""
     parts: dict[str, str] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
@@ -61,7 +66,10 @@ def _tidy(markdown: str) -> str:
 
 
 def _part(name: str, caller: Callable[[], str]) -> str:
-    _rendering.get().parts[name] = _tidy(caller())
+    block = _rendering.get()
+    if name not in block.names:
+        raise AuthorError(f"there is a part {name!r} that solve lacks. {suggest(name, block.names)}")
+    block.parts[name] = _tidy(caller())
     return ""
 
 
@@ -87,17 +95,45 @@ def _without(block: str, folders: tuple[Path, ...]) -> Template:
     )
 
 
+@cache
+def _blocks(name: str, template: Template) -> frozenset[str]:
+    """A template's blocks. A misspelt `solution` would be printed on the sheet, so strays are refused."""
+    environment = template.environment
+    assert environment.loader
+    source, file, _ = environment.loader.get_source(environment, name)
+    tree = environment.parse(source, name, file)
+    known = {"question", "solution"}
+    parent = tree.find(nodes.Extends)
+    if parent and isinstance(parent.template, nodes.Const):
+        if (inherited := parent.template.value) == name:
+            raise Slip(f'it extends itself. Write "workings/{name}"', f"{file}, line {parent.lineno}")
+        known |= _blocks(inherited, environment.get_template(inherited))
+    outermost = [node for node in tree.body if isinstance(node, nodes.Block)]
+    for block in outermost:
+        if block.name not in known:
+            problem = f"there is no block {block.name!r}. {suggest(block.name, known)}"
+            raise Slip(problem, f"{file}, line {block.lineno}")
+    for call in (node for node in tree.body if isinstance(node, nodes.CallBlock) and (parent or outermost)):
+        raise Slip("a part must be inside the question or the solution block", f"{file}, line {call.lineno}")
+    return frozenset(known | {block.name for block in tree.find_all(nodes.Block)})
+
+
 def _render(variant: Variant, without: str, values: Mapping[str, Any], overrides: Path | None) -> _Block:
     exercise = variant.exercise
     folders = (*([overrides] if overrides else []), exercise.source.parent)
-    _rendering.set(block := _Block())
+    _rendering.set(block := _Block([part.name for part in variant.parts]))
     try:
+        _blocks(exercise.template, _environment(folders).get_template(exercise.template))
         block.text = _tidy(_without(without, folders).render(values, _template=exercise.template))
     except TemplateNotFound as error:
         raise AuthorError(f"there is no template {error.name} beside it") from None
-    names = [part.name for part in variant.parts]
-    for name in block.parts.keys() - set(names):
-        raise AuthorError(f"{exercise.template} has a part {name!r} that solve lacks. {suggest(name, names)}")
+    except UnicodeDecodeError:
+        raise AuthorError(f"the template {exercise.template} must be saved as UTF-8") from None
+    except UndefinedError as error:
+        if any(str(error) == f"{name!r} is undefined" for name in ("answers", *variant.solution.working)):
+            problem = f"{error}: only the solution block sees `answers` and `working`"
+            raise Slip(problem, raised_at(error, exercise.source)) from None
+        raise
     return block
 
 

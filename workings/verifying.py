@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from exercises.blame import Endless
 from exercises.exercise import Exercise
 from exercises.guessing import allowed_score, best_fixed_answer
 from exercises.registry import Registry
-from exercises.rounding import is_right, reworked
-from exercises.variant import Variant
+from exercises.variant import Variant, solve_stored
+from exercises.vetting import answer_faults, follow_faults
 from grader.errors import Unreadable, WorkingsError
 from grader.key import Part
 from templates import documents
@@ -22,6 +23,7 @@ from templates.content import QuestionText, SheetText
 from templates.question_text import labelled, question_text, with_solution
 from workings.course.assignment import load_assignment
 from workings.parallel import run_all
+from workings.printable import counted
 from workings.showing import checked_options, find_exercises, seeded_variant
 
 _FAULTS_SHOWN = 5
@@ -54,8 +56,15 @@ class Verification:
             line += "; one fixed answer scores " + ", ".join(
                 f"{g.score:.0%} on {g.part}" for g in self.guesses
             )
-        hidden = len(self.faults) - _FAULTS_SHOWN
-        details = [*self.faults[:_FAULTS_SHOWN], *([f"and {hidden} more"] if hidden > 0 else []), *self.notes]
+        alike: dict[str, list[str]] = defaultdict(list)
+        for fault in self.faults:
+            alike[re.sub(r"seed \d+", "", fault)].append(fault)
+        faults = [
+            first + f" [and at {counted(len(rest), 'more seed')}]" * bool(rest)
+            for first, *rest in alike.values()
+        ]
+        hidden = len(faults) - _FAULTS_SHOWN
+        details = [*faults[:_FAULTS_SHOWN], *([f"and {hidden} more"] if hidden > 0 else []), *self.notes]
         return "\n    ".join([line, *details])
 
 
@@ -68,13 +77,14 @@ class _Subject:
     written: Mapping[str, Any]
     seeds: int
 
-    def load(self) -> tuple[Exercise, dict[str, Any], Path | None]:
+    def load(self) -> tuple[Exercise, dict[str, Any], Mapping[str, Any], Path | None]:
+        """The exercise, its options, its marking settings and the folder of templates."""
         if _is_assignment(self.source):
             assignment = load_assignment(Path(self.source))
             setting = assignment.questions[self.position]
-            return setting.exercise, setting.options, assignment.templates
+            return setting.exercise, setting.options, setting.marking, assignment.templates
         exercise = find_exercises(self.source)[self.position]
-        return exercise, checked_options(exercise, self.written), None
+        return exercise, checked_options(exercise, self.written), {}, None
 
 
 def _is_assignment(name: str) -> bool:
@@ -83,17 +93,8 @@ def _is_assignment(name: str) -> bool:
 
 def _typed_faults(variant: Variant) -> Iterator[str]:
     for i, part in enumerate(variant.parts):
-        if part.is_code or part.form["kind"] == "text":
-            continue
-        try:
-            if not all(is_right(part, answer) for answer in (part.answer, *part.also)):
-                yield f"the model answer to {part.name!r} loses marks"
-            if any(is_right(part, mistake.answer) for mistake in part.mistakes):
-                yield f"a named mistake in {part.name!r} is marked right"
-        except Unreadable as cause:
-            yield f"the model answer or a mistake of {part.name!r} is unreadable: {cause}"
-        if part.follow and not is_right(part, reworked(part, variant.parts[:i], rounding=False)):
-            yield f"`follows` in {part.name!r} does not give its answer from the true earlier answers"
+        yield from answer_faults(part)
+        yield from follow_faults(part, variant.parts[:i])
 
 
 def _code_faults(variants: Mapping[int, Variant]) -> Iterator[str]:
@@ -137,7 +138,7 @@ def _guesses(variants: Sequence[Variant], enforce: bool) -> tuple[list[Guess], l
 
 
 def _verify(subject: _Subject) -> Verification:
-    exercise, options, overrides = subject.load()
+    exercise, options, marking, overrides = subject.load()
     faults: list[str] = []
     notes: list[str] = []
     typeset: set[str] | None = set()
@@ -150,11 +151,18 @@ def _verify(subject: _Subject) -> Verification:
     for seed in range(1, subject.seeds + 1):
         try:
             variant = seeded_variant(exercise, seed, options)
+            if marking:
+                variant = solve_stored(
+                    exercise, variant.stored_givens, occasion=f"seed {seed}", marking=marking
+                )
             with exercise.blamed(f"seed {seed}"):
                 text = with_solution(question_text(variant, overrides=overrides), variant, overrides)
                 found = [*_typed_faults(variant), *([] if options else variant.flaws)]
         except WorkingsError as error:
             faults.append(str(error))
+            if isinstance(error.__cause__, Endless):
+                notes.append("Later seeds were not tried.")
+                break
             continue
         if typeset is not None and not (constructs := _constructs(text)) <= typeset:
             typeset |= constructs

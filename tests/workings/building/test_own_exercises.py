@@ -1,13 +1,16 @@
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
 
 import workings
+from exercises import blame
 from workings import WorkingsError
 
 ROOT = Path(__file__).parents[3]
+PY = "my_exercises.py"
 TUTORIAL = (ROOT / "docs" / "own-exercises.md").read_text(encoding="utf-8")
 
 
@@ -76,13 +79,101 @@ def test_the_tutorials_rewording_replaces_one_prompt(course):
         ("gini.md.j2", "{{ counts | length }}", "{{ answers.impurity }}", "'answers' is undefined"),
         ("gini.md.j2", "{{ counts | length }}", "{{ purity }}", "'purity' is undefined"),
         ("gini.md.j2", "{{ purity | frac }}", "{{ purity | frak }}", "frak"),
+        ("gini.md.j2", "block solution", "block solutions", "Did you mean 'solution'"),
+        ("gini.md.j2", 'part("shares") %}Give', 'part("share") %}Give', "Did you mean 'shares'"),
+        (
+            "gini.md.j2",
+            "{% block solution %}",
+            '{% call part("shares") %}{% endcall %}{% block solution %}',
+            "inside the",
+        ),
+        (PY, '"shares", shares)', '"shares", [0.5, 0.5])', "in part 'shares'.*never floats"),
+        (PY, 'Distribution("shares", shares)', 'YesNo("shares", "no")', "True or False"),
+        (PY, 'Distribution("shares", shares)', 'Shape("shares", shares)', "whole numbers"),
+        (
+            PY,
+            'Distribution("shares", shares),',
+            'Integer("half", Rational(1, 2)),Distribution("shares", shares),',
+            "not a whole number",
+        ),
+        (PY, "counts: list[int]\n", "counts: list[list[int]]\n", "the given counts.0 is"),
+        (PY, "rng.counts(outcomes=3, total=(10, 40))", "[random.randint(1, 9), 10]", "chance from `rng`"),
+        (
+            PY,
+            "rng.counts(outcomes=3, total=(10, 40))",
+            "[int(np.random.default_rng().integers(1, 9)), 10]",
+            "`rng`",
+        ),
+        (PY, "purity = sum(", "purity = random.randint(0, 9) + sum(", "only in draw"),
+        (PY, "purity = sum(", "purity = exit() + sum(", "called exit"),
+        (PY, "from sympy import Rational", "import beside", "move that code into my_exercises.py"),
+        (PY, '@exercise("code-gini"', '@exercise("gini"', "an earlier exercise is called 'gini'"),
     ],
 )
 def test_an_authors_error_names_file_and_line_before_any_sheet_is_written(tutorial, name, old, new, message):
+    tutorial.write("beside.py", "")
+    edit(PY, "from typing", "import random\nfrom workings import Integer, Shape, YesNo\nfrom typing")
     line = edit(name, old, new)
     with pytest.raises(WorkingsError, match=rf"{name}, line {line}: .*{message}"):
         tutorial.build()
     assert not (tutorial.out / "students").exists()
+
+
+def test_a_wrong_follows_stops_the_build(tutorial):
+    edit(PY, "lambda shares: 1 -", "lambda shares: 2 -")
+    with pytest.raises(WorkingsError, match=rf"{PY}, line \d+: `follows` in 'impurity'.*'ada'"):
+        tutorial.build()
+
+
+def test_a_requirement_that_never_holds_names_its_line(tutorial):
+    line = edit(PY, "len(set(counts)) > 1", "False")
+    with pytest.raises(WorkingsError, match=rf"equally common.*{PY}, line {line}, .*'ada'"):
+        tutorial.build()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no interval timers")
+def test_an_endless_draw_is_stopped_and_verify_tries_no_later_seed(tutorial, monkeypatch):
+    monkeypatch.setattr(blame, "MOST_SECONDS", 0.2)
+    line = edit(PY, "return cls(counts)", "while counts: counts = sorted(counts)")
+    [report] = workings.verify(f"{PY}:gini", seeds=50)
+    [fault] = report.faults
+    assert re.search(rf"{PY}, line {line}: .*endless loop.*seed 1", fault)
+
+
+def test_a_solve_that_changes_its_givens_does_not_change_the_sheet(tutorial):
+    before = workings.show(f"{PY}:gini", seed=1)
+    edit(PY, "purity = sum(", "self.counts[0] = 999\n        purity = sum(")
+    assert workings.show(f"{PY}:gini", seed=1) == before
+
+
+def test_a_misspelt_block_in_a_rewording_is_not_ignored(course):
+    course.write("wording/norms.md.j2", blocks("jinja")[1].replace("block question", "block questions"))
+    course.set("[norms]", "templates: wording")
+    with pytest.raises(WorkingsError, match=r"wording.norms.md.j2, line 2: .*Did you mean 'question'"):
+        course.build()
+
+
+def test_verify_tells_of_a_fault_once_however_many_seeds_have_it(tutorial):
+    edit(PY, "purity = sum(", "purity = 1 / 0 + sum(")
+    [report] = workings.verify(f"{PY}:gini", seeds=9)
+    assert report.summary().count("ZeroDivisionError") == 1
+    assert "8 more seeds" in report.summary()
+
+
+def test_verify_gives_a_model_the_imports_that_the_assignment_allows(tutorial):
+    edit(PY, "import numpy as np", "import numpy as np, mpmath")
+    edit(PY, "np.sum(shares**2)", "mpmath.fsum(shares**2)")
+    tutorial.write("a.yaml", f"exercises: {PY}\nallow_imports: [mpmath]\nquestions: [code-gini]")
+    assert workings.verify("a.yaml", seeds=1)[0].faults == ()
+
+
+def test_the_starter_file_names_nothing_that_it_does_not_import(tutorial):
+    edit(PY, "import numpy as np", "import numpy as np\nfrom numbers import Real")
+    edit(PY, "-> float:", "-> Real:")
+    assert workings.show(f"{PY}:code-gini").parts[0].form["signature"] == "gini(counts)"
+    line = edit(PY, "counts: np.ndarray)", "counts, kind=Real)")
+    with pytest.raises(WorkingsError, match=rf"line {line}: a default of gini uses 'Real'"):
+        workings.show(f"{PY}:code-gini")
 
 
 def test_an_error_on_a_later_students_draw_writes_no_sheet_either(tutorial):
