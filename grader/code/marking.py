@@ -1,5 +1,6 @@
 """Marks and feedback for the functions in one student's file."""
 
+import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -72,8 +73,13 @@ def _one(
     # A plot or an import that failed matters only to a function that then misses a name.
     misses_a_name = "NameError" in outcome.message
     problems = tuple(one for one in loaded.problems if misses_a_name or one.kind in wording.SYNTAX_ERRORS)
+    # Only a few are told, so the line that should have set that name goes first.
+    missed = set(re.findall(r"name '(\w+)' is not defined", outcome.message))
+    causes = [
+        one for one in problems if missed & {*re.findall(r"\w+", program.source.quote(one.cell, one.line))}
+    ]
     return outcome.but(
-        message="\n".join([outcome.message, *wording.top_level_notes(problems, program, form)])
+        message="\n".join([outcome.message, *wording.top_level_notes((*causes, *problems), program, form)])
     )
 
 
@@ -85,10 +91,12 @@ def _undefined(loaded: Reply, program: Program, form: FunctionForm, asked: Seque
     verdict: Verdict
     if loaded.loaded == "broken":
         verdict, lines = "incorrect", [f"`{name}` could not be defined.", *notes[-1:]]
-    elif loaded.loaded == "unwritten":
-        verdict, lines = "blank", [f"`{name}` is not written yet.", *misnamed[:1], *notes]
     elif misnamed:
         verdict, lines = "unreadable", [misnamed[0], *notes]
+    elif loaded.loaded == "unwritten" and program.source.has_indented(name):
+        verdict, lines = "unreadable", [f"`{name}` is written, but not at the top level of the file.", *notes]
+    elif loaded.loaded == "unwritten":
+        verdict, lines = "blank", [f"`{name}` is not written yet.", *notes]
     else:
         # If the name is there, it is indented, in a comment, or behind a line that failed.
         verdict = "unreadable" if program.source.contains(f"def {name}(") else "blank"

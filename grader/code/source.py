@@ -31,6 +31,9 @@ class Source:
         text = printable(lines[line - 1], 100).replace("`", "'")
         return f"{place} (`{text}`)" if text else place
 
+    def has_indented(self, function: str) -> bool:
+        return any(re.search(rf"(?m)^[ \t]+def {re.escape(function)}\(", cell) for cell in self.cells)
+
     def contains(self, text: str) -> bool:
         return any(text in cell for cell in self.cells)
 

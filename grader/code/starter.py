@@ -9,7 +9,11 @@ from grader.code.matching import RELATIVE, is_condition
 from grader.code.spec import Case, FunctionAnswer, FunctionForm, stored_as
 from grader.key import Part, PublicPart
 
+# It runs on a student's own Python, which may be as old as 3.9.
 _TESTS_OPENING = f'''"""The public examples: run `pytest`. Marks come from other, harder cases."""
+
+from collections import deque
+from collections.abc import Iterator, ValuesView
 
 import numpy as np
 
@@ -18,17 +22,19 @@ import functions
 
 def agrees(result, expected, tolerance):
     """Lists, tuples and arrays are all fine where the shape and the values are right."""
-    if isinstance(result, np.ndarray | np.generic):
+    if isinstance(result, (np.ndarray, np.generic)):
         result = result.tolist()
+    if isinstance(result, (range, deque, Iterator, ValuesView)):
+        result = list(result)
     if isinstance(expected, dict):
         same_keys = isinstance(result, dict) and result.keys() == expected.keys()
         return same_keys and all(agrees(result[key], expected[key], tolerance) for key in expected)
     if isinstance(expected, set):
         return len(result) == len(expected) and set(result) == expected
-    if isinstance(expected, list | tuple | np.ndarray):
-        same_length = isinstance(result, list | tuple) and len(result) == len(expected)
+    if isinstance(expected, (list, tuple, np.ndarray)):
+        same_length = isinstance(result, (list, tuple)) and len(result) == len(expected)
         return same_length and all(agrees(a, b, tolerance) for a, b in zip(result, expected))
-    if isinstance(expected, str | None) or isinstance(result, str | list | tuple | None):
+    if isinstance(expected, (str, type(None))) or isinstance(result, (str, list, tuple, type(None))):
         return isinstance(result, type(expected)) and result == expected
     return result == expected or abs(float(result) - expected) <= {RELATIVE} * abs(expected) + tolerance
 '''

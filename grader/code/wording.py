@@ -9,7 +9,7 @@ import re
 from typing import Any
 
 from grader.code.inside.values import as_python
-from grader.code.matching import difference, is_condition, one_right_value
+from grader.code.matching import WRONG_VALUE, difference, is_condition, one_right_value
 from grader.code.session import Cause, Raised
 from grader.code.source import Source, printable
 from grader.code.spec import Case, FunctionForm
@@ -27,6 +27,8 @@ _HARMLESS = re.compile(
     "|cannot be interpreted as an integer|cannot convert float (infinity|NaN) to integer"
     "|indices must be integers|object is not (subscriptable|iterable|callable)|unsupported operand type"
 )
+_NEARLY = 5000
+"""Times the relative error that is allowed, which makes it that of rounding to three figures."""
 _MOST_NOTES = 3
 _LONGEST_VALUE = 600
 
@@ -100,6 +102,8 @@ def failure_text(attempt: Attempt, case: Case, source: Source, form: FunctionFor
     wrong = difference(attempt.value, case.expected, form.tolerance)
     if attempt.value is None:
         return "returned None. Is a `return` missing?"
+    if hidden and wrong == WRONG_VALUE and not difference(attempt.value, case.expected, 0, slack=_NEARLY):
+        return "returned a value that is close, but not close enough. Does it round, or approximate?"
     return f"returned {wrong if hidden else _shown(attempt.value, wrong)}"
 
 

@@ -6,6 +6,7 @@ Once a student's code has started it can say anything here, so the grader trusts
 import __future__
 
 import ast
+import builtins
 import io
 import json
 import os
@@ -20,7 +21,15 @@ from traceback import walk_tb
 from types import ModuleType
 from typing import Any, NoReturn
 
-from .statements import Broken, Statement, is_unwritten, needed_by, statements
+from .statements import (
+    Broken,
+    Statement,
+    bound_by,
+    called_in_definitions,
+    is_unwritten,
+    needed_by,
+    statements,
+)
 from .values import NotData, decode, encode
 
 MOST_PRINTED = 1_000_000
@@ -65,7 +74,9 @@ def _load(
 ) -> dict[str, Any]:
     """Run the file's statements one by one, and say whether that defined the function."""
     every = list(statements(cells))
-    needed = needed_by(name, [item for item in every if isinstance(item, Statement)]) if lean else every
+    parsed = [item for item in every if isinstance(item, Statement)]
+    needed = needed_by(name, parsed) if lean else set()
+    functions: dict[str, Any] = {}
     names = vars(module)
     problems: list[dict[str, Any]] = []
     own_problem, state = None, "missing"
@@ -78,6 +89,8 @@ def _load(
         if is_own and is_unwritten(item.node):
             state = "unwritten"
             continue
+        if isinstance(item.node, ast.FunctionDef) and item.node.name in functions and is_unwritten(item.node):
+            continue  # The starter's stub, left below the real thing.
         if number in skip or (lean and item not in needed):
             continue
         if not isinstance(item.node, ast.FunctionDef) or _runs_code(item.node):
@@ -90,8 +103,10 @@ def _load(
             line = error.lineno if isinstance(error, SyntaxError) else None
             problems.append(_describe(error, item.cell, line or item.node.lineno))
             own_problem = problems[-1] if is_own else own_problem
-        if callable(before) and not callable(names.get(name)):
-            names[name] = before  # A scratch line such as `entropy = entropy(p)`.
+        if callable(before) and (not callable(names.get(name)) or isinstance(item.node, ast.ImportFrom)):
+            names[name] = before  # A scratch line such as `entropy = entropy(p)`, or a library's to compare.
+        functions |= {other: value for other in bound_by(item.node) if callable(value := names.get(other))}
+    _put_back(names, {**vars(builtins), **functions}, parsed)
     if callable(names.get(name)):
         return {"loaded": "ready", "problems": problems[:_MOST_PROBLEMS]}
     if own_problem:
@@ -104,6 +119,13 @@ def _load(
     }
     similar = [defined[close] for close in get_close_matches(name.lower(), defined, cutoff=0.75)]
     return {"loaded": state, "problems": problems[:_MOST_PROBLEMS], "similar": similar}
+
+
+def _put_back(names: dict[str, Any], functions: dict[str, Any], parsed: Sequence[Statement]) -> None:
+    """Undo scratch lines such as `sum = 0` or `sigmoid = sigmoid(3)`, where a function calls that name."""
+    hidden = {name for name in names.keys() & functions.keys() if not callable(names[name])}
+    if hidden := {name for name in hidden if not name.startswith("__")}:
+        names.update({name: functions[name] for name in hidden & called_in_definitions(parsed)})
 
 
 def _runs_code(definition: ast.FunctionDef) -> bool:
@@ -132,6 +154,7 @@ def serve(requests: int, replies: int) -> NoReturn:
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), nowhere, nowhere
         warnings.simplefilter("ignore")
         site.setquit()
+        sys.breakpointhook = lambda *_, **__: None
         random.seed(0)
         module = sys.modules["functions"] = ModuleType("functions")
         send({"started": True})

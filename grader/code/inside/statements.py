@@ -11,6 +11,7 @@ _CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+).*")
 _MAGICS_THAT_HOLD_PYTHON = ("time", "timeit", "capture", "writefile", "file", "prun")
 _TIMED_LINE = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
 _MAGIC_LINE = re.compile(r"^([ \t]*)(%[A-Za-z]\w*|![^=\n]|\?|[\w.]+\?\??$).*", re.MULTILINE)
+_ASSIGNED_MAGIC = re.compile(r"^([ \t]*[\w, ]+=[ \t]*)(?:%time[ \t]+(.*)|[%!][A-Za-z].*)", re.MULTILINE)
 _CANNOT_PARSE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -52,6 +53,7 @@ def _without_magics(text: str) -> str:
     """A notebook cell as Python, with its lines where they were."""
     if (magic := _CELL_MAGIC.match(text)) and magic[2] not in _MAGICS_THAT_HOLD_PYTHON:
         return ""
+    text = _ASSIGNED_MAGIC.sub(lambda line: line[1] + (line[2] or "None"), text)
     return _MAGIC_LINE.sub(r"\1pass", _TIMED_LINE.sub(r"\1", _CELL_MAGIC.sub(r"\1", text)))
 
 
@@ -88,11 +90,22 @@ def is_unwritten(node: ast.stmt) -> bool:
     )
 
 
+def called_in_definitions(every: Sequence[Statement]) -> set[str]:
+    """The names that the file's functions call."""
+    return {
+        call.func.id
+        for statement in every
+        if any(isinstance(node, ast.FunctionDef | ast.Lambda) for node in ast.walk(statement.node))
+        for call in ast.walk(statement.node)
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name)
+    }
+
+
 def needed_by(function: str, every: Sequence[Statement]) -> set[Statement]:
     """The imports, and the statements that set a name that `function` uses, directly or not."""
     setting: dict[str, list[Statement]] = {}
     for statement in every:
-        for name in _sets(statement.node):
+        for name in bound_by(statement.node):
             setting.setdefault(name, []).append(statement)
     needed = {statement for statement in every if isinstance(statement.node, ast.Import | ast.ImportFrom)}
     names = [function]
@@ -108,7 +121,8 @@ def _names(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
-def _sets(node: ast.AST) -> Iterator[str]:
+def bound_by(node: ast.AST) -> Iterator[str]:
+    """The names that a statement sets, or whose values it may change."""
     match node:
         case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(id=name, ctx=ast.Store()):
             yield name
@@ -120,4 +134,4 @@ def _sets(node: ast.AST) -> Iterator[str]:
             yield name
         case _:
             for child in ast.iter_child_nodes(node):
-                yield from _sets(child)
+                yield from bound_by(child)

@@ -113,6 +113,48 @@ def test_a_stray_line_does_not_cost_the_functions_that_are_defined(stray):
         assert [outcome.credit for outcome in outcomes(source, [DOUBLE, TRIPLE])] == [1, 1]
 
 
+@pytest.mark.parametrize(
+    "scratch",
+    [
+        "sum = 0\nfor x in [1, 2]: sum += x",
+        "twice = twice(3)",
+        "def twice(x):\n    raise NotImplementedError",
+        "from operator import neg as double",
+    ],
+)
+def test_a_scratch_line_that_reuses_a_name_does_not_cost_the_function_that_calls_it(scratch):
+    source = f"def twice(x): return sum([x, x])\ndef double(x): return twice(x)\n{scratch}\n"
+    assert outcomes(source, [DOUBLE])[0].credit == 1
+
+
+def test_a_constant_may_have_a_builtins_name():
+    assert outcomes("max = 2\ndef double(x): return max * x", [DOUBLE])[0].credit == 1
+
+
+def test_a_forgotten_breakpoint_costs_nothing():
+    assert attempt("breakpoint()").credit == 1
+
+
+@pytest.mark.parametrize(
+    "written", ["def Double(x): return 2 * x", "class Mine:\n    def double(x): return 2 * x"]
+)
+def test_work_beside_an_untouched_stub_goes_to_review(written):
+    source = f"def double(x):\n    raise NotImplementedError\n{written}"
+    assert outcomes(source, [DOUBLE])[0].verdict == "unreadable"
+
+
+def test_the_failed_line_that_matters_is_told_among_many_that_do_not():
+    source = "import a1\nimport a2\nimport a3\nimport absent\ndef double(x): return absent.twice(x)"
+    assert "No module named 'absent'" in outcomes(source, [DOUBLE])[0].message
+
+
+@pytest.mark.parametrize(("factor", "is_close"), [(2.001, True), (2.1, False)])
+def test_a_rounded_result_is_told_that_it_is_close(factor, is_close):
+    halve = times("halve", 0.5)
+    (outcome,) = outcomes(f"def halve(x): return x / {factor}", [halve])
+    assert (outcome.credit, "not close enough" in outcome.message) == (0, is_close)
+
+
 def test_a_failed_import_does_not_take_the_others_on_its_line():
     source = "import pandas, numpy as np\ndef double(x: pandas.Series): return np.multiply(2, x)"
     assert outcomes(source, [DOUBLE])[0].credit == 1

@@ -52,6 +52,11 @@ def test_a_notebook_is_marked_with_its_magics_plots_and_scratch_cells(name):
     assert credits(notebook(*cells), name) == [1, 1]
 
 
+def test_a_magic_may_be_assigned():
+    cell = "def double(x):\n    files = !ls\n    y = %time 2 * x\n    return y"
+    assert outcomes(notebook(cell), [DOUBLE], file_name="a.ipynb")[0].credit == 1
+
+
 def test_an_error_in_a_notebook_names_its_cell():
     (outcome,) = outcomes(notebook("x = 1", "\ndef double(x):\n    return y"), [DOUBLE], file_name="a.ipynb")
     assert "NameError at line 3 of code cell 2 (`return y`)" in outcome.message
