@@ -72,7 +72,7 @@ class CodeBackpropagation(FunctionExercise):
         (np.array([1.0, 2]), 1.0, np.array([[2.0, -1]]), np.array([0.0]), np.array([6.0]), 0.0),
         (np.array([2.0]), 0.5, np.array([[1.0], [-0.5]]), np.array([-1.0, 0.5]), np.array([1.0, -2]), 1.0),
     )
-    tolerance = 1e-7
+    tolerance = 1e-5  # Room for float32 where terms cancel.
     explanation = (
         r"The loss's derivative by the output is $\delta = \text{output} - y$. That is `dc`, and `dv` is "
         r"$\delta h$. Going back through $v_i$ and the sigmoid, whose slope is $h_i (1 - h_i)$, gives `db`. "

@@ -39,6 +39,7 @@ class CodeKnnRegression(FunctionExercise):
         (np.array([[0.0], [3], [9]]), np.array([1.0, 2, 30]), np.array([1.0]), 2),
         (np.array([[0.0, 0], [5, 5], [2, 1], [1, 3]]), np.array([2.0, 9, 3, 7]), np.array([0.0, 1]), 3),
     )
+    tolerance = 1e-5  # Room for float32 where targets cancel.
     explanation = "Sort the positions by distance, and average the targets at the first $k$ of them."
     mistakes = (
         Mistake(_manhattan, "It agrees with the Manhattan distance."),

@@ -145,3 +145,24 @@ def test_the_printed_examples_can_be_typed_in_and_are_true(name):
     for example, case in zip(printed, stored.form["examples"], strict=True):
         for text in (example.source, example.want):
             assert difference(encode(eval(text, names)), case["expected"], 1e-9) is None
+
+
+SINGLE_PRECISION = {
+    "code-backpropagation": """
+        def backpropagate(x, y, W, b, v, c):
+            x, y, W, b, v, c = map(np.float32, (x, y, W, b, v, c))
+            h = 1 / (1 + np.exp(-(W @ x + b)))
+            error = v @ h + c - y
+            db = error * v * h * (1 - h)
+            return np.outer(db, x), db, error * h, error
+    """,
+    "code-knn-regression": """
+        def knn_regress(points, targets, query, k):
+            return np.float32(targets)[np.argsort(((points - query) ** 2).sum(axis=1))[:k]].mean()
+    """,
+}
+
+
+@pytest.mark.parametrize("name", SINGLE_PRECISION)
+def test_float32_keeps_its_marks_where_terms_cancel(name):
+    assert all(marks(name, SINGLE_PRECISION[name], seed).credit == 1 for seed in range(20))
