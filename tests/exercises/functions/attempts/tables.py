@@ -146,7 +146,7 @@ BUGGY = {
         (LOOK_UP.replace("in parents:", "in [n for n in parents if parents[n]]:"), "have no parents"),
         (LOOK_UP.replace("in parents[name]", "in parents[name][:1]"), "several parents"),
         (LOOK_UP.replace("[assignment[name]]", "[assignment[name]] or 1"), "factor that is zero"),
-        (LOOK_UP.replace("return result", "return round(result, 4)"), "a wrong value"),
+        (LOOK_UP.replace("return result", "return round(result, 4)"), "Does it round"),
         (
             "return math.prod(tables[n][tuple(assignment[m] for m in [n] + parents[n])] for n in tables)",
             "first axis",
