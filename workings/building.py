@@ -256,6 +256,7 @@ def build(
     out = Path(out)
     loaded = load_assignment(Path(assignment))
     chosen, notes = _formats(formats)
+    notes += loaded.misnamed_templates()
     listed = _class(roster, variants, id_column)
     key = KeyFolder(out / "private" / "key")
     index = _index(key, loaded, listed, None if seed is None else str(seed))

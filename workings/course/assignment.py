@@ -1,8 +1,9 @@
 """The assignment file."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -113,6 +114,15 @@ class Assignment:
     templates: Path | None
     path: Path
     text: str
+
+    def misnamed_templates(self) -> Iterator[str]:
+        """A note on each file that looks meant to reword one of the questions, and does not."""
+        files = sorted(path.name for path in self.templates.iterdir()) if self.templates else []
+        known = {f"{name}.md.j2" for name in self.registry.names}
+        lacking = {f"{setting.exercise.name}.md.j2" for setting in self.questions}.difference(files)
+        for name in files:
+            if name not in known and (meant := get_close_matches(name.lower(), lacking, n=1, cutoff=0.8)):
+                yield f"The template {name} was not used. Should it be called {meant[0]}?"
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker reads it afresh: an instructor's own exercise classes cannot be pickled.

@@ -205,3 +205,11 @@ def test_verify_finds_an_authors_fault(tutorial, name, old, new, fault):
     edit(name, old, new)
     [report] = workings.verify("my_exercises.py:gini", seeds=8)
     assert any(fault in found for found in report.faults), report.faults
+
+
+@pytest.mark.parametrize("name", ["norm.md.j2", "norms.j2"])
+def test_a_misnamed_rewording_is_pointed_out(course, name):
+    course.write(f"wording/{name}", blocks("jinja")[1])
+    course.write("wording/entropy.md.j2", "For another assignment.")
+    course.set("[norms]", "templates: wording")
+    assert course.build().notes == (f"The template {name} was not used. Should it be called norms.md.j2?",)
