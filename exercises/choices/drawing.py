@@ -1,12 +1,21 @@
 """Drawing a variant that makes a good item, and the part that an exam asks unless told otherwise."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from exercises.choices.balance import OPTIONS
 from exercises.choices.item import STATEMENTS, Item
-from exercises.choices.making import FAMILIES, NoItem, few_answers, has_claims, make_item
+from exercises.choices.making import (
+    FAMILIES,
+    NoItem,
+    are_right,
+    asked_together,
+    few_answers,
+    has_claims,
+    make_item,
+)
 from exercises.draw import Draw, Redraw
 from exercises.exercise import Exercise
 from exercises.variant import Variant, draw_variant
@@ -57,11 +66,16 @@ def usual_part(exercise: Exercise, options: Mapping[str, Any]) -> str:
     return STATEMENTS if has_claims(variant) else next(filter(few_answers, parts), parts[0]).name
 
 
-def _suits(variant: Variant, name: str, rank: int) -> bool:
+def _suits(variant: Variant, name: str, rank: int, aim: Callable[[str, int], int]) -> bool:
     """An option that is always offered must be right one time in five, whatever the exercise's own odds."""
     part = next((part for part in variant.solution.parts if part.name == name), None)
     if part is None:
         return name == STATEMENTS
+    if few_answers(part) and not has_claims(variant):
+        # Parts of one question tend to agree, so "the same for all" would otherwise be a good guess.
+        together = asked_together(variant, part)
+        answers = [few_answers(each)[aim(each.name, len(few_answers(each)))] for each in together]
+        return are_right(together, answers)
     form = part.form()
     if form.get("may_fail"):
         return (part.answer == "error") is (rank == 0)
@@ -86,6 +100,7 @@ def draw_item(
     said = {option.text for item in related if item.record.claims for option in item.options}
     # The answer's rank is drawn first. Otherwise a probability near 1 would too often be the largest option.
     rank = rng.integer(0, OPTIONS - 1)
+    aim = cache(lambda _part, count: rng.integer(0, count - 1))
     reason = "another question has the same givens, and could give this one away"
     drawn, failures = [], 0
     for _ in range(_MOST_DRAWS):
@@ -93,7 +108,7 @@ def draw_item(
         if variant.stored_givens in taken:
             continue
         drawn.append(variant)
-        if _suits(variant, name, rank):
+        if _suits(variant, name, rank, aim):
             with suppress(Redraw):
                 return make_item(variant, name, rng, options, avoid=said, rank=rank)
             if (failures := failures + 1) == _MOST_FAILURES:

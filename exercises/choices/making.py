@@ -133,18 +133,23 @@ def _of_statements(variant: Variant, rng: Draw, avoid: Collection[str]) -> Item:
     return judged([variant], key.Item(claims=seed, options=tuple(options)))
 
 
+def asked_together(variant: Variant, part: Part) -> list[Part]:
+    """A part with few answers, and as many others like it as allow five options, if there are enough."""
+    names, ways = {part.name}, len(few_answers(part))
+    for other in variant.solution.parts:
+        if ways < OPTIONS and other is not part and few_answers(other):
+            names.add(other.name)
+            ways *= len(few_answers(other))
+    return [each for each in variant.solution.parts if each.name in names] if ways >= OPTIONS else [part]
+
+
 def _of_combinations(variant: Variant, part: Part, rng: Draw, options: Mapping[str, Any]) -> Item:
     """Several short questions in one, with an option for each of five ways to answer them all."""
-    variants, asked = [variant], [(0, part)]
+    variants, asked = [variant], [(0, each) for each in asked_together(variant, part)]
 
     def enough() -> bool:
         return prod(len(few_answers(each)) for _, each in asked) >= OPTIONS
 
-    siblings = [each for each in variant.solution.parts if few_answers(each) and each is not part]
-    if len(few_answers(part)) * prod(len(few_answers(each)) for each in siblings) >= OPTIONS:
-        while not enough():
-            asked.append((0, siblings.pop(0)))
-        asked.sort(key=lambda each: [other.name for other in variant.solution.parts].index(each[1].name))
     for _ in range(_CASES_TRIED):
         if enough():
             break
@@ -156,7 +161,7 @@ def _of_combinations(variant: Variant, part: Part, rng: Draw, options: Mapping[s
     require(enough(), f"part {part.name!r} has fewer than five possible answers, and its givens do not vary")
     parts = [each for _, each in asked]
     right = tuple(each.answer for each in parts)
-    wrong = [answers for answers in product(*map(few_answers, parts)) if not _is_right(parts, answers)]
+    wrong = [answers for answers in product(*map(few_answers, parts)) if not are_right(parts, answers)]
     # Any four, with equal chance: then each of the five is as likely as another to be the right one.
     chosen = [
         key.Option(
@@ -176,7 +181,7 @@ def _of_combinations(variant: Variant, part: Part, rng: Draw, options: Mapping[s
     return judged(variants, record)
 
 
-def _is_right(parts: Sequence[Part], answers: Sequence[Any]) -> bool:
+def are_right(parts: Sequence[Part], answers: Sequence[Any]) -> bool:
     return all(
         part.store(answer) in map(part.store, (part.answer, *part.also))
         for part, answer in zip(parts, answers, strict=True)

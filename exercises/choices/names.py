@@ -61,7 +61,9 @@ class Sets(Family[Names]):
 
     def measures(self, value: Names) -> Sequence[float]:
         places = [self.part.universe.index(name) + 1 for name in value]
-        return [len(value), sum(places[:1]), sum(places)]
+        size, first = len(value), sum(places[:1])
+        # Sets of numbers are sorted at a glance by their first members.
+        return [*((first, size) if "".join(self.part.universe).isdigit() else (size, first)), sum(places)]
 
     def partners(self, value: Names) -> Sequence[Names]:
         return [tuple(name for name in self.part.universe if name not in value)]

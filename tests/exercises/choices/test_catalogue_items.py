@@ -71,3 +71,10 @@ def test_the_question_is_worded_alike_whichever_option_is_right(items):
 def test_the_usual_parts_exist():
     for name, part in _USUAL_PARTS.items():
         assert usual_part(REGISTRY[name], {}) == part
+
+
+def test_where_parts_are_asked_together_the_same_answer_to_all_is_not_the_usual_one():
+    knn = REGISTRY["knn-classification"]
+    items = [draw_item(knn, Draw(seed), {}, "nearest_class", occasion="a test") for seed in range(40)]
+    uniform = [len(set(item.record.options[item.right].answers)) == 1 for item in items]
+    assert 3 <= sum(uniform) <= 16
