@@ -14,7 +14,8 @@ def decode(data: bytes) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
     import chardet
 
-    found = chardet.detect(data, include_encodings=["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+    encodings = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+    found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)
     return data.decode(found["encoding"] or "utf-8", errors="replace")
 
 

@@ -127,3 +127,10 @@ def test_a_newer_export_updates_students_without_changing_their_ids(roster, tmp_
     assert found == {"1": "Participant 71", "2": "Participant 72", "3": None}
     with pytest.raises(WorkingsError, match="another course"):
         refreshed(students[2:], path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_down_a_long_roster_is_read(tmp_path, encoding):
+    rows = ["id,name", *(f"s{number},{'Made Up ' * 12}" for number in range(2500)), "last,Zoë Müller"]
+    (tmp_path / "long.csv").write_text("\n".join(rows), encoding=encoding)
+    assert read_roster(tmp_path / "long.csv")[-1].name == "Zoë Müller"
