@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import TypeVar
@@ -28,7 +29,7 @@ def mark_functions(source: Path | None, parts: Sequence[Part], runner: Runner) -
     if source and source.is_symlink():  # It could point at the model answers.
         message = "The code file is a link to another file. Hand in the file itself."
         return [Outcome(verdict="unreadable", message=message)] * len(parts)
-    return _each(source, parts, runner, _mark)
+    return _each(source, parts, runner, _mark, _if_right_in_last_process)
 
 
 def check_functions(
@@ -42,7 +43,11 @@ def check_functions(
 
 
 def _each(
-    source: Path | None, parts: Sequence[P], runner: Runner, judge: Callable[[Trial, P], Outcome]
+    source: Path | None,
+    parts: Sequence[P],
+    runner: Runner,
+    judge: Callable[[Trial, P], Outcome],
+    shortcut: Callable[[Program, P, Runner], Outcome | None] = lambda *_: None,
 ) -> list[Outcome]:
     if source is None or not parts:
         return [Outcome(verdict="blank", message="There is no functions.py or notebook.")] * len(parts)
@@ -51,7 +56,21 @@ def _each(
     except Unreadable as cause:
         return [Outcome(verdict="unreadable", message=str(cause))] * len(parts)
     names = [str(part.form.get("name")) for part in parts]
-    return [_one(program, part, runner, judge, names) for part in parts]
+    with closing(program):
+        return [
+            shortcut(program, part, runner) or _one(program, part, runner, judge, names) for part in parts
+        ]
+
+
+def _if_right_in_last_process(program: Program, part: Part, runner: Runner) -> Outcome | None:
+    """Full marks or nothing: another function may have harmed that process, which has seen hidden cases."""
+    with suppress(Stopped, RunnerFault, AuthorError):
+        trial = Trial(program, stored_as(FunctionForm, part.form, part), runner)
+        if trial.load_in_last_process():
+            answer = stored_as(FunctionAnswer, part.answer, part)
+            if all(_passes(trial.call(case.arguments), case.expected, trial.form) for case in answer.cases):
+                return _outcome(len(answer.groups), len(answer.groups), "groups of cases", [])
+    return None
 
 
 def _one(
@@ -59,14 +78,16 @@ def _one(
 ) -> Outcome:
     try:
         form = stored_as(FunctionForm, part.form, part)
-        with Trial(program, form, runner) as trial:
-            loaded = trial.load()
-            if loaded.loaded != "ready":
-                return _undefined(loaded, program, form, asked)
-            outcome = judge(trial, part)
+        trial = Trial(program, form, runner)
+        loaded = trial.load()
+        if loaded.loaded != "ready":
+            return _undefined(loaded, program, form, asked)
+        outcome = judge(trial, part)
     except Stopped as stop:
+        program.close()
         return Outcome(verdict="incorrect", message=f"The file {wording.stop_text(stop.cause, form)}.")
     except (RunnerFault, AuthorError) as fault:
+        program.close()
         return Outcome(verdict="unmarked", message=_NOT_RUN, fault=str(fault))
     if outcome.credit == 1:
         return outcome

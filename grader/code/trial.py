@@ -1,7 +1,8 @@
 """Running one of a student's functions on cases, in as many processes as its mishaps need."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any
 
 from grader.code.runner import Runner
 from grader.code.session import Cause, Raised, Reply, Session, Stopped
@@ -44,57 +45,67 @@ class Program:
 
     source: Source
     skipped: dict[int, Skipped] = field(default_factory=dict)
+    session: Session | None = None
+    """The latest process, while it lives."""
+    allowance: tuple[Sequence[str], int] | None = None
+    """The imports and memory of that process."""
+
+    def close(self) -> None:
+        session, self.session = self.session, None
+        if session:
+            session.close()
 
 
 class Trial:
     def __init__(self, program: Program, form: FunctionForm, runner: Runner) -> None:
         self.program, self.form, self._runner = program, form, runner
-        self._session: Session | None = None
+        self._allowance = (form.allow_imports, form.megabytes * 2**20)
         self._seconds = form.seconds * (_SLOW_IMPORTS if form.allow_imports else 1)
         self._stops: list[Cause] = []
 
-    def __enter__(self) -> Self:
-        return self
+    def load_in_last_process(self) -> bool:
+        """Whether the function could be defined in the process of the one before, which is far quicker."""
+        if not self.program.session or self.program.allowance != self._allowance:
+            return False
+        return any(reply.loaded == "ready" for reply in self._loading(self.program.session))
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        session, self._session = self._session, None
-        if session:
-            session.close()
+    def _loading(self, session: Session) -> Iterator[Reply]:
+        skipped = self.program.skipped
+        request = {"cells": self.program.source.cells, "name": self.form.name, "skip": list(skipped)}
+        session.send(request | {"lean": bool(skipped)}, self._seconds)
+        while not (reply := session.receive()).loaded:
+            yield reply
+        yield reply
 
     def load(self) -> Reply:
-        """Run the file's top level, or raise `Stopped`.
+        """Run the file's top level in a new process, or raise `Stopped`.
 
         Once a statement has ended the process, it is skipped, as is all that the function does not need.
         """
-        skipped = self.program.skipped
+        program = self.program
         for tries_left in reversed(range(_MOST_LOADS)):
-            self.close()
-            self._session = self._runner.session(self.form.allow_imports, self.form.megabytes * 2**20)
-            request = {"cells": self.program.source.cells, "name": self.form.name, "skip": list(skipped)}
+            program.close()
+            program.session, program.allowance = self._runner.session(*self._allowance), self._allowance
             running = None
             try:
-                self._session.send(request | {"lean": bool(skipped)}, self._seconds)
-                while not (reply := self._session.receive()).loaded:
+                for reply in self._loading(program.session):
                     running = reply.running
                 return reply
             except Stopped as stop:
                 if running is None or not tries_left:
                     raise
-                skipped[running[0]] = Skipped(*running[1:], stop.cause)
+                program.skipped[running[0]] = Skipped(*running[1:], stop.cause)
         raise AssertionError("the last try returns or raises")
 
     def call(self, arguments: list[Any]) -> Attempt:
         if len(self._stops) == MOST_STOPS:
             return Attempt(stop=self._stops[-1])
         try:
-            if self._session is None:
+            if self.program.session is None:
                 self.load()
-            assert self._session
-            self._session.send(arguments, self._seconds)
-            reply = self._session.receive()
+            assert self.program.session
+            self.program.session.send(arguments, self._seconds)
+            reply = self.program.session.receive()
             attempt = Attempt(reply.value, reply.not_data, reply.error)
             if reply.error and reply.error.kind == "MemoryError":
                 attempt = Attempt(error=reply.error, stop="memory")
@@ -102,5 +113,5 @@ class Trial:
             attempt = Attempt(stop=stop.cause)
         if attempt.stop:
             self._stops.append(attempt.stop)
-            self.close()
+            self.program.close()
         return attempt

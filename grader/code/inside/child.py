@@ -1,4 +1,4 @@
-"""The process that runs one student's function: a line of JSON in, a line of JSON out.
+"""The process that runs one student's code: a line of JSON in, a line of JSON out.
 
 Once a student's code has started it can say anything here, so the grader trusts none of it.
 """
@@ -142,7 +142,7 @@ def _call(function: Callable[..., Any], arguments: list[Any]) -> dict[str, Any]:
 
 
 def serve(requests: int, replies: int) -> NoReturn:
-    """Load a file, then call its function for as long as the grader asks."""
+    """Load a file, then call its function for as long as the grader asks. It may then ask for another."""
     reader, writer = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
 
     def send(reply: dict[str, Any]) -> None:
@@ -155,14 +155,16 @@ def serve(requests: int, replies: int) -> NoReturn:
         warnings.simplefilter("ignore")
         site.setquit()
         sys.breakpointhook = lambda *_, **__: None
-        random.seed(0)
-        module = sys.modules["functions"] = ModuleType("functions")
         send({"started": True})
-        request = json.loads(reader.readline())
-        send(_load(module, send, **request))
-        function = getattr(module, request["name"])
-        for line in reader:
+        function: Any = None
+        for request in map(json.loads, reader):
             nowhere.printed = 0
-            send(_call(function, decode(json.loads(line))))
+            if isinstance(request, dict):
+                random.seed(0)
+                module = sys.modules["functions"] = ModuleType("functions")
+                send(_load(module, send, **request))
+                function = getattr(module, request["name"], None)
+            else:
+                send(_call(function, decode(request)))
     finally:
         os._exit(0)

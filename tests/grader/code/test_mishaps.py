@@ -265,3 +265,22 @@ def test_check_works_where_there_is_neither_fork_nor_confinement(tmp_path, monke
     assert "ran out of time" in endless.message and "ran out of memory" in hog.message
     assert (right.verdict, right.read_as) == ("correct", "passes 1 of 1 public examples")
     assert wrong.message == "`halve(1)` should give `0.5`, but it returned `1`."
+
+
+def test_what_one_function_spoils_costs_no_other():
+    source = (
+        "import math\ndef double(x):\n    math.prod = None\n    return 2 * x\n\n"
+        "def triple(x):\n    return math.prod([3, x])\n"
+    )
+    assert [outcome.verdict for outcome in outcomes(source, [DOUBLE, TRIPLE])] == ["correct", "correct"]
+
+
+def test_one_functions_hidden_case_cannot_be_read_in_anothers_feedback():
+    source = (
+        "import sys\nsys.seen = getattr(sys, 'seen', [])\n"
+        "def double(x):\n    sys.seen.append(x)\n    return 2 * x\n\n"
+        "def triple(x):\n    raise ValueError(f'saw {sys.seen}')\n"
+    )
+    _, spy = outcomes(source, [DOUBLE, TRIPLE])
+    assert "saw []" in spy.message
+    assert str(HIDDEN) not in spy.message
