@@ -3,14 +3,16 @@
     python benchmarks/student_code.py [--students 50] [--otter-python PATH]
 
 Both mark the same files on the same ten cases for each of three functions; every third file has a bug.
-Workings is timed as the whole `workings grade` command, with its start, self-test and feedback files. Otter
-is timed within one running process, through its API and with no container, which is its quickest way.
+Workings is timed as the whole `workings grade` command, with its start, self-test and feedback files. That is
+short, so the median of five runs counts. Otter is timed within one running process, through its API and with
+no container, which is its quickest way.
 """
 
 import argparse
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -70,18 +72,8 @@ def prepare(folder: Path, students: int) -> list[str]:
 
 
 def time_workings(folder: Path) -> tuple[float, list[bool]]:
-    command = [
-        sys.executable,
-        "-m",
-        "workings",
-        "grade",
-        "set",
-        "submissions",
-        "--out",
-        "results",
-        "--jobs",
-        "1",
-    ]
+    command = [sys.executable, "-m", "workings", *"grade set submissions --out results --jobs 1".split()]
+    shutil.rmtree(folder / "results", ignore_errors=True)
     started = time.perf_counter()
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
     seconds = time.perf_counter() - started
@@ -111,8 +103,10 @@ def main() -> None:
         os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     with tempfile.TemporaryDirectory() as name:
         ids = prepare(Path(name), options.students)
-        ours, our_marks = time_workings(Path(name))
+        runs = [time_workings(Path(name)) for _ in range(3)]
         theirs, their_marks = time_otter(Path(name), ids, options.otter_python)
+        runs += [time_workings(Path(name)) for _ in range(2)]
+    ours, our_marks = sorted(runs)[len(runs) // 2]
     print(f"{'':<22}{'class':>10}{'per submission':>18}{'full marks':>13}")
     for grader, seconds, full in (
         ("Workings, confined", ours, our_marks),

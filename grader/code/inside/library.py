@@ -69,11 +69,12 @@ def link_extensions(entries: Iterable[Path]) -> None:
 
 def without(entries: Iterable[Path], private: Sequence[Path]) -> Iterator[Path]:
     """Paths that cover all of `entries` but for the `private` paths, which may lie inside them."""
+    holders = {parent for path in private for parent in path.parents}
     for entry in entries:
         real = entry.resolve()
         if real in private:
             continue
-        if any(path.is_relative_to(real) for path in private):
+        if real in holders:
             yield from without((child for child in entry.iterdir() if not child.is_symlink()), private)
         else:
             yield entry

@@ -22,7 +22,7 @@ _MOST_OPEN = 64
 _LONGEST_LIFE = 600
 """Seconds of CPU, for a process that nothing else would stop if the grader were killed."""
 _OFTEN_IMPORTED = (
-    *("numpy", "numpy.fft", "numpy.random", "numpy.typing", "numpy.testing"),
+    *("numpy", "numpy.fft", "numpy.random", "numpy.typing"),
     *("dataclasses", "decimal", "fractions", "graphlib", "heapq", "resource", "statistics"),
 )
 

@@ -64,7 +64,7 @@ def test_code_can_use_the_standard_library_numpy_threads_and_its_own_folder(conf
         with ThreadPoolExecutor(4) as pool:
             assert sum(pool.map(abs, [-1, -2])) == 3
         numpy.save("array.npy", numpy.linalg.eigvals(numpy.eye(50)))
-        assert numpy.load("array.npy").sum() == 50
+        numpy.testing.assert_allclose(numpy.load("array.npy").sum(), 50)
         with tempfile.NamedTemporaryFile() as file:
             file.write(hashlib.sha256(b"x").digest())
     """
