@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,6 +11,7 @@ _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGN
 _LONGEST_NAME = 120
 
 
+@lru_cache(maxsize=2)  # A student's two files are each read for the sheet code, and again for marking.
 def decode(data: bytes) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
     import chardet

@@ -5,7 +5,7 @@ import hashlib
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -111,8 +111,12 @@ def answers_in(path: Path) -> Contents:
     return Contents(bool(answered), has_header, topics, blanks, _digest("\n".join(lines)))
 
 
-def code_in(path: Path) -> Contents:
-    """Code that cannot be parsed counts as worked on: the file that was handed out can be."""
+def code_in(path: Path, *, has_rivals: bool = False) -> Contents:
+    """Code that cannot be parsed counts as worked on: the file that was handed out can be.
+
+    The digest is slow, so it tells one file from another only if it `has_rivals`.
+    """
+    dump: Callable[[ast.AST], str] = ast.dump if has_rivals else lambda _: ""
     written: dict[str, str] = {}
     stubs: set[str] = set()
     others = []
@@ -122,12 +126,12 @@ def code_in(path: Path) -> Contents:
                 statements = ast.parse(_MAGIC.sub(r"\1pass", source)).body
             for statement in statements:
                 if isinstance(statement, ast.FunctionDef):
-                    if body := [ast.dump(line) for line in statement.body if not _is_placeholder(line)]:
-                        written[statement.name] = ast.dump(statement.args) + "".join(body)
+                    if body := [dump(line) for line in statement.body if not _is_placeholder(line)]:
+                        written[statement.name] = dump(statement.args) + "".join(body)
                     else:
                         stubs.add(statement.name)
                 elif isinstance(statement, ast.Assign | ast.Import | ast.ImportFrom | ast.ClassDef):
-                    others.append(ast.dump(statement))
+                    others.append(dump(statement))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             written |= dict.fromkeys(_DEFINITION.findall(source), source)
     digest = _digest(repr((sorted(written.items()), others)))
