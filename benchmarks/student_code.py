@@ -9,6 +9,7 @@ no container, which is its quickest way.
 """
 
 import argparse
+import compileall
 import csv
 import json
 import os
@@ -20,6 +21,7 @@ import time
 import zipfile
 from pathlib import Path
 
+import grader
 import workings
 from grader.code.inside.values import as_python
 from grader.key import KeyFolder, Part
@@ -101,6 +103,8 @@ def main() -> None:
     options = parser.parse_args()
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    for package in (workings, grader):  # As pip does, and did for Otter. A checkout may have no bytecode.
+        compileall.compile_dir(package.__path__[0], quiet=1)
     with tempfile.TemporaryDirectory() as name:
         ids = prepare(Path(name), options.students)
         runs = [time_workings(Path(name)) for _ in range(3)]
