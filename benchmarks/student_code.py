@@ -112,12 +112,12 @@ def main() -> None:
         runs += [time_workings(Path(name)) for _ in range(2)]
     ours, our_marks = sorted(runs)[len(runs) // 2]
     print(f"{'':<22}{'class':>10}{'per submission':>18}{'full marks':>13}")
-    for grader, seconds, full in (
+    for tool, seconds, full in (
         ("Workings, confined", ours, our_marks),
         ("Otter-Grader", theirs, their_marks),
     ):
         print(
-            f"{grader:<22}{seconds:>8.2f} s{1000 * seconds / len(ids):>15.1f} ms{sum(full):>7} of {len(ids)}"
+            f"{tool:<22}{seconds:>8.2f} s{1000 * seconds / len(ids):>15.1f} ms{sum(full):>7} of {len(ids)}"
         )
     print(f"Workings is {theirs / ours:.0f} times as fast.")
     if our_marks != their_marks:
