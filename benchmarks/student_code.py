@@ -4,8 +4,8 @@
 
 Both mark the same files on the same ten cases for each of three functions; every third file has a bug.
 Workings is timed as the whole `workings grade` command, with its start, self-test and feedback files. That is
-short, so the median of five runs counts. Otter is timed within one running process, through its API and with
-no container, which is its quickest way.
+short, so the median of five runs counts. Otter is timed in its two ways that need no container: its command,
+`otter run`, and its API within one running process, which leaves out its start and is its quickest way.
 """
 
 import argparse
@@ -83,7 +83,7 @@ def time_workings(folder: Path) -> tuple[float, list[bool]]:
         return seconds, [row["score"] == row["out_of"] for row in csv.DictReader(file)]
 
 
-def time_otter(folder: Path, ids: list[str], python: str) -> tuple[float, list[bool]]:
+def time_otter_api(folder: Path, ids: list[str], python: str) -> tuple[float, list[bool]]:
     jobs = [str(folder / "otter" / student) for student in ids]
     done = subprocess.run([python, "-c", OTTER, *jobs], cwd=folder, capture_output=True, text=True)
     if done.returncode:
@@ -92,6 +92,16 @@ def time_otter(folder: Path, ids: list[str], python: str) -> tuple[float, list[b
         )
     seconds, full = json.loads(done.stdout.splitlines()[-1])
     return seconds, full
+
+
+def time_otter_command(folder: Path, ids: list[str], python: str) -> tuple[float, list[bool]]:
+    command = [python, "-m", "otter", *"run functions.py --autograder otter.zip --no-logo".split()]
+    started = time.perf_counter()
+    for student in ids:
+        subprocess.run(command, cwd=folder / "otter" / student, check=True, capture_output=True)
+    seconds = time.perf_counter() - started
+    results = [json.loads((folder / "otter" / student / "results.json").read_text()) for student in ids]
+    return seconds, [all(t.get("score") == t.get("max_score") for t in each["tests"]) for each in results]
 
 
 def main() -> None:
@@ -108,20 +118,20 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         ids = prepare(Path(name), options.students)
         runs = [time_workings(Path(name)) for _ in range(3)]
-        theirs, their_marks = time_otter(Path(name), ids, options.otter_python)
+        api = time_otter_api(Path(name), ids, options.otter_python)
         runs += [time_workings(Path(name)) for _ in range(2)]
-    ours, our_marks = sorted(runs)[len(runs) // 2]
-    print(f"{'':<22}{'class':>10}{'per submission':>18}{'full marks':>13}")
-    for tool, seconds, full in (
-        ("Workings, confined", ours, our_marks),
-        ("Otter-Grader", theirs, their_marks),
-    ):
-        print(
-            f"{tool:<22}{seconds:>8.2f} s{1000 * seconds / len(ids):>15.1f} ms{sum(full):>7} of {len(ids)}"
-        )
-    print(f"Workings is {theirs / ours:.0f} times as fast.")
-    if our_marks != their_marks:
-        sys.exit("The two disagree on who has full marks.")
+        command = time_otter_command(Path(name), ids, options.otter_python)
+    ours = sorted(runs)[len(runs) // 2]
+    print(f"{'':<26}{'class':>10}{'per submission':>18}{'full marks':>13}{'times as long':>16}")
+    for tool, (seconds, full) in {
+        "workings grade, confined": ours,
+        "otter run": command,
+        "Otter's API": api,
+    }.items():
+        each = f"{1000 * seconds / len(ids):>15.1f} ms{sum(full):>7} of {len(ids)}"
+        print(f"{tool:<26}{seconds:>8.2f} s{each}{seconds / ours[0]:>16.0f}")
+    if not ours[1] == command[1] == api[1]:
+        sys.exit("They disagree on who has full marks.")
 
 
 if __name__ == "__main__":
