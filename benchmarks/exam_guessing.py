@@ -12,6 +12,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from exercises.choices import LETTERS, NoItem, draw_item, usual_part
@@ -19,7 +20,6 @@ from exercises.draw import Draw
 from exercises.registry import Registry
 from exercises.variant import draw_variant
 from templates.plain import plain
-from workings.parallel import run_all
 
 LIMIT = 25
 _PLAIN_WAYS = ("letter", "value", "longest", "one of a ± pair")
@@ -108,9 +108,10 @@ def main() -> int:
     print(f"{'exercise: part':52}mistakes   {'best plain way':25}best subtler way")
     passed = 0
     job = partial(_row, variants=arguments.variants)
-    for line, is_fair in run_all(job, asked, doing="Auditing", jobs=arguments.jobs):
-        passed += is_fair
-        print(line + "  OVER" * (not is_fair), flush=True)
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        for line, is_fair in pool.map(job, asked):
+            passed += is_fair
+            print(line + "  OVER" * (not is_fair), flush=True)
     print(f"{passed} of {len(asked)} are at most {LIMIT}% over {arguments.variants:,} variants.")
     return passed < len(asked)
 
