@@ -12,7 +12,7 @@ from exercises.choices import Item
 from grader.notation import evaluate
 from templates.documents import fragment
 from tests.workings.quizzes.readers import Buttons, read_canvas, read_moodle
-from workings import quiz_drawing, quizzes
+from workings.quizzes import drawing
 
 TYPED = [entry["name"] for entry in workings.catalogue() if not entry["name"].startswith("code-")]
 
@@ -50,9 +50,9 @@ def exported(export, folder, suffix):
 
             patch.setattr(module, name, watched)
 
-        watch(quiz_drawing, "set_question", lambda done, *_: made.update(last=done.record.parts))
-        watch(quiz_drawing, "typed_case", lambda case, *_: made.update({id(case): made["last"]}))
-        watch(quiz_drawing, "item_case", lambda case, item, _: made.update({id(case): item}))
+        watch(drawing, "set_question", lambda done, *_: made.update(last=done.record.parts))
+        watch(drawing, "typed_case", lambda case, *_: made.update({id(case): made["last"]}))
+        watch(drawing, "item_case", lambda case, item, _: made.update({id(case): item}))
         watch(quizzes, "draw_pools", lambda drawn, *_: pools.update(drawn))
         export(folder / "all.yaml", variants=1, out=folder / f"all{suffix}", seed=1, jobs=1)
     truths = []
