@@ -53,7 +53,7 @@ def exported(export, folder, suffix):
         watch(drawing, "set_question", lambda done, *_: made.update(last=done.record.parts))
         watch(drawing, "typed_case", lambda case, *_: made.update({id(case): made["last"]}))
         watch(drawing, "item_case", lambda case, item, _: made.update({id(case): item}))
-        watch(quizzes, "draw_pools", lambda drawn, *_: pools.update(drawn))
+        watch(exporting, "draw_pools", lambda drawn, *_: pools.update(drawn))
         export(folder / "all.yaml", variants=1, out=folder / f"all{suffix}", seed=1, jobs=1)
     truths = []
     for plan, (case,) in pools.items():
