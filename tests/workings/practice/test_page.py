@@ -1,4 +1,3 @@
-import shutil
 import socket
 import sys
 import threading
@@ -11,7 +10,6 @@ import workings
 from workings.practice import serving, starting
 from workings.practice.web import application
 
-pytestmark = pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is not installed")
 expect.set_options(timeout=30_000)
 
 

@@ -13,6 +13,7 @@ from grader.notation import evaluate
 from templates.documents import fragment
 from tests.workings.quizzes.readers import Buttons, read_canvas, read_moodle
 from workings.quizzes import drawing
+from workings.quizzes import export as exporting
 
 TYPED = [entry["name"] for entry in workings.catalogue() if not entry["name"].startswith("code-")]
 
