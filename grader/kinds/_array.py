@@ -84,9 +84,8 @@ class Array(Approximate[Table]):
         return cells and arranged(cells, vector=self.flat)
 
     def _unnamed(self, text: str) -> Cells:
-        bare = without_remarks(
-            _ORIENTATION.sub("", text) if self.flat else text, self.dialect
-        )  # those after a bracket are about every entry
+        bare = without_remarks(_ORIENTATION.sub("", text) if self.flat else text, self.dialect)
+        # Remarks after a bracket are about every entry.
         return layout(bare if bare[-1] in ")]}" else text, vector=self.flat)
 
     def _table(self, cells: Cells) -> Table:

@@ -59,9 +59,8 @@ class Choice(Kind[str]):
             return f"one letter, A to {self.letters[-1]}"
         if self._axes:
             return ", then ".join(f"one of {', '.join(axis)}" for axis in self._axes)
-        return "one of: " + ("; " if any("," in option for option in self.options) else ", ").join(
-            self.options
-        )
+        separator = "; " if any("," in option for option in self.options) else ", "
+        return f"one of: {separator.join(self.options)}"
 
     def entry(self) -> Entry:
         return Entry(buttons=self.letters or self.options)

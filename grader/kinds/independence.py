@@ -60,12 +60,8 @@ class Independence(OverNodes[Statement]):
         if function := _FUNCTION.fullmatch(text):
             before, given = self.conditioned(function[1])
             # Without a semicolon or a bar, I(X, Z, Y) has its evidence in the middle in some books.
-            if (
-                len(
-                    sides := split_outside(before, re.compile(";" if ";" in before else f",|{_SIGN.pattern}"))
-                )
-                == 2
-            ):
+            sides = split_outside(before, re.compile(";" if ";" in before else f",|{_SIGN.pattern}"))
+            if len(sides) == 2:
                 return self._set(sides[0]), self._set(sides[1]), given
         raise Unreadable(f"This is not a statement of independence. {_HOW}")
 

@@ -56,9 +56,8 @@ class Matrix(Array):
     def _named(self, text: str) -> Cells | None:
         if self.cells and all(cell.casefold() in text.casefold() for cell in self.cells):
             with suppress(Unreadable):
-                if (named := named_table(text, self.cells, (), vector=True)) and size(named) == [1] * len(
-                    self.cells
-                ):
+                named = named_table(text, self.cells, (), vector=True)
+                if named and size(named) == [1] * len(self.cells):
                     entries = (entry for (entry,) in named)
                     return [[next(entries) for _ in self.columns] for _ in self.rows]
         return super()._named(text)
