@@ -42,13 +42,10 @@ class Factorisation(OverNodes[Product]):
         return f"P({self.listed(nodes)}{' | ' * bool(given)}{self.listed(given)})"
 
     def compare(self, value: Product, expected: Stored) -> Comparison:
-        if value == Counter(_stored(expected)):
-            return Comparison.of(True)
-        if Counter(nodes for nodes, _ in value.elements()) != Counter(
-            nodes for nodes, _ in _stored(expected)
-        ):
+        right = _stored(expected)
+        if Counter(nodes for nodes, _ in value.elements()) != Counter(nodes for nodes, _ in right):
             return Comparison(Fraction(0), "There must be exactly one factor for each variable.")
-        return Comparison.of(False)
+        return Comparison.of(value == Counter(right))
 
     def typed(self, expected: Stored) -> str:
         return " ".join(self._term(*term) for term in _stored(expected))
