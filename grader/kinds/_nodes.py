@@ -28,9 +28,9 @@ class OverNodes(Kind[V]):
 
     def node_list(self, text: str) -> list[str]:
         """The nodes that normalised text lists, in its order. One-letter names may run together."""
-        if (name := find_name(unwrap(text), self.universe)) is not None:
-            return [name]
         text = unwrap(text)
+        if (name := find_name(text, self.universe)) is not None:
+            return [name]
         if _NOTHING.fullmatch(text):
             return []
         if len(items := split_outside(text, _JOINER)) > 1:
