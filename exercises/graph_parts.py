@@ -1,31 +1,17 @@
 """Parts whose answers are about a graph, and have many right forms."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 from exercises import printing
-from exercises.parts import Part
+from exercises.parts import OverNames
 from grader.kinds.base import Stored
 
 
 @dataclass(frozen=True, kw_only=True)
-class _OverNodes(Part):
-    settings = ("universe",)
-
-    universe: Sequence[str]
-    """Every name, in an order that tells nothing: students see it."""
-
-    def known(self, names: Iterable[str]) -> list[str]:
-        names = list(names)
-        if strays := set(names) - set(self.universe):
-            raise ValueError(f"{sorted(strays)} is not in the universe of part {self.name!r}")
-        return names
-
-
-@dataclass(frozen=True, kw_only=True)
-class Order(_OverNodes):
+class Order(OverNames):
     """The answer is one order. Any other that keeps each pair of `before` in order is right too."""
 
     kind = "order"
@@ -48,7 +34,7 @@ class Order(_OverNodes):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Factorisation(_OverNodes):
+class Factorisation(OverNames):
     """The answer maps each variable to the variables that it is conditioned on."""
 
     kind = "factorisation"
@@ -64,7 +50,7 @@ class Factorisation(_OverNodes):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Independence(_OverNodes):
+class Independence(OverNames):
     """The answer is three lists of names, (x, y, given), for the statement x ⊥ y | given."""
 
     kind = "independence"

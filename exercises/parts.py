@@ -1,6 +1,6 @@
 """What `solve` returns: the parts of a question, each with its exact answer and named mistakes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -288,16 +288,26 @@ class Choice(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Set(Part):
-    kind = "set"
+class OverNames(Part):
     settings = ("universe",)
 
     universe: Sequence[str]
+    """Every name, in an order that tells nothing: students see it."""
+
+    def known(self, names: Iterable[str]) -> list[str]:
+        names = list(names)
+        if strays := set(names) - set(self.universe):
+            raise ValueError(f"{sorted(strays)} is not in the universe of part {self.name!r}")
+        return names
+
+
+@dataclass(frozen=True, kw_only=True)
+class Set(OverNames):
+    kind = "set"
 
     def store(self, value: Any) -> Stored:
-        if strays := set(value) - set(self.universe):
-            raise ValueError(f"{sorted(strays)} is not in the universe of part {self.name!r}")
-        return [name for name in self.universe if name in value]
+        members = self.known(value)
+        return [name for name in self.universe if name in members]
 
     def show(self, value: Any) -> str:
         return printing.members(self.store(value))
