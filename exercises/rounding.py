@@ -1,10 +1,10 @@
 """Working a part from earlier ones as the sheet advises: four figures in the working, three at the end."""
 
 from collections.abc import Callable, Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+from exercises import printing
 from grader.follow import true_number
 from grader.key import Part
 from grader.kinds.base import Stored
@@ -14,8 +14,7 @@ _ROUNDED_KINDS = ("number", "vector", "matrix")
 
 
 def _to_figures(value: Fraction, figures: int) -> Fraction:
-    context = Context(prec=figures, rounding=ROUND_HALF_UP)
-    return Fraction(context.divide(Decimal(value.numerator), Decimal(value.denominator)))
+    return Fraction(printing.rounded(value, figures))
 
 
 def _each(function: Callable[[Any], Any], nested: Any) -> Any:
@@ -41,10 +40,14 @@ def reworked(part: Part, earlier: Sequence[Part], *, rounding: bool) -> Stored |
 
 
 def is_right(part: Part, answer: Stored | None) -> bool:
-    if answer is None:
-        return False
-    value = part.kind.read(part.kind.typed(answer)).value
-    return any(part.kind.compare(value, right).credit == 1 for right in (part.answer, *part.also))
+    return answer is not None and passes_for(part, answer, (part.answer, *part.also))
+
+
+def passes_for(part: Part, answer: Stored, expected: Sequence[Stored]) -> bool:
+    """Whether `answer`, typed as the model answer is, earns full marks against any of `expected`."""
+    kind = part.kind
+    value = kind.read(kind.typed(answer)).value
+    return any(kind.compare(value, right).credit == 1 for right in expected)
 
 
 def survives_rounding(part: Part, earlier: Sequence[Part]) -> bool:

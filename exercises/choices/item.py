@@ -7,6 +7,7 @@ from string import ascii_uppercase
 
 from exercises.choices.statements import true_and_false
 from exercises.draw import Draw, Redraw
+from exercises.rounding import passes_for
 from exercises.variant import Variant
 from grader import key
 from grader.errors import Unreadable
@@ -71,10 +72,8 @@ def judged(variants: Sequence[Variant], record: key.Item) -> Item:
 
 
 def _earns(part: key.Part, given: Stored, expected: Sequence[Stored]) -> bool:
-    kind = part.kind
     with suppress(Unreadable):
-        value = kind.read(kind.typed(given)).value
-        return any(kind.compare(value, answer).credit == 1 for answer in expected)
+        return passes_for(part, given, expected)
     return False
 
 
