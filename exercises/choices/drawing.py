@@ -57,7 +57,7 @@ def usual_part(exercise: Exercise, options: Mapping[str, Any]) -> str:
     """Of the parts with five answers or more, the last with most marks. Alike for every version."""
     variant = draw_variant(exercise, Draw("usual part"), options, occasion="a trial draw")
     parts = variant.solution.parts
-    usual = _USUAL_PARTS.get(exercise.name) if exercise.cls.__module__.startswith("exercises.") else None
+    usual = None if exercise.is_own else _USUAL_PARTS.get(exercise.name)
     if usual and usual in [part.name for part in parts]:
         return usual
     rich = [part for part in parts if part.kind in FAMILIES and not few_answers(part)]
