@@ -28,15 +28,10 @@ def cross_correlate(
     >>> cross_correlate([[1, 2, 3], [4, 5, 6]], [[1, 0], [0, -1]])
     [[-4, -4]]
     """
-    rows, columns = output_shape((len(image), len(image[0])), (len(kernel), len(kernel[0])), padding, stride)
-    pixels = padded(image, padding)
-    weights = [(m, n, weight) for m, row in enumerate(kernel) for n, weight in enumerate(row)]
+    weights = [weight for row in kernel for weight in row]
     return [
-        [
-            sum(pixels[stride[0] * i + m][stride[1] * j + n] * weight for m, n, weight in weights)
-            for j in range(columns)
-        ]
-        for i in range(rows)
+        [sum(pixel * weight for pixel, weight in zip(pixels, weights, strict=True)) for pixels in row]
+        for row in windows(padded(image, padding), (len(kernel), len(kernel[0])), stride)
     ]
 
 
