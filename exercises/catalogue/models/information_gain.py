@@ -79,7 +79,8 @@ class InformationGain:
         bits, nats = entropy(normalise(totals)), entropy(normalise(totals), base=E)
         left = [conditional_entropy(split) for split in splits]
         left_in_nats = [conditional_entropy(split, base=E) for split in splits]
-        branches = [[entropy(normalise(counts)) for counts in split if any(counts)] for split in splits]
+        taken = [[counts for counts in split if any(counts)] for split in splits]
+        branches = [[entropy(normalise(counts)) for counts in split] for split in taken]
         averaged = [sum(each) / len(each) for each in branches]
         possible = (0, log(len(self.classes), 2))
         parts: list[Part] = [
@@ -119,7 +120,6 @@ class InformationGain:
             parts.append(
                 Choice("split", best, options=names, also=tied, follows=lambda gain: gain, mistakes=[lowest])
             )
-        taken = [[counts for counts in split if any(counts)] for split in splits]
         return Solution(parts, working={"totals": totals, "taken": taken, "branches": branches})
 
 
