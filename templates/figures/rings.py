@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from templates.figures.figure import Figure
-from templates.figures.graphs import NODE, graph, node_box
+from templates.figures.graphs import NODE, describe, node_box
 from templates.figures.lettering import lettering
 from templates.figures.shapes import Label, Shape, arrow, edge_of
 
@@ -26,4 +26,6 @@ def ring(edges: Iterable[Sequence[Any]], nodes: Iterable[Any]) -> Figure:
         shapes += arrow(edge_of(boxes[start], boxes[end].centre), edge_of(boxes[end], boxes[start].centre))
     for node, name in names.items():
         shapes += [boxes[node], Label(name, boxes[node].centre)]
-    return Figure(tuple(shapes), graph(pairs, names).alt)
+    place = list(names).index
+    links = [(place(start), place(end), lettering("")) for start, end in pairs]
+    return Figure(tuple(shapes), describe([(name, False) for name in names.values()], links, directed=True))
