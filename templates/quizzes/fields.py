@@ -6,7 +6,12 @@ from decimal import Decimal
 from fractions import Fraction
 
 from grader.key import Part
+from grader.kinds import kind_of
 from grader.kinds.base import Stored
+from grader.kinds.integer import Integer
+from grader.kinds.matrix import Matrix
+from grader.kinds.number import Number
+from grader.kinds.vector import Vector
 from grader.notation.reals import decimal_text, rounded
 from grader.notation.stored import stored_number
 from grader.notation.tolerance import CANCELLATION, Tolerance
@@ -67,11 +72,9 @@ def _grid(part: Part) -> Grid:
             raise Unmarkable("boxes would give away its size")
         if part.also:
             raise Unmarkable("it has several right answers")
-    closeness = Tolerance(
-        stored_number(form["tolerance"]) if "tolerance" in form else None,
-        form.get("cancels", False),
-        exact=kind == "integer" or form.get("exact", False),
-    )
+    marker = kind_of(form)
+    assert isinstance(marker, Number | Integer | Vector | Matrix)
+    closeness = marker.closeness
     rights = [_table(answer, kind) for answer in (part.answer, *part.also)]
     mistakes = [(_table(mistake.answer, kind), literal(mistake.message)) for mistake in part.mistakes]
 
