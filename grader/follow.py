@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from grader.errors import Unreadable
-from grader.key import Follow, Part, Possible
+from grader.key import Follow, Part, Possible, flat
 from grader.kinds.base import Comparison, Place
 from grader.notation import evaluate
 
@@ -60,7 +60,7 @@ def follow_through(part: Part, value: Any, answers: Iterable[tuple[Part, str]]) 
         results.append(_work_out(follow, true | {name: own[name] for name in wrong}))
         if numbers is not None and len(numbers) == len(result):
             results.append(_nearest(numbers, result, _leeway(follow, own, result)))
-    derived = [part.kind.derived(_nest(follow.formula, iter(flat))) for flat in results if flat is not None]
+    derived = [part.kind.derived(_nest(follow.formula, iter(one))) for one in results if one is not None]
     comparisons = [part.kind.compare(value, answer) for answer in derived if answer is not None]
     if not comparisons:
         return None
@@ -71,7 +71,7 @@ def follow_through(part: Part, value: Any, answers: Iterable[tuple[Part, str]]) 
 def true_number(part: Part, place: Place) -> Fraction:
     """What the key's own answer has at a place."""
     if isinstance(place, int):
-        return evaluate(str(_flat(part.answer)[place]))
+        return evaluate(str(flat(part.answer)[place]))
     kind = part.kind
     return kind.probe(kind.read(kind.typed(part.answer)).value, place)
 
@@ -90,7 +90,7 @@ def _earlier(part: Part, text: str, follow: Follow) -> _Earlier | None:
         return _Earlier(part.label, true, true, is_wrong=False)
     if positions := {variable: place for variable, place in places.items() if isinstance(place, int)}:
         numbers = kind.numbers(value)
-        if numbers is None or len(numbers) != len(_flat(part.answer)):
+        if numbers is None or len(numbers) != len(flat(part.answer)):
             return None
         own = {variable: numbers[position] for variable, position in positions.items()}
     else:
@@ -143,7 +143,7 @@ def _is_trivial(
 def _work_out(follow: Follow, values: Values) -> list[Fraction] | None:
     """The formula's numbers, row by row. None where it has no value, as at a division by zero."""
     try:
-        return [evaluate(str(formula), values) for formula in _flat(follow.formula)]
+        return [evaluate(str(formula), values) for formula in flat(follow.formula)]
     except (ArithmeticError, ValueError):
         return None
 
@@ -180,12 +180,6 @@ def _nearest(
         min(max(number, centre - room), centre + room)
         for number, centre, room in zip(given, result, leeway, strict=True)
     ]
-
-
-def _flat(nested: Any) -> list[Any]:
-    return (
-        [leaf for entry in nested for leaf in _flat(entry)] if isinstance(nested, list | tuple) else [nested]
-    )
 
 
 def _nest(like: Any, numbers: Iterator[Fraction]) -> Any:

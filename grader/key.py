@@ -38,6 +38,11 @@ class Student(Record):
     """What else the roster knew them by, such as Canvas's user id."""
 
 
+def flat(nested: Any) -> list[Any]:
+    """The entries of a stored answer or a formula, row by row."""
+    return [leaf for row in nested for leaf in flat(row)] if isinstance(nested, list | tuple) else [nested]
+
+
 class Mistake(Record):
     answer: Stored
     message: str

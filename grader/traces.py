@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from grader.errors import AuthorError, Unreadable
-from grader.key import Part, StudentKey
+from grader.key import Part, StudentKey, flat
 from grader.notation import evaluate
 from grader.results import PartResult, StudentResult
 
@@ -71,14 +71,10 @@ def _wrong(name: PartId, part: Part, marked: PartResult, right: Value) -> Wrong:
 def _right_value(part: Part) -> Value | None:
     try:
         if part.form["kind"] in _NUMERIC and part.answer != "error":
-            return tuple(_float(evaluate(str(entry))) for entry in _entries(part.answer))
+            return tuple(_float(evaluate(str(entry))) for entry in flat(part.answer))
         return _typed_value(part, part.kind.typed(part.answer))
     except (AuthorError, ArithmeticError, ValueError):
         return None
-
-
-def _entries(stored: Any) -> list[Any]:
-    return [entry for item in stored for entry in _entries(item)] if isinstance(stored, list) else [stored]
 
 
 def _typed_value(part: Part, text: str) -> Value:
