@@ -33,7 +33,7 @@ def is_counted(result: StudentResult) -> bool:
 
 
 def _marked(result: StudentResult) -> list[PartResult]:
-    return [part for part in result.parts if part.outcome.verdict not in ("unreadable", "unmarked")]
+    return [part for part in result.parts if not part.outcome.waits]
 
 
 def percentages(results: Sequence[StudentResult]) -> list[float]:

@@ -31,6 +31,11 @@ class Outcome(Record):
     fault: str = ""
     """For the instructor: what went wrong, where the fault is ours or the exercise's."""
 
+    @property
+    def waits(self) -> bool:
+        """Whether a person has yet to give the marks."""
+        return self.verdict in ("unreadable", "unmarked")
+
 
 class Subject(Record):
     """What a marker's decision is about."""

@@ -78,7 +78,7 @@ class _QuestionMarking:
         subject = Subject(kind="part", student=self._student.id, question=self._question.id, part=part.name)
         basis, ruling = own_basis, self._decisions.on(subject, own_basis)
         problem = ruling.outdated and f"The answer has changed since it was {ruling.outdated}."
-        if _waits(outcome) and not part.is_code and ruling == Ruling():
+        if outcome.waits and not part.is_code and ruling == Ruling():
             subject, basis = self._shared(part, words, outcome)
             ruling = self._decisions.on(subject, basis)
         if choice := ruling.choice:
@@ -89,7 +89,7 @@ class _QuestionMarking:
         self._earlier.append((part, text))
 
         drop = self._drop(part)
-        if _waits(outcome) and not problem:
+        if outcome.waits and not problem:
             problem = f"{outcome.message} {outcome.fault}".strip()
         problem = ruling.conflict or problem
         if problem and not drop.choice:
@@ -145,10 +145,6 @@ class _QuestionMarking:
         if whole.choice:
             return whole
         return self._decisions.on(Subject(kind="drop", question=self._question.id, part=part.name))
-
-
-def _waits(outcome: Outcome) -> bool:
-    return outcome.verdict in ("unreadable", "unmarked")
 
 
 def _with_credit(outcome: Outcome, credit: Fraction) -> Outcome:
