@@ -17,6 +17,7 @@ from grader.code.spec import Bug, Case, FunctionAnswer, FunctionForm, stored_as
 from grader.code.trial import Attempt, Program, Trial
 from grader.errors import AuthorError, Unreadable
 from grader.key import Part, PublicPart
+from grader.marking import verdict_for
 from grader.results import Outcome, Verdict
 
 P = TypeVar("P", bound=PublicPart)
@@ -141,9 +142,10 @@ def _failed_examples(trial: Trial) -> list[tuple[Case, Attempt]]:
 
 
 def _outcome(passed: int, total: int, of_what: str, sentences: Sequence[str]) -> Outcome:
+    credit = Fraction(passed, total) if total else Fraction(1)
     return Outcome(
-        verdict="correct" if passed == total else "partial" if passed else "incorrect",
-        credit=Fraction(passed, total) if total else Fraction(1),
+        verdict=verdict_for(credit),
+        credit=credit,
         read_as=f"passes {passed} of {total} {of_what}",
         message="\n".join(sentences),
     )
