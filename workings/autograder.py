@@ -14,7 +14,7 @@ from grader.code.runner import Runner
 from grader.code.source import sheet_code_in
 from grader.errors import Unreadable, WorkingsError
 from grader.files import file_name, write_atomically
-from grader.key import FORMAT, KeyFolder, PublicSheet, Record, Sheet, Student, load_record, record_text
+from grader.key import KeyFolder, PublicSheet, Record, Sheet, Student, load_record, record_text
 from grader.results import PartResult, StudentResult
 from grader.submission import Submission
 from grader.submission_marking import Grader
@@ -22,6 +22,7 @@ from workings.checking import check
 from workings.course.submissions import collect
 from workings.feedback import may_reveal
 from workings.printable import printable
+from workings.student_files import public_sheet
 
 Visibility: TypeAlias = Literal["after_published", "after_due_date", "visible"]
 
@@ -53,10 +54,7 @@ def autograde(root: Path) -> dict[str, Any]:
         student, sheet = next(
             (pair for pair in issued if any(same_code(pair[1].code, code) for code in codes)), issued[0]
         )
-        parts = tuple(part.public() for part in sheet.parts)
-        public = PublicSheet(
-            format=FORMAT, title=index.title, student=student.id, code=sheet.code, parts=parts
-        )
+        public = public_sheet(sheet, index.title, student.id)
         reading = _reading(public, submission, Path(scratch, "check"), runner)
         result = Grader(key, runner).mark(student, submission)
     reveal = settings.reveal and may_reveal(result)

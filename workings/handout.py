@@ -6,17 +6,16 @@ from io import BytesIO
 from os import PathLike
 from pathlib import Path
 
-from grader.answers_file import answers_text
-from grader.code.starter import starter_files
 from grader.errors import WorkingsError, suggest
 from grader.files import decode, file_name, write_atomically
-from grader.key import FORMAT, Key, KeyFolder, PublicSheet, Student, record_text
+from grader.key import Key, KeyFolder, Student
 from templates.documents.class_page import ClassPage, plain_id, shared_assets
 from templates.documents.formats import NAMELESS_PAGE
 from workings.course.moodle import IDENTIFIER, moodle_feedback_zip
 from workings.course.names import some
 from workings.course.roster import read_roster, refreshed
 from workings.parallel import run_all
+from workings.student_files import blank_files, public_sheet
 
 
 @dataclass(frozen=True)
@@ -57,15 +56,7 @@ class _Built:
     def blank_files(self, student: Student) -> dict[str, str]:
         """Made afresh from the key: the copies in `students/` may have had answers typed into them."""
         sheet = self.key.sheets(student.id).sheets[-1]
-        parts = tuple(part.public() for part in sheet.parts)
-        public = PublicSheet(
-            format=FORMAT, title=self.index.title, student=student.id, code=sheet.code, parts=parts
-        )
-        return {
-            "answers.txt": answers_text(student.id, sheet.code, parts),
-            **starter_files(parts, student.id, sheet.code),
-            "sheet.json": record_text(public),
-        }
+        return blank_files(public_sheet(sheet, self.index.title, student.id))
 
 
 def _out_of_date(path: Path) -> WorkingsError:

@@ -10,15 +10,16 @@ from exercises.choices import Item
 from exercises.draw import Draw
 from exercises.variant import Variant, solve_stored
 from grader.answers_file import answers_text
-from grader.code.starter import model_file, starter_files
+from grader.code.starter import model_file
 from grader.errors import AuthorError, WorkingsError
-from grader.key import FORMAT, PublicSheet, Question, Sheet, Student, record_text
+from grader.key import Question, Sheet, Student
 from grader.sitting import version_name
 from templates.content import SheetText
 from templates.documents import render
 from workings.course.assignment import Assignment, Setting
 from workings.exam_items import draw_exam_item, judged_again, set_item, with_letter
 from workings.setting import SetQuestion, draw, set_question, solve_again
+from workings.student_files import blank_files, public_sheet
 
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 
@@ -135,7 +136,7 @@ class Issuer:
         is_exam = any(question.item for question in sheet.questions)
         name = student.name or (version_name(student.id) if is_exam else "")
         heading = (assignment.title, student.id, name, sheet.code)
-        public = tuple(part.public() for part in sheet.parts)
+        public = public_sheet(sheet, assignment.title, student.id)
         handed_out = render(
             SheetText(*heading, tuple(q.question for q in questions), assignment.instructions),
             formats,
@@ -148,19 +149,11 @@ class Issuer:
         )
         for name in [name for name in handed_out if name.startswith("private/")]:
             kept[name.removeprefix("private/")] = handed_out.pop(name)
-        described = PublicSheet(
-            format=FORMAT, title=assignment.title, student=student.id, code=sheet.code, parts=public
-        )
-        blank = {
-            "answers.txt": answers_text(student.id, sheet.code, public),
-            "sheet.json": record_text(described),
-        }
         typed = {part.label: part.kind.typed(part.answer) for part in sheet.parts if not part.is_code}
-        model = {"answers.txt": answers_text(student.id, sheet.code, public, typed)}
-        if any(part.is_code for part in public):
-            blank |= starter_files(public, student.id, sheet.code)
+        model = {"answers.txt": answers_text(student.id, sheet.code, public.parts, typed)}
+        if any(part.is_code for part in public.parts):
             model["functions.py"] = model_file(sheet.parts, student.id, sheet.code)
         return (
-            handed_out | {name: text.encode() for name, text in blank.items()},
+            handed_out | {name: text.encode() for name, text in blank_files(public).items()},
             kept | {name: text.encode() for name, text in model.items()},
         )
