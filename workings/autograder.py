@@ -22,7 +22,7 @@ from workings.checking import check
 from workings.course.submissions import collect
 from workings.feedback import may_reveal
 from workings.printable import printable
-from workings.student_files import public_sheet
+from workings.student_files import asked_for, public_sheet
 
 Visibility: TypeAlias = Literal["after_published", "after_due_date", "visible"]
 
@@ -75,16 +75,7 @@ def _student(user: Mapping[str, Any], students: Sequence[Student]) -> Student | 
 def _submission(folder: Path, student: Student, sheets: Sequence[Sheet], scratch: Path) -> Submission:
     shutil.copytree(folder, scratch / "handed-in" / file_name(student.id), symlinks=True)
     (scratch / "unpacked").mkdir()
-    parts = [part for sheet in sheets for part in sheet.parts]
-    functions = [part.form["name"] for part in parts if part.is_code]
-    found = collect(
-        scratch / "handed-in",
-        [student],
-        scratch / "unpacked",
-        typed=len(functions) < len(parts),
-        functions=functions,
-        labels=[part.label for part in sheets[-1].parts if not part.is_code],
-    )
+    found = collect(scratch / "handed-in", [student], scratch / "unpacked", **asked_for(sheets))
     return found.submissions.get(student.id, Submission())
 
 

@@ -40,6 +40,7 @@ from workings.result_files import (
     write_tables,
 )
 from workings.scanned import collect_rows, scanned_rows, with_class
+from workings.student_files import asked_for
 
 StrPath = str | os.PathLike[str]
 
@@ -178,11 +179,7 @@ class Run:
     def _wanted(self, index: Key) -> dict[str, Any]:
         for student in index.students:
             with suppress(WorkingsError):
-                sheets = self.key.sheets(student.id).sheets
-                parts = [part for sheet in sheets for part in sheet.parts]
-                labels = [part.label for part in sheets[-1].parts if not part.is_code]
-                functions = [part.form["name"] for part in parts if part.is_code]
-                return {"typed": len(functions) < len(parts), "functions": functions, "labels": labels}
+                return asked_for(self.key.sheets(student.id).sheets)
         return {}
 
     def _without_trial(self, received: Received, kept: Index) -> Index:

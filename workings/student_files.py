@@ -1,5 +1,8 @@
 """What a sheet in the key means for a student's own files."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from grader.answers_file import answers_text
 from grader.code.starter import starter_files
 from grader.key import FORMAT, PublicSheet, Sheet, record_text
@@ -17,3 +20,11 @@ def blank_files(sheet: PublicSheet) -> dict[str, str]:
         **starter_files(sheet.parts, sheet.student, sheet.code),
         "sheet.json": record_text(sheet),
     }
+
+
+def asked_for(sheets: Sequence[Sheet]) -> dict[str, Any]:
+    """What to look for in a submission, given a student's sheets: keyword arguments for `collect`."""
+    parts = [part for sheet in sheets for part in sheet.parts]
+    functions = [part.form["name"] for part in parts if part.is_code]
+    labels = [part.label for part in sheets[-1].parts if not part.is_code]
+    return {"typed": len(functions) < len(parts), "functions": functions, "labels": labels}
