@@ -149,8 +149,8 @@ def _answers(choice: _Choice) -> tuple[Owned | None, bool]:
 
 def _code(choice: _Choice, functions: Collection[str] | None) -> tuple[Owned | None, bool]:
     """The Python file or notebook, and whether the student has written anything in some file."""
-    paths = list(choice.readable(Sort.CODE))
-    files = [(owned, code_in(path, has_rivals=len(paths) > 1)) for owned, path in paths]
+    paths = choice.readable(Sort.CODE)
+    files = [(owned, code_in(path, ignore_layout=len(paths) > 1)) for owned, path in paths]
     named = [file for file in files if "function" in file[0].own_name.lower()]
     asked = set(functions or (name for _, contents in named for name in contents.topics))
     worked = [file for file in files if file[1].worked_on and (not asked or file[1].topics & asked)]

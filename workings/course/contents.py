@@ -59,7 +59,7 @@ class Contents:
     blanks: frozenset[str] = frozenset()
     """The labels that it leaves unanswered."""
     digest: str = ""
-    """Equal for files that would be marked alike."""
+    """Equal only for files that would be marked alike."""
 
 
 def sort_of(name: str) -> Sort:
@@ -111,16 +111,17 @@ def answers_in(path: Path) -> Contents:
     return Contents(bool(answered), has_header, topics, blanks, _digest("\n".join(lines)))
 
 
-def code_in(path: Path, *, has_rivals: bool = False) -> Contents:
+def code_in(path: Path, *, ignore_layout: bool = False) -> Contents:
     """Code that cannot be parsed counts as worked on: the file that was handed out can be.
 
-    The digest is slow, so it tells one file from another only if it `has_rivals`.
+    The digest is of the text or, with `ignore_layout`, of the parsed code, which is slow.
     """
-    dump: Callable[[ast.AST], str] = ast.dump if has_rivals else lambda _: ""
+    dump: Callable[[ast.AST], str] = ast.dump if ignore_layout else lambda _: ""
     written: dict[str, str] = {}
     stubs: set[str] = set()
     others = []
-    for source in _sources(path):
+    sources = list(_sources(path))
+    for source in sources:
         try:
             with warnings.catch_warnings(action="ignore"):
                 statements = ast.parse(_MAGIC.sub(r"\1pass", source)).body
@@ -134,7 +135,7 @@ def code_in(path: Path, *, has_rivals: bool = False) -> Contents:
                     others.append(dump(statement))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             written |= dict.fromkeys(_DEFINITION.findall(source), source)
-    digest = _digest(repr((sorted(written.items()), others)))
+    digest = _digest(repr((sorted(written.items()), others) if ignore_layout else sources))
     return Contents(bool(written), topics=frozenset(written or stubs), digest=digest)
 
 

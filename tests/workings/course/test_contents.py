@@ -1,0 +1,19 @@
+import pytest
+
+from workings.course.contents import code_in
+
+
+def digest_of(source, folder, **options):
+    (path := folder / "functions.py").write_text(source)
+    return code_in(path, **options).digest
+
+
+@pytest.mark.parametrize("options", [{}, {"ignore_layout": True}])
+def test_different_code_has_different_digests(tmp_path, options):
+    first, second = (digest_of(f"def f(x):\n    return x + {n}\n", tmp_path, **options) for n in (1, 2))
+    assert first != second
+
+
+def test_a_digest_can_ignore_spacing_and_comments(tmp_path):
+    sources = ["def f(x):\n    return x + 1\n", "def f(x):\n  # Done.\n  return x+1\n"]
+    assert len({digest_of(source, tmp_path, ignore_layout=True) for source in sources}) == 1
