@@ -35,6 +35,10 @@ class Heading(Enum):
     LAST_NAME = "(student)?(last|family|sur)(names?)?|nachname|nom(defamille)?|apellidos?|cognome|achternaam"
 
 
+ID_HEADINGS = (Heading.ID, Heading.LOGIN, Heading.STUDENT, Heading.EMAIL)
+"""Where a student's id comes from: the first of these that a table has."""
+
+
 @lru_cache(maxsize=1024)
 def meaning(heading: str) -> Heading | None:
     """

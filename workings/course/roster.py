@@ -12,14 +12,12 @@ from grader.errors import WorkingsError, suggest
 from grader.files import file_name
 from grader.key import Student
 from workings.course import canvas, moodle
-from workings.course.headings import Heading, meaning
+from workings.course.headings import ID_HEADINGS, Heading, meaning
 from workings.course.names import folded, squashed
 from workings.course.owners import Owners
 from workings.course.spreadsheet import MOST_ROWS, Row, read_rows, too_many_rows
 
 _HEADER_WITHIN = 30
-_ID_HEADINGS = (Heading.ID, Heading.LOGIN, Heading.STUDENT, Heading.EMAIL)
-"""Where the id comes from: the first of these that the roster has."""
 _COMMENT = re.compile(r"#(?!\d)")
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+")
 
@@ -206,7 +204,7 @@ def _without_closing_remarks(rows: Sequence[Row]) -> list[Row]:
 def _id_column(path: Path, header: Row, body: Sequence[Row], filled: dict[Heading, list[int]]) -> int:
     if not body:
         return 0
-    for kind in _ID_HEADINGS:
+    for kind in ID_HEADINGS:
         # "Student" is as often a name as an id.
         if kind is Heading.STUDENT and Heading.EMAIL in filled and Heading.NAME not in filled:
             continue

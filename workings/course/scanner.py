@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import WorkingsError
-from workings.course.headings import Heading, meaning
+from workings.course.headings import ID_HEADINGS, Heading, meaning
 from workings.course.names import squashed
 from workings.course.spreadsheet import Row, read_rows
 
@@ -28,7 +28,6 @@ _ONE_MARK = re.compile(r"[(\[]?([a-e])[)\].]?", re.IGNORECASE)
 _MARKS = re.compile(r"[(\[{]?[a-e](?:[\s,;|/+&]*[a-e]){1,4}[)\]}]?", re.IGNORECASE)
 _IN_A_STRING = re.compile(r"[(\[{][^)\]}]*[)\]}]|.", re.DOTALL)
 _BETWEEN = re.compile(r"\s*[,;|](?![^(\[{]*[)\]}])\s*|\s+(?![^(\[{]*[)\]}])")
-_ID_HEADINGS = (Heading.ID, Heading.LOGIN, Heading.STUDENT, Heading.EMAIL)
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ def _headed(path: Path, rows: Sequence[Row], questions: int) -> _Layout | None:
             continue
         where = f"{path}, line {header.line}"
         below = [row for row in rows if row.line > header.line]
-        ids = [at for kind in _ID_HEADINGS for at, its in enumerate(kinds) if its is kind]
+        ids = [at for kind in ID_HEADINGS for at, its in enumerate(kinds) if its is kind]
         if not ids:
             raise WorkingsError(f"{where}: no column holds the students' ids. Head that column 'student'.")
         student = next((at for at in ids if any(row.cell(at) for row in below)), ids[0])
