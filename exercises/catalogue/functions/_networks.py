@@ -1,6 +1,6 @@
 """A Bayesian network as a student's function gets it: a dictionary of parents and one of arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -34,6 +34,10 @@ def draw_network(rng: Draw, families: str, states: str = "") -> tuple[Parents, T
     parents = {name[node]: [name[parent] for parent in above] for node, above in graph.items()}
     tables = {name[node]: distributions(rng, *(sizes[n] for n in graph[node] + node)) for node in graph}
     return parents, tables, name
+
+
+def draw_states(rng: Draw, tables: Tables, names: Iterable[str]) -> dict[str, int]:
+    return {name: rng.integer(0, tables[name].shape[-1] - 1) for name in names}
 
 
 def reordered(rng: Draw, entries: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from exercises.catalogue.functions._networks import (
     Parents,
     Tables,
     draw_network,
+    draw_states,
     exact_network,
     named_states,
     reordered,
@@ -86,7 +87,7 @@ class CodeBnJoint(FunctionExercise):
     def draw(cls, rng: Draw) -> Self:
         def case(families: str, states: str = "") -> tuple[Parents, Tables, dict[str, int]]:
             parents, tables, _ = draw_network(rng, families, states)
-            return parents, tables, {name: rng.integer(0, t.shape[-1] - 1) for name, t in tables.items()}
+            return parents, tables, draw_states(rng, tables, tables)
 
         def with_zero(families: str, *, used: bool) -> tuple[Parents, Tables, dict[str, int]]:
             parents, tables, assignment = case(families)

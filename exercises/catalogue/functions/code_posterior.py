@@ -10,6 +10,7 @@ from exercises.catalogue.functions._networks import (
     Parents,
     Tables,
     draw_network,
+    draw_states,
     exact_network,
     named_states,
     reordered,
@@ -102,7 +103,7 @@ class CodePosterior(FunctionExercise):
         def case(families: str, observed: str = "", states: str = "") -> Query:
             """A query on the variable `q`."""
             parents, tables, name = draw_network(rng, families, states)
-            evidence = {name[n]: rng.integer(0, tables[name[n]].shape[-1] - 1) for n in observed}
+            evidence = draw_states(rng, tables, [name[n] for n in observed])
             return reordered(rng, parents), reordered(rng, tables), name["q"], evidence
 
         def with_a_state_ruled_out() -> Query:
