@@ -2,6 +2,7 @@ from typing import Self
 
 import numpy as np
 
+from exercises.catalogue.functions._cases import integers
 from exercises.code import FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
@@ -60,7 +61,7 @@ class CodeConv2d(FunctionExercise):
         def case(
             image: tuple[int, int], kernel: tuple[int, int], padding: int = 0, stride: int = 1
         ) -> tuple[np.ndarray, np.ndarray, int, int]:
-            pixels = np.reshape(rng.integers(image[0] * image[1], 1, 9), image).astype(float)
+            pixels = integers(rng, image, 1, 9).astype(float)
             weights = np.reshape(rng.sample(range(-5, 7), kernel[0] * kernel[1]), kernel) / 2
             return pixels, weights, padding, stride
 
