@@ -64,13 +64,13 @@ class EmStep:
             for p, q in zip(on, off, strict=True)
         ]
         hard = [Rational(int(bool(p > q))) for p, q in zip(on, off, strict=True)]
-        expected = _expected(shares, counts)
+        expected, table = _expected(shares, counts), _chances(shares, counts)
         table_slips = [
             Mistake(_chances(shares, [1] * len(CASES)), UNCOUNTED),
             Mistake(
                 [
                     [p * sum(row) / sum(counts) for p in chances]
-                    for chances, row in zip(_chances(shares, counts), expected, strict=True)
+                    for chances, row in zip(table, expected, strict=True)
                 ],
                 "This is divided by the number of cases. Divide by the expected count of the class.",
             ),
@@ -101,7 +101,7 @@ class EmStep:
             ),
             Matrix(
                 "chances",
-                _chances(shares, counts),
+                table,
                 marks=2,
                 rows=["H=1", "H=0"],
                 columns=["X=1", "Y=1"],

@@ -67,6 +67,7 @@ class IpfStep:
         start, rows, columns = self.start, self.row_targets, self.column_targets
         half = fit_rows(start, rows)
         whole = fit_columns(half, columns)
+        columns_first = fit_columns(start, columns)
         undivided = [[p * target for p in row] for row, target in zip(start, rows, strict=True)]
         stale = [
             [p * t / s for p, t, s in zip(row, columns, column_marginal(start), strict=True)] for row in half
@@ -82,7 +83,7 @@ class IpfStep:
                 total=1,
                 mistakes=[
                     Mistake(undivided, "Each row must also be divided by its present sum."),
-                    Mistake(fit_columns(start, columns), "This fits the columns. The rows come first."),
+                    Mistake(columns_first, "This fits the columns. The rows come first."),
                 ],
             ),
             Matrix(
@@ -96,11 +97,8 @@ class IpfStep:
                 follows=lambda after_rows: fit_columns(after_rows, columns),
                 mistakes=[
                     Mistake(stale, "The column sums are those of the starting table. Add them up afresh."),
-                    Mistake(fit_columns(start, columns), "This starts again from the first table."),
-                    Mistake(
-                        fit_rows(fit_columns(start, columns), rows),
-                        "The columns were fitted before the rows.",
-                    ),
+                    Mistake(columns_first, "This starts again from the first table."),
+                    Mistake(fit_rows(columns_first, rows), "The columns were fitted before the rows."),
                     Mistake(
                         [[p * q for q in columns] for p in rows],
                         "The product of the targets ignores the table.",
