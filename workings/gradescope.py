@@ -13,6 +13,7 @@ from grader.files import write_atomically
 from grader.key import FORMAT, KeyFolder, Student, record_text
 from workings.autograder import Settings, Visibility
 from workings.ci import FILES
+from workings.marked_class import is_handed_out
 from workings.own_wheel import own_wheel, zipped
 
 
@@ -32,7 +33,7 @@ def export_gradescope(
         raise WorkingsError(f"Marks cannot be shown {marks!r}. {suggest(marks, get_args(Visibility))}")
     if reveal and marks == "visible":
         raise WorkingsError("--reveal with marks that are visible at once would hand out the answers.")
-    if path.resolve().is_relative_to(key.path.resolve().parent.parent / "students"):
+    if is_handed_out(path, key):
         raise WorkingsError(f"{path} is among the files that are handed out, and it would hold the key.")
     if path.suffix.lower() != ".zip":
         raise WorkingsError(f"{path} must end in .zip.")

@@ -28,6 +28,7 @@ from workings.course.submissions import collect
 from workings.feedback import feedback_text, may_reveal
 from workings.file_fates import owned_fate, unclaimed_fate
 from workings.grading_summary import Grading
+from workings.marked_class import is_handed_out
 from workings.parallel import run_all
 from workings.received import Incoming, Index, Received, with_assigned
 from workings.result_files import (
@@ -145,7 +146,7 @@ class Run:
             raise WorkingsError(
                 f"The results cannot go inside the submissions, {self.source}. Choose another folder."
             )
-        if out.is_relative_to(self.key.path.resolve().parent.parent / "students"):
+        if is_handed_out(out, self.key):
             raise WorkingsError(f"{self.out} is among the files that are handed out. Choose another folder.")
         if self.key.path.resolve().is_relative_to(out):
             raise WorkingsError(f"{self.out} holds the key. Give the results a folder of their own.")

@@ -9,12 +9,18 @@ from grader.results import Results, load_results
 from grader.sitting import key_for
 
 
-def open_marked_class(built: Path, results: Path) -> tuple[KeyFolder, Key, Results]:
+def key_of_results(built: Path, results: Path) -> KeyFolder:
+    """The key in `built`, for a folder that must already hold results."""
     key = key_for(built, results)
     if not (results / "results.json").exists():
         raise WorkingsError(
             f"There are no results in {results}. Give the folder that `workings grade` wrote."
         )
+    return key
+
+
+def open_marked_class(built: Path, results: Path) -> tuple[KeyFolder, Key, Results]:
+    key = key_of_results(built, results)
     index, marked = key.index(), load_results(results)
     if marked.assignment != index.assignment:
         raise WorkingsError(
@@ -29,6 +35,10 @@ def open_marked_class(built: Path, results: Path) -> tuple[KeyFolder, Key, Resul
     return key, index, marked
 
 
+def is_handed_out(path: Path, key: KeyFolder) -> bool:
+    return path.resolve().is_relative_to(key.path.resolve().parent.parent / "students")
+
+
 def refuse_if_handed_out(path: Path, key: KeyFolder) -> None:
-    if path.resolve().is_relative_to(key.path.resolve().parent.parent / "students"):
+    if is_handed_out(path, key):
         raise WorkingsError(f"{path} is among the files that are handed out. Choose another place.")

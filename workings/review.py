@@ -13,10 +13,11 @@ from grader.errors import Unreadable, WorkingsError
 from grader.files import write_atomically
 from grader.kinds import kind_of
 from grader.results import Subject, load_results
-from grader.sitting import Sitting, key_for
+from grader.sitting import Sitting
 from workings.course.spreadsheet import mark_text
 from workings.grading import Run, StrPath, load_decisions
 from workings.grading_summary import Grading
+from workings.marked_class import key_of_results
 from workings.printable import hanging
 from workings.received import Received, is_code
 from workings.result_files import locked
@@ -44,11 +45,7 @@ class Review:
     ) -> None:
         self.marker = (marker or "").strip() or getpass.getuser()
         self._overrule = overrule
-        self._key, self._folder = key_for(Path(built), Path(results)), Path(results)
-        if not (self._folder / "results.json").exists():
-            raise WorkingsError(
-                f"There are no results in {self._folder}. Give the folder that `workings grade` wrote."
-            )
+        self._key, self._folder = key_of_results(Path(built), Path(results)), Path(results)
         self._assignment = self._key.index().assignment
         Received(self._folder).index(self._assignment)
         self._load()
