@@ -131,7 +131,7 @@ def code_in(path: Path, *, ignore_layout: bool = False) -> Contents:
                         written[statement.name] = dump(statement.args) + "".join(body)
                     else:
                         stubs.add(statement.name)
-                elif isinstance(statement, ast.Assign | ast.Import | ast.ImportFrom | ast.ClassDef):
+                elif not _only_tries_out(statement):
                     others.append(dump(statement))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             written |= dict.fromkeys(_DEFINITION.findall(source), source)
@@ -152,6 +152,16 @@ def _sources(path: Path) -> Iterator[str]:
     for source in sources:
         yield source[: max(room, 0)]
         room -= len(source)
+
+
+def _only_tries_out(statement: ast.stmt) -> bool:
+    """Whether a top-level statement just shows or checks results. Any other may change what is marked."""
+    match statement:
+        case ast.Expr(value=ast.Call(func=called)):
+            return isinstance(called, ast.Name) and called.id == "print"
+        case ast.If(test=ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq()]), orelse=[]):
+            return True
+    return isinstance(statement, ast.Expr | ast.Assert | ast.Pass)
 
 
 def _is_placeholder(statement: ast.stmt) -> bool:
