@@ -225,11 +225,7 @@ def _follow(part: Part, earlier: Sequence[Part]) -> key.Follow | None:
             raise ValueError(f"part {part.name!r} follows {name!r}, which is not an earlier part")
         arguments[name] = sources[name].unknowns(partial(unknown, name))
     formula = part.follows(**arguments)
-    used = {symbol.name for entry in _flat(formula) for symbol in getattr(entry, "free_symbols", ())}
+    used = {symbol.name for entry in key.flat(formula) for symbol in getattr(entry, "free_symbols", ())}
     # A set keeps all its names, so that its size can be checked.
     inputs = {name: at for name, at in places.items() if name in used or isinstance(at[1], str)}
     return key.Follow(inputs=inputs, formula=notation(formula)) if inputs else None
-
-
-def _flat(value: Any) -> list[Any]:
-    return [leaf for entry in value for leaf in _flat(entry)] if isinstance(value, list | tuple) else [value]

@@ -112,7 +112,7 @@ def _part(part: PartResult, reveal: bool) -> dict[str, Any]:
         part.given and f"You wrote: {part.given}",
         outcome.read_as if not part.given else outcome.read_as and f"Read as: {outcome.read_as}",
         "Not answered." if outcome.verdict == "blank" else outcome.message,
-        "This part waits for a marker." if outcome.verdict in ("unreadable", "unmarked") else "",
+        "This part waits for a marker." if outcome.waits else "",
         outcome.revealed if reveal else "",
     ]
     test = _test(f"{part.label} ({part.question})", "\n".join(filter(None, lines)), outcome.credit == 1)

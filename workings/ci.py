@@ -68,7 +68,7 @@ def junit(results: Results) -> bytes:
 def _problem_with(part: PartResult) -> str:
     if part.dropped:
         return "skipped"
-    if part.outcome.verdict in ("unreadable", "unmarked"):
+    if part.outcome.waits:
         return "error"
     return "failure" if part.score < part.out_of else ""
 

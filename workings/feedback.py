@@ -52,7 +52,7 @@ def _part(part: PartResult, reveal: bool) -> list[str]:
     outcome = part.outcome
     if part.dropped:
         standing = "dropped for everyone"
-    elif outcome.verdict in ("unreadable", "unmarked"):
+    elif outcome.waits:
         standing = _VERDICTS[outcome.verdict]
     else:
         standing = f"{_VERDICTS[outcome.verdict]}, {mark_text(part.score)} of {mark_text(part.out_of)}"
