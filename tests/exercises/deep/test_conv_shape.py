@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.signal import correlate2d
 
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 
 def printed(pattern, variant):
@@ -49,8 +49,7 @@ def test_same_padding_keeps_the_printed_shape():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("conv-shape", **options)
+    assert_refused("conv-shape", options, reason)
 
 
 @pytest.mark.parametrize(

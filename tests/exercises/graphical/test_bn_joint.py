@@ -3,8 +3,8 @@ import re
 import pytest
 
 from tests.exercises.graphical import printed
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 TEXTBOOK = {"I": "i1", "D": "d0", "G": "g2", "S": "s1", "L": "l0"}
 
@@ -29,8 +29,7 @@ def test_the_textbooks_joint_is_exact():
     ("assignment", "reason"), [({"Q": "q0"}, "no variable 'Q'"), ({"G": "g0"}, "g1, g2, g3")]
 )
 def test_an_assignment_outside_the_network_is_refused(assignment, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("bn-joint", assignment=assignment)
+    assert_refused("bn-joint", {"assignment": assignment}, reason)
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import re
 import networkx
 import pytest
 
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 RAIN = [["L", "R"], ["R", "D"], ["R", "T"], ["B", "T"], ["T", "T′"]]
 NUMBERED = [[1, 2], [1, 3], [2, 4], [3, 5], [2, 6], [5, 6]]
@@ -58,5 +58,4 @@ def test_an_ignored_descendant_is_recognised():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("d-separation", **options)
+    assert_refused("d-separation", options, reason)

@@ -3,8 +3,8 @@ from itertools import product
 
 import pytest
 
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 PYTHON = {r"\lnot": "~", r"\land": "&", r"\lor": "|", r"\oplus": "^"}
 
@@ -61,8 +61,7 @@ def test_everything_can_be_pinned_and_swapping_and_with_or_is_recognised():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("boolean-tree", **options)
+    assert_refused("boolean-tree", options, reason)
 
 
 def test_the_drawn_inputs_give_both_results():

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tests.exercises.models.reading import floats
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import figures, seen, variants
-from workings import WorkingsError
 
 FLAT, SKEWED = [[0.25, 0.25], [0.25, 0.25]], [[0.09, 0.01], [0.9, 0]]
 
@@ -38,5 +38,4 @@ def test_the_joint_in_place_of_the_conditional_is_recognised():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("conditional-likelihood", **options)
+    assert_refused("conditional-likelihood", options, reason)

@@ -2,8 +2,8 @@ import pytest
 from sklearn import metrics
 
 from tests.exercises.models.reading import followed
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 
 def test_the_printed_labels_give_scikit_learns_matrix_and_scores():
@@ -33,5 +33,4 @@ def test_swapped_errors_are_named_and_then_followed_through():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("confusion-matrix", **options)
+    assert_refused("confusion-matrix", options, reason)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.exercises.models.reading import floats
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import numbers, seen, variants
-from workings import WorkingsError
 
 CURVES = {"training": [0.5, 0.4, 0.3, 0.2, 0.11], "validation": [0.6, 0.45, 0.5, 0.4, 0.47], "patience": 1}
 
@@ -47,5 +47,4 @@ def test_errors_off_the_grid_are_printed_too_and_the_least_training_error_is_rec
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("early-stopping", **CURVES | options)
+    assert_refused("early-stopping", CURVES | options, reason)

@@ -4,8 +4,8 @@ from math import log2
 import pytest
 from scipy.stats import entropy
 
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import figures, seen, variants
-from workings import WorkingsError
 
 
 def test_printed_counts_give_scipys_entropy_and_rounded_working_is_right():
@@ -51,5 +51,4 @@ def test_nats_are_recognised():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("entropy", **options)
+    assert_refused("entropy", options, reason)

@@ -5,8 +5,8 @@ import pytest
 
 from grader.marking import mark_answer
 from tests.exercises.models.reading import after, followed, python
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 
 def slopes(formula, names, point):
@@ -46,8 +46,7 @@ def test_a_pinned_function_may_have_irrational_critical_points():
     ],
 )
 def test_senseless_functions_are_refused_with_the_reason(coefficients, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("gradient", coefficients=coefficients)
+    assert_refused("gradient", {"coefficients": coefficients}, reason)
 
 
 def test_the_gradient_and_critical_point_follow_from_the_students_own_derivatives():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.exercises.models.reading import after, followed, python
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import figures, seen, variants
-from workings import WorkingsError
 
 
 def descend(variant, kept):
@@ -40,5 +40,4 @@ def test_a_step_uphill_is_named_and_then_followed_through():
 
 
 def test_a_rate_of_zero_is_refused():
-    with pytest.raises(WorkingsError, match="above 0"):
-        seen("gradient-descent", rate=0)
+    assert_refused("gradient-descent", {"rate": 0}, "above 0")

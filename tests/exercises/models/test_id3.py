@@ -4,8 +4,8 @@ import pytest
 from sklearn.metrics import mutual_info_score
 
 from tests.exercises.models.reading import followed
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 
 def table(text):
@@ -92,5 +92,4 @@ def test_ties_and_empty_branches_follow_the_rules_that_the_sheet_states():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("id3", **options)
+    assert_refused("id3", options, reason)

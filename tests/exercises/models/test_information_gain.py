@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import mutual_info_score
 
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import figures, seen, variants
-from workings import WorkingsError
 
 TENNIS = {"Outlook": [[2, 3], [4, 0], [3, 2]], "Wind": {"weak": [6, 2], "strong": [3, 3]}}
 
@@ -53,5 +53,4 @@ def test_either_of_two_equally_good_features_is_right():
     ],
 )
 def test_senseless_splits_are_refused_with_the_reason(splits, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("information-gain", splits=splits)
+    assert_refused("information-gain", {"splits": splits}, reason)

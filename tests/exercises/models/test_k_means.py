@@ -3,8 +3,8 @@ import pytest
 from scipy.cluster.vq import kmeans2
 
 from tests.exercises.models.reading import after, floats, followed
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import figures, seen, variants
-from workings import WorkingsError
 
 
 @pytest.mark.parametrize("k", [2, 3])
@@ -30,8 +30,7 @@ def test_the_printed_points_give_scipys_step_and_rounded_working_is_right(k):
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(centres, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("k-means", points=[[1], [2], [5]], centres=centres)
+    assert_refused("k-means", {"points": [[1], [2], [5]], "centres": centres}, reason)
 
 
 def test_centres_and_cost_follow_from_the_students_own_clusters():

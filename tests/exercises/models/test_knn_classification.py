@@ -6,8 +6,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from solutions.neighbours import knn_classify
 from tests.exercises.models.reading import after, floats, followed
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 COURSE = {
     "points": [[182, 87, 11.3], [189, 92, 12.3], [178, 79, 10.6], [183, 90, 12.7]],
@@ -61,8 +61,7 @@ def test_neighbours_and_votes_follow_from_the_students_own_distances():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("knn-classification", **options)
+    assert_refused("knn-classification", options, reason)
 
 
 def test_the_two_metrics_usually_pick_different_neighbours():

@@ -3,8 +3,8 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from solutions.neighbours import knn_regress
 from tests.exercises.models.reading import after, floats, followed
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 LINE = {"points": [[1], [2], [4], [9]], "targets": [10, 20, 60, 70], "query": [0], "k": 2}
 
@@ -41,5 +41,4 @@ def test_nothing_follows_from_the_wrong_number_of_neighbours(neighbours, predict
     [({"query": [3], "k": 1}, "tied"), ({"k": 5}, "only 4"), ({"targets": [1, 2]}, "differs")],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("knn-regression", **LINE | options)
+    assert_refused("knn-regression", LINE | options, reason)

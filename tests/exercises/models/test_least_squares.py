@@ -4,8 +4,8 @@ import pytest
 from solutions.errors import Refused
 from solutions.regression import least_squares
 from tests.exercises.models.reading import after, floats, followed
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 
 def test_the_printed_points_give_numpys_line_with_tidy_weights():
@@ -36,5 +36,4 @@ def test_the_solver_agrees_with_numpy_on_several_features():
 
 
 def test_points_above_one_another_are_refused():
-    with pytest.raises(WorkingsError, match="same x"):
-        seen("least-squares", points=[[1, 2], [1, 3]])
+    assert_refused("least-squares", {"points": [[1, 2], [1, 3]]}, "same x")

@@ -5,8 +5,8 @@ from scipy.special import expit, log_expit
 from sklearn.metrics import log_loss
 
 from tests.exercises.models.reading import after, floats, followed
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import figures, seen, variants
-from workings import WorkingsError
 
 
 def fit(weights, design, y):
@@ -50,5 +50,4 @@ def test_the_reversed_sign_is_named_and_then_followed_through():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("logistic-regression", **options)
+    assert_refused("logistic-regression", options, reason)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tests.exercises.models.reading import floats
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 
 def test_the_printed_tables_give_what_the_full_joint_gives():
@@ -58,5 +58,4 @@ def test_the_courses_student_has_a_joint_of_0_0408_and_seven_parameters():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("naive-bayes", **options)
+    assert_refused("naive-bayes", options, reason)

@@ -2,8 +2,8 @@ import pytest
 from sklearn.metrics import mean_squared_error
 
 from tests.exercises.models.reading import after, floats, followed
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 
 def test_the_printed_model_gives_scikit_learns_error():
@@ -23,5 +23,6 @@ def test_the_sum_and_the_unsquared_mean_are_recognised_and_own_residuals_are_fol
 
 
 def test_weights_that_do_not_fit_the_inputs_are_refused():
-    with pytest.raises(WorkingsError, match="1 in inputs, 2 in weights"):
-        seen("regression-loss", inputs=[[1], [2]], weights=[1, 2, 3])
+    assert_refused(
+        "regression-loss", {"inputs": [[1], [2]], "weights": [1, 2, 3]}, "1 in inputs, 2 in weights"
+    )

@@ -4,8 +4,8 @@ import pytest
 from scipy.special import expit, logit
 
 from tests.exercises.models.reading import after, followed
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import figures, seen, variants
-from workings import WorkingsError
 
 
 def test_the_printed_model_gives_scipys_values_and_textbook_derivatives_are_right():
@@ -38,8 +38,7 @@ def test_a_missing_chain_rule_is_recognised_and_a_wrong_logit_is_followed():
     [({"p": 1}, "strictly between"), ({"weight": 0}, "size of the weight"), ({"weight": 9, "x": 9}, "flat")],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("sigmoid", **options)
+    assert_refused("sigmoid", options, reason)
 
 
 def test_the_slope_follows_from_a_wrong_probability_or_a_wrong_derivative():

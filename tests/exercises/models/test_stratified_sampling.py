@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.model_selection import train_test_split
 
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 
 def test_the_printed_counts_split_as_scikit_learn_splits_them():
@@ -33,8 +33,7 @@ def test_equal_counts_per_class_are_recognised():
     ],
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("stratified-sampling", **options)
+    assert_refused("stratified-sampling", options, reason)
 
 
 @pytest.mark.parametrize("classes", [2, 3, 5])

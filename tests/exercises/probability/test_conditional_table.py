@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy.stats.contingency import expected_freq, margins
 
+from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings import WorkingsError
 
 GRADES = [[0.07, 0.18], [0.28, 0.09], [0.35, 0.03]]
 
@@ -44,5 +44,4 @@ def test_grade_by_intelligence_is_the_courses_example():
     ],
 )
 def test_a_senseless_table_is_refused_with_the_reason(table, reason):
-    with pytest.raises(WorkingsError, match=reason):
-        seen("conditional-table", table=table)
+    assert_refused("conditional-table", {"table": table}, reason)
