@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from pypdf import PdfReader, PdfWriter
 
 import workings
+from tests.workings.support import downloaded
 from workings.cli import main
 
 ASSIGNMENT = "title: Set <1> & co\nquestions: [entropy, conditional-table, code-entropy]\n"
@@ -38,12 +39,6 @@ def open_sheet(page, path, id):
     page.goto(path.as_uri())
     page.get_by_label("Enter your student ID").fill(id)
     page.keyboard.press("Enter")
-
-
-def downloaded(page, control):
-    with page.expect_download() as download:
-        control.click()
-    return download.value.path().read_bytes()
 
 
 def test_a_student_opens_the_class_page_answers_and_earns_the_marks(page, built, handed_out, tmp_path):

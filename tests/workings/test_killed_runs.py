@@ -9,7 +9,7 @@ import pytest
 
 from tests.workings.course.lms_course import LmsCourse
 from tests.workings.course.lms_files import zipped
-from tests.workings.grading.course import contents
+from tests.workings.support import contents
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
 

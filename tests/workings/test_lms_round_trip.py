@@ -12,7 +12,7 @@ from tests.workings.course.lms_files import (
     moodle_imports,
     zipped,
 )
-from tests.workings.grading.course import run
+from tests.workings.support import downloaded, run
 
 ASSIGNMENT = (
     "title: Problem set 3\nquestions: [{exercise: norms, marks: 5}, {exercise: code-entropy, marks: 5}]\n"
@@ -25,12 +25,6 @@ def workings(*arguments):
     return result.output
 
 
-def saved(page, control):
-    with page.expect_download() as download:
-        control.click()
-    return download.value.path().read_bytes()
-
-
 def work_on_the_class_page(page, course, student):
     """Open the page as a student, type the right answers, and save the answers and the file for code."""
     page.goto((course.folder / "handout" / "class.html").as_uri())
@@ -39,9 +33,8 @@ def work_on_the_class_page(page, course, student):
     lines = [line.partition(": ") for line in course.answers(student).splitlines() if line[:1].isdigit()]
     for label, _, answer in lines:
         page.get_by_label(f"Answer {label}", exact=True).fill(answer)
-    return saved(page, page.get_by_role("button", name="Save answers.txt")), saved(
-        page, page.get_by_text("functions.py", exact=True).first
-    )
+    answers = downloaded(page, page.get_by_role("button", name="Save answers.txt"))
+    return answers, downloaded(page, page.get_by_text("functions.py", exact=True).first)
 
 
 def mark_and_return(course, files, to, *options):

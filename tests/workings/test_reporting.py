@@ -7,7 +7,7 @@ from scipy.stats import pearsonr
 from grader.item_analysis import analyse_parts, percentages
 from grader.results import load_results
 from tests.workings.course.lms_course import LmsCourse
-from tests.workings.grading.course import contents, run
+from tests.workings.support import contents, run
 from workings import report
 
 HOSTILE = "<script>alert(1)</script> & {{ 7*7 }}"

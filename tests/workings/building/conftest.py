@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import workings
 from grader.key import KeyFolder
-from workings.cli import main
+from tests.workings.support import contents
 
 
 @dataclass
@@ -50,16 +49,9 @@ class Course:
         return {q.id: json.dumps(q.givens) for q in self.sheets(student, out)[-1].questions}
 
     def files(self, within=""):
-        root = self.out / within
-        return {str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+        return contents(self.out / within)
 
 
 @pytest.fixture
 def course(tmp_path):
     return Course(tmp_path)
-
-
-@pytest.fixture
-def run():
-    """Run a command in this process. Anything but a clean exit raises."""
-    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)

@@ -6,9 +6,10 @@ import pexpect
 import pytest
 
 import workings
+from tests.workings.support import run
 
 
-def test_the_starter_course_builds_and_grades_as_it_stands(tmp_path, run, monkeypatch):
+def test_the_starter_course_builds_and_grades_as_it_stands(tmp_path, monkeypatch):
     assert run("init", tmp_path).exit_code == 0
     monkeypatch.chdir(tmp_path)
     assert "Back up" in run(*"build ps1.yaml --roster roster.csv --out ps1".split()).output
@@ -28,18 +29,18 @@ def test_init_overwrites_nothing(tmp_path):
     assert (tmp_path / "ps1.yaml").read_text() == "mine"
 
 
-def test_show_gives_exact_answers_as_json(run):
+def test_show_gives_exact_answers_as_json():
     shown = json.loads(run("show", "norms", "--set", "vector=[3, 4]", "--json").output)
     assert set(shown) == {"question", "solution", "parts"}
     assert shown["parts"][0] == {"name": "l1", "kind": "number", "answer": "7"}
 
 
-def test_a_seed_repeats_a_variant(run):
+def test_a_seed_repeats_a_variant():
     first, again, other = (run("show", "bn-joint", "--seed", seed).output for seed in "aab")
     assert first == again != other
 
 
-def test_list_describes_every_exercise_and_option(run):
+def test_list_describes_every_exercise_and_option():
     listed = json.loads(run("list", "--json").output)
     assert {"entropy", "d-separation"} < {exercise["name"] for exercise in listed}
     for exercise in listed:
@@ -60,7 +61,7 @@ def test_list_describes_every_exercise_and_option(run):
         ("build set.yaml --variants 1 --out roster.csv", "roster.csv"),
     ],
 )
-def test_bad_input_is_an_error_message(course, run, monkeypatch, words, message):
+def test_bad_input_is_an_error_message(course, monkeypatch, words, message):
     monkeypatch.chdir(course.folder)
     result = run(*words.split())
     assert result.exit_code == 1

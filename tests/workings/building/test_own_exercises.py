@@ -7,6 +7,7 @@ import pytest
 
 import workings
 from exercises import blame
+from tests.workings.support import run
 from workings import WorkingsError
 
 ROOT = Path(__file__).parents[3]
@@ -39,7 +40,7 @@ def edit(name, old, new):
     return text[: text.index(old)].count("\n") + 1
 
 
-def test_every_command_of_the_tutorial_succeeds(tutorial, run):
+def test_every_command_of_the_tutorial_succeeds(tutorial):
     commands = re.findall(r"(?m)^\$ workings (.*)", TUTORIAL)
     assert len(commands) == 4
     for command in commands:

@@ -7,6 +7,7 @@ from pypdf import PdfReader
 
 import workings
 from grader.key import KeyFolder
+from tests.workings.support import contents
 
 DOUBLE = '''
 from workings import Integer, Mistake, Solution, exercise
@@ -32,8 +33,7 @@ def questions(exam, version="variant-1"):
 
 
 def handed_out(exam):
-    folder = exam.built / "students"
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return contents(exam.built / "students")
 
 
 def build_double(exam, answer, **arguments):

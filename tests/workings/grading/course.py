@@ -1,11 +1,8 @@
 import csv
 import shutil
 
-from click.testing import CliRunner
-
 from grader.results import load_results
 from tests.grader.marking.keys import filled, sheet, write_key
-from workings.cli import main
 from workings.grading import grade
 from workings.review import Review
 
@@ -56,11 +53,3 @@ class Course:
 
     def feedback(self, student):
         return (self.out / "feedback" / f"{student}.md").read_text(encoding="utf-8")
-
-
-def contents(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def run(*arguments, **options):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)

@@ -2,7 +2,7 @@ import pytest
 
 from grader.key import FORMAT, PublicSheet, record_text
 from tests.grader.marking.keys import filled, sheet
-from tests.workings.grading.course import run
+from tests.workings.support import run
 from workings.checking import check
 
 SHEET = sheet(0, prose=True)

@@ -15,7 +15,8 @@ from grader.key import Student
 from grader.results import Outcome
 from tests.grader.marking.keys import filled, sheet
 from tests.workings.course.lms_files import write_tree, zipped
-from tests.workings.grading.course import Course, contents, run
+from tests.workings.grading.course import Course
+from tests.workings.support import contents, run
 from workings.feedback import feedback_text
 from workings.grading import grade
 

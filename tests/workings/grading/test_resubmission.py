@@ -6,7 +6,7 @@ import pytest
 
 from grader.answers_file import answers_text
 from tests.workings.course.lms_files import zipped
-from tests.workings.grading.course import contents
+from tests.workings.support import contents
 from workings.grading import grade
 
 WRONG = {"2": "no"}

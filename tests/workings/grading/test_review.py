@@ -5,7 +5,8 @@ import pexpect
 import pytest
 
 from grader.errors import WorkingsError
-from tests.workings.grading.course import Course, run
+from tests.workings.grading.course import Course
+from tests.workings.support import run
 
 
 @pytest.fixture

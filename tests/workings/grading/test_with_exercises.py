@@ -7,7 +7,7 @@ import pytest
 
 import workings
 from grader.code.runner import NoConfinement, Runner
-from tests.workings.grading.course import contents, run
+from tests.workings.support import contents, run
 
 QUESTIONS = [
     "entropy",
