@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
 import workings
 from grader.marking import mark_answer
 from grader.notation import evaluate
@@ -69,3 +71,7 @@ def numbers(text):
 def figures(value, count):
     """A float rounded as a student would round it."""
     return float(f"{value:.{count}g}")
+
+
+rounded = np.vectorize(figures)
+"""The same for every entry of an array."""

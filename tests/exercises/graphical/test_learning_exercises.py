@@ -9,9 +9,7 @@ from scipy.stats import binom
 from grader.marking import mark_answer
 from tests.exercises.graphical import printed
 from tests.exercises.reading_back import assert_refused
-from tests.exercises.support import figures, seen, variants
-
-rounded = np.vectorize(figures)
+from tests.exercises.support import rounded, seen, variants
 
 
 def is_right(variant, part, value):

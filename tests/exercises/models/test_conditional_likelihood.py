@@ -3,13 +3,13 @@ import pytest
 
 from tests.exercises.models.reading import floats
 from tests.exercises.reading_back import assert_refused
-from tests.exercises.support import figures, seen, variants
+from tests.exercises.support import rounded, seen, variants
 
 FLAT, SKEWED = [[0.25, 0.25], [0.25, 0.25]], [[0.09, 0.01], [0.9, 0]]
 
 
 def test_the_printed_tables_give_numpys_likelihoods_and_the_criteria_often_disagree():
-    rounded, disagreements = np.vectorize(figures), 0
+    disagreements = 0
     for variant in variants("conditional-likelihood", 40):
         models, data = (floats([row[1:] for row in table[1:]]) for table in variant.tables)
         joint, (x, y) = models.reshape(2, 2, 2), data.astype(int)

@@ -5,7 +5,7 @@ import pytest
 
 from tests.exercises.models.reading import after, followed, python
 from tests.exercises.reading_back import assert_refused
-from tests.exercises.support import figures, seen, variants
+from tests.exercises.support import rounded, seen, variants
 
 
 def descend(variant, kept):
@@ -24,7 +24,6 @@ def descend(variant, kept):
 
 
 def test_the_printed_loss_descends_to_the_keys_weights_and_rounded_working_is_right():
-    rounded = np.vectorize(figures)
     for variant in variants("gradient-descent", 30):
         for name, value in descend(variant, kept=lambda exact: exact):
             assert variant.value(name) == pytest.approx(value, abs=1e-9)

@@ -4,7 +4,7 @@ from scipy.cluster.vq import kmeans2
 
 from tests.exercises.models.reading import after, floats, followed
 from tests.exercises.reading_back import assert_refused
-from tests.exercises.support import figures, seen, variants
+from tests.exercises.support import figures, rounded, seen, variants
 
 
 @pytest.mark.parametrize("k", [2, 3])
@@ -16,7 +16,7 @@ def test_the_printed_points_give_scipys_step_and_rounded_working_is_right(k):
         assert variant.exact("cluster_a") == [str(i + 1) for i in np.flatnonzero(clusters == 0)]
         assert np.allclose(variant.value("centres"), centres)
         assert variant.value("cost") == pytest.approx(((points - centres[clusters]) ** 2).sum())
-        by_hand = ((points - np.vectorize(figures)(centres, 4)[clusters]) ** 2).sum()
+        by_hand = ((points - rounded(centres, 4)[clusters]) ** 2).sum()
         assert variant.mark("cost", figures(by_hand, 3)).verdict == "correct"
 
 

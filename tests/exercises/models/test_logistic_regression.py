@@ -6,7 +6,7 @@ from sklearn.metrics import log_loss
 
 from tests.exercises.models.reading import after, floats, followed
 from tests.exercises.reading_back import assert_refused
-from tests.exercises.support import figures, seen, variants
+from tests.exercises.support import rounded, seen, variants
 
 
 def fit(weights, design, y):
@@ -14,7 +14,6 @@ def fit(weights, design, y):
 
 
 def test_the_printed_model_gives_the_numerical_gradient_and_rounded_working_is_right():
-    rounded = np.vectorize(figures)
     for variant in variants("logistic-regression", 20):
         rows, w, [rate] = floats(variant.tables[0][1:]), after(variant, "w_2) = "), after(variant, r"\eta = ")
         design, y = np.column_stack([np.ones(3), rows[:, 1:-1]]), rows[:, -1]
