@@ -207,5 +207,4 @@ def test_other_kinds_can_read_a_list_of_names_in_order():
     ("given", "rounded"), [("140", True), ("100", True), ("150", False), ("140.0", False)]
 )
 def test_the_last_zeros_of_a_whole_number_may_be_rounding(given, rounded):
-    kind = kind_of({"kind": "number"})
-    assert kind.compare(kind.read(given).value, "1000/7").over_rounded == rounded
+    assert compared(kind("number"), given, "1000/7").over_rounded == rounded
