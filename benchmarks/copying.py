@@ -18,14 +18,14 @@ from pathlib import Path
 from typing import Any
 
 from exercises.draw import Draw
-from grader.copying import find_copying
-from grader.key import FORMAT, Part, Question, Sheet, Student, StudentKey
+from grader.analysis.copying import find_copying
+from grader.analysis.traces import Trace, trace
+from grader.marking.sheet import Responses, mark_sheet
 from grader.notation import evaluate
-from grader.sheet_marking import Responses, mark_sheet
-from grader.traces import Trace, trace
+from grader.records.key import FORMAT, Part, Question, Sheet, Student, StudentKey
 from templates.question_text import labelled
 from workings.course.assignment import load_assignment
-from workings.setting import draw
+from workings.sheets.setting import draw
 
 CORE = ["entropy", "norms", "conditional-table", "conv-shape", "bn-joint", "d-separation"]
 COPIERS = 0.05

@@ -23,8 +23,8 @@ from pathlib import Path
 
 import grader
 import workings
-from grader.code.inside.values import as_python
-from grader.key import KeyFolder, Part
+from grader.records.key import KeyFolder, Part
+from grader.sandbox.inside.values import as_python
 
 CASES = 10
 OTTER = """

@@ -18,7 +18,7 @@ from typing import Any
 import math_verify
 import sympy
 
-from workings.typed import mark
+from workings.authoring.typed import mark
 
 Arguments = dict[str, Any]
 Judge = Callable[[], bool]

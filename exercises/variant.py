@@ -14,13 +14,13 @@ from sympy import Symbol
 from exercises.blame import Slip, cause_of, place_of, raised_at
 from exercises.draw import Draw, Redraw
 from exercises.exercise import Exercise
-from exercises.parts import Mistake, Part, Solution, notation
-from exercises.rounding import survives_rounding
-from exercises.vetting import answer_faults, follow_faults, line_of_chance
-from grader import key
+from exercises.parts.basic import Mistake, Part, Solution, notation
+from exercises.vetting.checks import answer_faults, follow_faults, line_of_chance
+from exercises.vetting.rounding import survives_rounding
 from grader.errors import AuthorError, WorkingsError
 from grader.kinds import kind_of
 from grader.kinds.base import Form, Place
+from grader.records import key
 from solutions.errors import Refused
 
 MOST_DRAWS = 500

@@ -33,7 +33,7 @@ from exercises import printing
 from exercises.blame import Slip, raised_at
 from exercises.variant import Variant
 from grader.errors import AuthorError, suggest
-from grader.key import Part
+from grader.records.key import Part
 from templates.content import PartText, QuestionText
 from templates.figures import FIGURES, Figure
 from templates.filters import FILTERS, FUNCTIONS

@@ -7,7 +7,7 @@ import pytest
 
 import workings
 from exercises.registry import Registry
-from grader.key import KeyFolder
+from grader.records.key import KeyFolder
 from workings.course.assignment import load_assignment
 
 COURSE = Path(__file__).parents[1] / "examples" / "course"

@@ -28,4 +28,4 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: make test TESTS="tests/grader/code tests/exercises/functions/test_fixed_functions.py"
+      - run: make test TESTS="tests/grader/sandbox tests/exercises/functions/test_fixed_functions.py"

@@ -10,8 +10,8 @@ import numpy as np
 from exercises.choices.balance import OPTIONS, SLATES, Array, among, fair_slate, sharing, stream
 from exercises.choices.family import Family, V
 from exercises.draw import Draw, require
-from grader import key
 from grader.errors import Unreadable
+from grader.records import key
 
 _POOL = 28
 _TRIES = 160

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from exercises.draw import Draw
-from exercises.parts import Part
+from exercises.parts.basic import Part
 from grader.kinds.base import Stored
 
 V = TypeVar("V")

@@ -7,11 +7,11 @@ from string import ascii_uppercase
 
 from exercises.choices.statements import true_and_false
 from exercises.draw import Draw, Redraw
-from exercises.rounding import passes_for
 from exercises.variant import Variant
-from grader import key
+from exercises.vetting.rounding import passes_for
 from grader.errors import Unreadable
 from grader.kinds.base import Stored
+from grader.records import key
 
 STATEMENTS = "statements"
 """The name by which "Which statement holds?" is asked for, as if it were a part."""

@@ -16,10 +16,10 @@ from exercises.choices.item import NUMERALS, STATEMENTS, Item, judged
 from exercises.choices.statements import five_statements
 from exercises.draw import Draw, require
 from exercises.exercise import Exercise
-from exercises.parts import Part
+from exercises.parts.basic import Part
 from exercises.variant import Variant, draw_variant
-from grader import key
 from grader.errors import WorkingsError, suggest
+from grader.records import key
 
 FAMILIES: dict[str, type[Family[Any]]] = {
     **dict.fromkeys(("number", "integer", "vector", "matrix"), numbers.Numbers),

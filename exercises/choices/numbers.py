@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 from exercises import printing
 from exercises.choices.family import Family
 from exercises.draw import Draw
-from exercises.parts import Vector, notation
+from exercises.parts.basic import Vector, notation
 from grader.kinds.base import Stored
 from grader.notation import evaluate
 

@@ -8,7 +8,7 @@ import numpy as np
 from exercises.choices.balance import OPTIONS, SLATES, among, fair_slate, sharing, stream
 from exercises.choices.family import printed_length
 from exercises.draw import Draw, require
-from exercises.parts import Claim
+from exercises.parts.basic import Claim
 
 _WORDINGS = [
     (2, re.compile(r"\b(?:not|no|cannot|never|neither)\b|n't|\\not", re.IGNORECASE)),

@@ -7,10 +7,10 @@ from decimal import Decimal
 from fractions import Fraction
 from string import ascii_uppercase
 
-from grader.key import FUNCTION
 from grader.kinds import kind_of
 from grader.kinds.base import Entry
 from grader.notation import evaluate
+from grader.records.key import FUNCTION
 from templates.content import PartText, QuestionText, SheetText
 from templates.documents.style import Layouts
 

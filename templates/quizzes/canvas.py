@@ -14,8 +14,8 @@ from math import ceil, floor
 from string import ascii_lowercase
 from xml.etree.ElementTree import Element
 
-from grader.key import Part
 from grader.notation.reals import rounded
+from grader.records.key import Part
 from templates.quizzes.content import Box, Case, Grid, Interval, Menu, Pool, Question, System
 from templates.quizzes.fields import in_full
 from templates.quizzes.markup import add, after, heading, shortened, with_folder, xml_file

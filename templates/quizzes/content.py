@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.key import Part
+from grader.records.key import Part
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
-from grader.key import Part
 from grader.kinds import kind_of
 from grader.kinds.base import Stored
 from grader.kinds.integer import Integer
@@ -15,6 +14,7 @@ from grader.kinds.vector import Vector
 from grader.notation.reals import decimal_text, rounded
 from grader.notation.stored import stored_number
 from grader.notation.tolerance import CANCELLATION, Tolerance
+from grader.records.key import Part
 from templates.quizzes.content import Box, Grid, Interval, Menu, Option
 from templates.quizzes.markup import literal
 

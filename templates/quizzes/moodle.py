@@ -13,8 +13,8 @@ from math import gcd, lcm
 from string import ascii_lowercase
 from xml.etree.ElementTree import Element
 
-from grader.key import Part
 from grader.notation.reals import rounded
+from grader.records.key import Part
 from templates.quizzes.content import Asked, Box, Case, Grid, Interval, Menu, Question, System
 from templates.quizzes.fields import in_full
 from templates.quizzes.markup import add, after, heading, pictures_in, shortened, with_folder, xml_file

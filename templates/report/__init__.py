@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from grader.copying import Suspicion
-from grader.departures import Departure
-from grader.item_analysis import PartAnalysis, is_counted
-from grader.results import Results
-from grader.traces import Value
+from grader.analysis.copying import Suspicion
+from grader.analysis.departures import Departure
+from grader.analysis.item_analysis import PartAnalysis, is_counted
+from grader.analysis.traces import Value
+from grader.records.results import Results
 
 _BINS = 10
 _MISTAKES_SHOWN = 15

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 import workings
-from grader.marking import mark_answer
+from grader.marking.answer import mark_answer
 from grader.notation import evaluate
 
 

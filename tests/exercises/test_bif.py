@@ -4,8 +4,8 @@ from fractions import Fraction
 import pyagrum
 import pytest
 
-from exercises import bif
-from exercises.bif import read_bif
+from exercises.catalogue.graphical import _bif as bif
+from exercises.catalogue.graphical._bif import read_bif
 from workings import WorkingsError
 
 CLEAN = """\

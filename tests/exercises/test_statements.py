@@ -7,9 +7,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import GroupKFold, cross_val_score
 from sklearn.naive_bayes import MultinomialNB
 
+from exercises.catalogue._statements import read_bank
 from exercises.draw import Draw
 from exercises.registry import Registry
-from exercises.statements import read_bank
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
 

@@ -4,8 +4,8 @@ import random
 import pytest
 
 from benchmarks.copying import CORE, draw_keys, simulate
-from grader.copying import find_copying
-from grader.traces import Trace, Wrong
+from grader.analysis.copying import find_copying
+from grader.analysis.traces import Trace, Wrong
 
 QUESTIONS = 6
 

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from grader.departures import find_departures
-from grader.traces import Trace, Wrong
+from grader.analysis.departures import find_departures
+from grader.analysis.traces import Trace, Wrong
 
 PART = ("entropy", "h")
 

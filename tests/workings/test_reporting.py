@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.stats import pearsonr
 
-from grader.item_analysis import analyse_parts, percentages
-from grader.results import load_results
+from grader.analysis.item_analysis import analyse_parts, percentages
+from grader.records.results import load_results
 from tests.workings.course.lms_course import LmsCourse
 from tests.workings.support import contents, run
 from workings import report

@@ -19,7 +19,8 @@ from tests.workings.course.lms_files import (
     table,
     zipped,
 )
-from workings import Review, hand_out, returning
+from workings import Review, hand_out
+from workings.returns import returning
 
 ADA, ZOE = "lovelaceada_4101_900_answers.txt", "müllerzoë_4102_901_answers.txt"
 MOODLE_ADA = "Ada Lovelace_71_assignsubmission_file/answers.txt"

@@ -9,7 +9,7 @@ from grader.errors import AuthorError, Unreadable, WorkingsError
 from grader.kinds import kind_of
 from tests.grader.answers.corpus import further_answers, samples
 from tests.typing_guide import SECTIONS
-from workings.typed import mark
+from workings.authoring.typed import mark
 
 
 @pytest.mark.parametrize("answers", [samples, further_answers])

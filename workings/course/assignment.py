@@ -17,7 +17,7 @@ from exercises.registry import Registry
 from exercises.values import OneOrMore, exact
 from grader.errors import WorkingsError
 from grader.files import decode
-from workings.course.plain_yaml import Document, explained, read_yaml
+from workings.support.plain_yaml import Document, explained, read_yaml
 
 LARGEST_FILE = 1_000_000
 MOST_QUESTIONS = 200

@@ -8,10 +8,9 @@ from functools import cache
 from itertools import pairwise
 
 from grader.files import file_name
-from grader.key import Student
-from workings.course import canvas, moodle
-from workings.course.download import Parts
-from workings.course.names import folded, squashed, words
+from grader.records.key import Student
+from workings.lms import canvas, moodle
+from workings.support.names import folded, squashed, words
 
 _EXTENSION = re.compile(r"(\.tar)?\.[a-z]\w{0,4}$", re.IGNORECASE)
 _SEPARATOR = re.compile(r"([\s_()\[\],+-]+)")
@@ -47,10 +46,10 @@ class Owners:
         )
         self._claim = cache(self._read)
 
-    def is_a_students(self, parts: Parts) -> bool:
+    def is_a_students(self, parts: tuple[str, ...]) -> bool:
         return any(map(self._claim, parts))
 
-    def claims(self, paths: Sequence[Parts]) -> list[tuple[int, Claim] | None]:
+    def claims(self, paths: Sequence[tuple[str, ...]]) -> list[tuple[int, Claim] | None]:
         """For each path: the outermost component that names a student, and its position.
 
         A folder that only seems to name one, but holds several students' files, is passed over.
@@ -58,7 +57,7 @@ class Owners:
         found = [
             [(at, claim) for at, part in enumerate(path) if (claim := self._claim(part))] for path in paths
         ]
-        beneath: dict[Parts, set[str | None]] = defaultdict(set)
+        beneath: dict[tuple[str, ...], set[str | None]] = defaultdict(set)
         for path, claims in zip(paths, found, strict=True):
             for (at, _), (_, inner) in pairwise(claims):
                 beneath[path[: at + 1]].add(inner.student)

@@ -10,12 +10,12 @@ from typing import Protocol
 
 from grader.errors import WorkingsError, suggest
 from grader.files import file_name
-from grader.key import Student
-from workings.course import canvas, moodle
-from workings.course.headings import ID_HEADINGS, Heading, meaning
-from workings.course.names import folded, squashed
+from grader.records.key import Student
 from workings.course.owners import Owners
-from workings.course.spreadsheet import MOST_ROWS, Row, read_rows, too_many_rows
+from workings.lms import canvas, moodle
+from workings.support.headings import ID_HEADINGS, Heading, meaning
+from workings.support.names import folded, squashed
+from workings.support.spreadsheet import MOST_ROWS, Row, read_rows, too_many_rows
 
 _HEADER_WITHIN = 30
 _COMMENT = re.compile(r"#(?!\d)")

@@ -10,8 +10,8 @@ from pydantic import Field
 
 from grader.errors import WorkingsError
 from grader.files import write_atomically
-from grader.key import Record
-from workings.result_files import locked
+from grader.records.key import Record
+from workings.marks.result_files import locked
 
 FORMAT: Final = 1
 RECENT = 20

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from exercises.variant import Variant
 from grader.errors import Unreadable, WorkingsError
-from grader.key import Part
-from grader.marking import mark_answer, our_fault
-from grader.results import Outcome, Verdict
+from grader.marking.answer import mark_answer, our_fault
+from grader.records.key import Part
+from grader.records.results import Outcome, Verdict
 from templates.content import QuestionText, SheetText
 from templates.documents.view import QuestionView, view
 from templates.question_text import question_text, with_solution

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from exercises.code import FunctionExercise
 from exercises.exercise import Exercise
+from exercises.functions.exercise import FunctionExercise
 from exercises.registry import Registry
 from grader.errors import WorkingsError, suggest
-from workings.showing import find_exercises
+from workings.authoring.showing import find_exercises
 
 _OWN_FILE = re.compile(r".+\.py(:[\w-]+)?")
 

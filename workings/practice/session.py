@@ -15,10 +15,10 @@ import click
 
 from exercises.exercise import Exercise
 from grader.errors import WorkingsError, suggest
+from workings.authoring.showing import seeded_variant
 from workings.practice.progress import Progress, Standing
 from workings.practice.question import PracticeQuestion
 from workings.practice.selection import select
-from workings.showing import seeded_variant
 
 FOLDER_VARIABLE = "WORKINGS_PROGRESS"
 

@@ -8,7 +8,7 @@ from grader.errors import WorkingsError
 from templates.documents.pandoc import OLDEST, find_pandoc
 from workings.practice.session import Practice
 from workings.practice.terminal import in_terminal
-from workings.printable import printable
+from workings.support.printable import printable
 
 
 def practise(

@@ -11,7 +11,7 @@ from templates.documents.view import PartView
 from templates.plain import for_terminal, terminal_width
 from workings.practice.question import Feedback, PracticePart, PracticeQuestion, viewed
 from workings.practice.session import Practice
-from workings.printable import counted, printable
+from workings.support.printable import counted, printable
 
 _COMMANDS = {
     "pass": "give up this part",

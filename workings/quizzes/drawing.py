@@ -15,10 +15,10 @@ from templates.quizzes.cases import has_pictures, item_case, typed_case
 from templates.quizzes.content import Case, System
 from templates.quizzes.fields import Unmarkable
 from workings.course.assignment import Assignment, Setting
-from workings.exam_items import draw_exam_item
-from workings.parallel import run_all
 from workings.quizzes.plan import Plan, fields
-from workings.setting import draw, set_question
+from workings.sheets.exam_items import draw_exam_item
+from workings.sheets.setting import draw, set_question
+from workings.support.parallel import run_all
 
 _MOST_DRAWS = 300
 _PATIENCE = 40

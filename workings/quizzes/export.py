@@ -13,9 +13,9 @@ from templates.quizzes.canvas import CANVAS
 from templates.quizzes.content import Case, Pool, Question, System
 from templates.quizzes.moodle import MOODLE
 from workings.course.assignment import Assignment, load_assignment
-from workings.printable import counted, printable
 from workings.quizzes.drawing import draw_pools, wanted
 from workings.quizzes.plan import Plan, plan_quiz
+from workings.support.printable import counted, printable
 
 MOST_VARIANTS = 1_000
 MOST_CASES = 20_000

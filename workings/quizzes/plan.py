@@ -11,12 +11,12 @@ from fractions import Fraction
 
 from exercises.draw import Draw
 from grader.errors import WorkingsError
-from grader.key import FUNCTION, Part
+from grader.records.key import FUNCTION, Part
 from templates.question_text import labelled
 from templates.quizzes.content import Grid, Menu, System
 from templates.quizzes.fields import Unmarkable, field_of, one_by_one
 from workings.course.assignment import Assignment, Setting
-from workings.setting import EXPLAIN, draw, shared_out
+from workings.sheets.setting import EXPLAIN, draw, shared_out
 
 _TRIALS = 8
 _REFUSED = {FUNCTION: "is answered with code", "text": "is marked by a person"}

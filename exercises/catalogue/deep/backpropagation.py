@@ -8,7 +8,7 @@ from sympy.abc import u, v, x, z
 from exercises.catalogue.deep._threshold import if_positive
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Expression, Mistake, Number, Solution, Vector
+from exercises.parts.basic import Expression, Mistake, Number, Solution, Vector
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.linear import dot

@@ -5,7 +5,7 @@ from pydantic import Field
 from exercises.catalogue.deep._grids import square
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Part, Shape, Solution, Vector
+from exercises.parts.basic import Mistake, Part, Shape, Solution, Vector
 from solutions.conv_shapes import PaddingName, Pair, named_padding, output_shape
 from solutions.errors import Refused
 

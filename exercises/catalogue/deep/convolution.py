@@ -5,7 +5,7 @@ from sympy import Rational
 from exercises.catalogue.deep._grids import Border, Sides
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Matrix, Mistake, Solution
+from exercises.parts.basic import Matrix, Mistake, Solution
 from exercises.values import Exact, Grid
 from solutions.conv_shapes import PaddingName, Pair, named_padding
 from solutions.convolution import cross_correlate, padded, windows

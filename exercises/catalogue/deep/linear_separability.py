@@ -6,9 +6,9 @@ from sympy import Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Claim, Mistake, Part, Solution, YesNo
+from exercises.parts.basic import Claim, Mistake, Part, Solution, YesNo
+from exercises.parts.weights import Separation, Weights
 from exercises.printing import vec
-from exercises.weights import Separation, Weights
 from solutions.errors import Refused
 from solutions.perceptron import (
     MOST_INPUTS,

@@ -5,7 +5,7 @@ from sympy import Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Number, Solution, Vector
+from exercises.parts.basic import Mistake, Number, Solution, Vector
 from exercises.values import Exact, Grid
 from solutions.errors import Refused
 from solutions.linear import dot

@@ -8,7 +8,7 @@ from sympy import Rational
 from exercises.catalogue.deep._threshold import TINY, if_positive
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Part, Set, Solution, Vector, following
+from exercises.parts.basic import Mistake, Part, Set, Solution, Vector, following
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.perceptron import Step, fires, train, updated, weighted_sum

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from exercises.code import stored_result
 from exercises.draw import Draw, Redraw
-from grader.code.matching import could_share
+from exercises.functions.exercise import stored_result
+from grader.sandbox.matching import could_share
 
 Size = TypeVar("Size")
 

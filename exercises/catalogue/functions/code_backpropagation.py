@@ -5,10 +5,10 @@ import numpy as np
 from sympy import Rational
 
 from exercises.catalogue.functions._cases import halves
-from exercises.code import FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake
+from exercises.functions.exercise import FunctionExercise
+from exercises.parts.basic import Mistake
 from solutions.linear import dot
 from solutions.logistic import sigmoid
 from solutions.neural import affine

@@ -4,10 +4,10 @@ from typing import Any, Self
 import numpy as np
 
 from exercises.catalogue.functions._cases import exposing
-from exercises.code import FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake
+from exercises.functions.exercise import FunctionExercise
+from exercises.parts.basic import Mistake
 from solutions import evaluation
 
 

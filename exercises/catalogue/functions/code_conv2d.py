@@ -3,10 +3,10 @@ from typing import Self
 import numpy as np
 
 from exercises.catalogue.functions._cases import integers
-from exercises.code import FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake
+from exercises.functions.exercise import FunctionExercise
+from exercises.parts.basic import Mistake
 from solutions.convolution import Grid, cross_correlate
 
 

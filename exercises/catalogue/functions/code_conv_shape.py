@@ -2,10 +2,10 @@ import math
 from collections.abc import Callable
 from typing import Self
 
-from exercises.code import FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake
+from exercises.functions.exercise import FunctionExercise
+from exercises.parts.basic import Mistake
 from solutions.conv_shapes import Pair, output_shape
 
 

@@ -3,10 +3,10 @@ from itertools import pairwise, permutations
 from typing import Self
 
 from exercises.catalogue.graphical._networks import draw_edges
-from exercises.code import FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake
+from exercises.functions.exercise import FunctionExercise
+from exercises.parts.basic import Mistake
 from solutions import graphs
 from solutions.graphs import Dag, Edge, Triple
 

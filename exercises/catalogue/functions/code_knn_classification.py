@@ -5,10 +5,10 @@ import numpy as np
 
 from exercises.catalogue.functions._cases import exposing
 from exercises.catalogue.functions._neighbours import draw_points, ranked
-from exercises.code import FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake
+from exercises.functions.exercise import FunctionExercise
+from exercises.parts.basic import Mistake
 from solutions.neighbours import Point, commonest, nearest
 
 

@@ -5,10 +5,10 @@ import numpy as np
 
 from exercises.catalogue.functions._cases import halves
 from exercises.catalogue.functions._linear import scores, with_ones
-from exercises.code import FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake
+from exercises.functions.exercise import FunctionExercise
+from exercises.parts.basic import Mistake
 from solutions import logistic
 from solutions.regression import Numbers, Rows, with_constant
 

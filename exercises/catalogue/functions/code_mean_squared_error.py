@@ -5,10 +5,10 @@ from sympy import Rational
 
 from exercises.catalogue.functions._cases import halves
 from exercises.catalogue.functions._linear import scores
-from exercises.code import FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake
+from exercises.functions.exercise import FunctionExercise
+from exercises.parts.basic import Mistake
 from solutions import regression
 from solutions.regression import Numbers, Rows
 

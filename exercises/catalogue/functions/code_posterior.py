@@ -15,10 +15,10 @@ from exercises.catalogue.functions._networks import (
     named_states,
     reordered,
 )
-from exercises.code import FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake
+from exercises.functions.exercise import FunctionExercise
+from exercises.parts.basic import Mistake
 from solutions import elimination
 
 Query = tuple[Parents, Tables, str, dict[str, int]]

@@ -4,10 +4,10 @@ from itertools import pairwise
 from typing import Self
 
 from exercises.catalogue.functions._cases import exposing
-from exercises.code import AnyOrder, FunctionExercise
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake
+from exercises.functions.exercise import AnyOrder, FunctionExercise
+from exercises.parts.basic import Mistake
 from solutions.graphs import Dag, Edge
 
 Graph = tuple[list[str], list[Edge]]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import permutations
 
 from exercises.draw import Draw
-from exercises.parts import Claim
+from exercises.parts.basic import Claim
 from exercises.printing import dec, listing, sym
 from solutions.elimination import posterior
 from solutions.networks import Network

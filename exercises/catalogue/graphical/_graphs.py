@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from exercises.catalogue.graphical._networks import TOO_LARGE, draw_edges, draw_network
 from exercises.catalogue.graphical._sources import NetworkOption, NodeName
 from exercises.draw import Draw, Redraw, require
-from exercises.parts import Claim
+from exercises.parts.basic import Claim
 from exercises.printing import independence, sym
 from exercises.values import Label, OneOrMore
 from grader.errors import suggest

@@ -15,7 +15,7 @@ from pydantic import (
     ValidationInfo,
 )
 
-from exercises.bif import node_name, read_bif
+from exercises.catalogue.graphical._bif import node_name, read_bif
 from exercises.values import Exact, Label, OneOrMore
 from grader.errors import WorkingsError, suggest
 from solutions.errors import Refused

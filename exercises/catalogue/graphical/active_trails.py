@@ -15,7 +15,7 @@ from exercises.catalogue.graphical._networks import draw_network
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, Redraw
 from exercises.exercise import exercise
-from exercises.parts import Choice, Claim, Mistake, Part, Solution, YesNo
+from exercises.parts.basic import Choice, Claim, Mistake, Part, Solution, YesNo
 from exercises.printing import braces, sym
 from exercises.values import Label
 from solutions.errors import Refused

@@ -13,7 +13,7 @@ from exercises.catalogue.graphical._graphs import (
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Set, Solution
+from exercises.parts.basic import Mistake, Set, Solution
 from exercises.values import Label
 from solutions.errors import Refused
 from solutions.graphs import Dag, Edge, reachable, shortest_paths, shortest_trails, trail

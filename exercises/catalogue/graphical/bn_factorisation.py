@@ -8,8 +8,8 @@ from exercises.catalogue.graphical._networks import draw_network
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.graph_parts import Factorisation
-from exercises.parts import Integer, Mistake, Solution
+from exercises.parts.basic import Integer, Mistake, Solution
+from exercises.parts.graphs import Factorisation
 from exercises.values import Label
 from solutions.graphs import Dag, Edge
 from solutions.networks import free_parameters

@@ -15,7 +15,7 @@ from exercises.catalogue.graphical._networks import (
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Probability, Solution, Vector
+from exercises.parts.basic import Mistake, Probability, Solution, Vector
 from exercises.values import Label
 from solutions.errors import Refused
 from solutions.networks import Network

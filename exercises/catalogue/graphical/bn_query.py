@@ -19,7 +19,7 @@ from exercises.catalogue.graphical._networks import (
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Choice, Claim, Mistake, Part, Probability, Solution, YesNo
+from exercises.parts.basic import Choice, Claim, Mistake, Part, Probability, Solution, YesNo
 from exercises.values import Label
 from solutions.elimination import Step, infer, normalised, plan, posterior
 from solutions.errors import Refused

@@ -9,7 +9,7 @@ from exercises.catalogue.graphical._networks import TOO_LARGE, GivenNetwork, dra
 from exercises.catalogue.graphical._sources import NetworkOption, check_name
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Matrix, Mistake, Solution
+from exercises.parts.basic import Matrix, Mistake, Solution
 from exercises.printing import num
 from exercises.values import Exact, Label
 from solutions.errors import Refused

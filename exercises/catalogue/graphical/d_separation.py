@@ -19,7 +19,7 @@ from exercises.catalogue.graphical._graphs import (
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Claim, Mistake, Solution, YesNo
+from exercises.parts.basic import Claim, Mistake, Solution, YesNo
 from solutions.graphs import Dag, Edge, Trail, d_separated, shortest_trails, trails
 
 MOST_PATHS_SHOWN = 12

@@ -6,7 +6,7 @@ from sympy import Rational
 
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Matrix, Mistake, Probability, Solution, Vector
+from exercises.parts.basic import Matrix, Mistake, Probability, Solution, Vector
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.table_learning import class_weight, weighted_mean

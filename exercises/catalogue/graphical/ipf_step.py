@@ -4,7 +4,7 @@ from pydantic import Field
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Distribution, Matrix, Mistake, Solution
+from exercises.parts.basic import Distribution, Matrix, Mistake, Solution
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.probability import check_distribution, column_marginal, row_marginal

@@ -4,8 +4,8 @@ from exercises.catalogue.graphical._graphs import Edges, Size, draw_graph
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.graph_parts import Independence
-from exercises.parts import Mistake, Part, Set, Solution
+from exercises.parts.basic import Mistake, Part, Set, Solution
+from exercises.parts.graphs import Independence
 from exercises.values import Label
 from solutions.graphs import Dag, Edge
 

@@ -16,7 +16,7 @@ from exercises.catalogue.graphical._networks import (
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, Redraw, require
 from exercises.exercise import exercise
-from exercises.parts import Claim, Matrix, Mistake, Solution, YesNo
+from exercises.parts.basic import Claim, Matrix, Mistake, Solution, YesNo
 from exercises.values import Label
 from solutions.elimination import infer, normalised, plan, posterior
 from solutions.errors import Refused

@@ -4,8 +4,8 @@ from exercises.catalogue.graphical._graphs import Edges, Size, draw_graph
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.graph_parts import Order
-from exercises.parts import Mistake, Set, Solution
+from exercises.parts.basic import Mistake, Set, Solution
+from exercises.parts.graphs import Order
 from solutions.graphs import Dag, Edge, removal_rounds
 
 

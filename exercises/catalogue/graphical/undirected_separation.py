@@ -16,7 +16,7 @@ from exercises.catalogue.graphical._graphs import (
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Claim, Mistake, Solution, YesNo
+from exercises.parts.basic import Claim, Mistake, Solution, YesNo
 from solutions.errors import Refused
 from solutions.graphs import Edge, open_paths
 

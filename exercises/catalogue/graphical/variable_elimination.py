@@ -21,7 +21,7 @@ from exercises.catalogue.graphical._networks import (
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Distribution, Mistake, Part, Set, Solution, Vector, following
+from exercises.parts.basic import Distribution, Mistake, Part, Set, Solution, Vector, following
 from exercises.values import Label, OneOrMore
 from solutions.elimination import Step, eliminate, normalised, plan, sum_product
 from solutions.errors import Refused

@@ -9,7 +9,7 @@ from sympy import Add, Expr, Rational, sqrt
 
 from exercises.catalogue.models._following import sign
 from exercises.draw import Draw
-from exercises.parts import Mistake, Set, Vector, following
+from exercises.parts.basic import Mistake, Set, Vector, following
 from exercises.values import Exact
 from solutions.neighbours import is_clear_cut, manhattan, smallest, squared_euclidean
 

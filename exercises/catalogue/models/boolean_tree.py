@@ -6,8 +6,8 @@ from pydantic import Field
 from exercises.catalogue.models._formulas import draw_formula, read_formula, typeset
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Integer, Mistake, Set, Solution
-from exercises.tree_part import Tree
+from exercises.parts.basic import Integer, Mistake, Set, Solution
+from exercises.parts.tree import Tree
 from solutions.decision_trees import Path, classify, paths
 from solutions.errors import Refused
 from solutions.logic import TRUTH_VALUES, Formula, given, smallest_tree, variables

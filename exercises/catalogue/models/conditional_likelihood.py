@@ -6,7 +6,7 @@ from sympy import E, Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Choice, Mistake, Solution, Vector
+from exercises.parts.basic import Choice, Mistake, Solution, Vector
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.information import weighted_logs

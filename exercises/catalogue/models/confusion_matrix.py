@@ -7,7 +7,7 @@ from sympy import Rational
 from exercises.catalogue.models._sizes import agreed, length
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Matrix, Mistake, Probability, Solution
+from exercises.parts.basic import Matrix, Mistake, Probability, Solution
 from solutions.errors import Refused
 from solutions.evaluation import accuracy, confusion_matrix, precision, recall
 from solutions.probability import transpose

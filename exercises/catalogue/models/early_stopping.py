@@ -7,7 +7,7 @@ from sympy import Rational
 from exercises.catalogue.models._sizes import agreed, length
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Integer, Mistake, Number, Set, Solution
+from exercises.parts.basic import Integer, Mistake, Number, Set, Solution
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.evaluation import patient_stop

@@ -5,7 +5,7 @@ from sympy import E, log
 
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Distribution, Mistake, Number, Part, Solution
+from exercises.parts.basic import Distribution, Mistake, Number, Part, Solution
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.information import entropy, weighted_logs

@@ -8,7 +8,7 @@ from exercises.catalogue.models._following import cramer, sign
 from exercises.catalogue.models._polynomials import Coefficients, polynomial, typeset
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Expression, Matrix, Mistake, Part, Solution, Vector
+from exercises.parts.basic import Expression, Matrix, Mistake, Part, Solution, Vector
 from exercises.values import Exact
 from solutions.calculus import critical_points, gradient, value_at
 

@@ -6,7 +6,7 @@ from sympy import Rational, symbols
 from exercises.catalogue.models._polynomials import Coefficients, polynomial, typeset
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Number, Part, Solution, Vector, following
+from exercises.parts.basic import Mistake, Number, Part, Solution, Vector, following
 from exercises.values import Exact
 from solutions.calculus import gradient, step, value_at
 from solutions.errors import Refused

@@ -10,8 +10,8 @@ from sympy import Expr
 from exercises.catalogue.models._tree_stories import CLASSES, FEATURES, TARGETS, draw_features
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Choice, Mistake, Solution, Vector
-from exercises.tree_part import Tree
+from exercises.parts.basic import Choice, Mistake, Solution, Vector
+from exercises.parts.tree import Tree
 from exercises.values import Label
 from grader.errors import Unreadable, suggest
 from grader.kinds import kind_of

@@ -7,7 +7,7 @@ from sympy import E, log
 from exercises.catalogue.models._tree_stories import CLASSES, FEATURES, TARGETS, draw_features
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Choice, Mistake, Number, Part, Solution, Vector
+from exercises.parts.basic import Choice, Mistake, Number, Part, Solution, Vector
 from exercises.values import Label
 from solutions.decision_trees import disorder
 from solutions.errors import Refused

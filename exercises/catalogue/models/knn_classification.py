@@ -19,7 +19,7 @@ from exercises.catalogue.models._following import sign
 from exercises.catalogue.models._sizes import agreed, length, width
 from exercises.draw import Draw, Redraw
 from exercises.exercise import exercise
-from exercises.parts import Choice, Mistake, Part, Solution, following
+from exercises.parts.basic import Choice, Mistake, Part, Solution, following
 from exercises.values import Label
 from solutions.errors import Refused
 from solutions.neighbours import commonest

@@ -15,7 +15,7 @@ from exercises.catalogue.models._distances import (
 from exercises.catalogue.models._sizes import agreed, length, width
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Number, Solution
+from exercises.parts.basic import Mistake, Number, Solution
 from exercises.values import Exact
 from solutions.linear import dot
 from solutions.neighbours import mean

@@ -6,7 +6,7 @@ from sympy import Rational
 from exercises.catalogue.models._following import cramer
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Matrix, Mistake, Number, Solution, Vector
+from exercises.parts.basic import Matrix, Mistake, Number, Solution, Vector
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.linear import dot

@@ -6,7 +6,7 @@ from sympy import Rational, log
 from exercises.catalogue.models._sizes import agreed, length, width
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Number, Solution, Vector
+from exercises.parts.basic import Mistake, Number, Solution, Vector
 from exercises.values import Exact
 from solutions.calculus import step
 from solutions.errors import Refused

@@ -8,7 +8,7 @@ from sympy import Rational
 from exercises.catalogue.models._sizes import agreed, length
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Choice, Distribution, Integer, Mistake, Probability, Solution
+from exercises.parts.basic import Choice, Distribution, Integer, Mistake, Probability, Solution
 from exercises.values import Exact, Label
 from grader.errors import suggest
 from solutions import naive_bayes

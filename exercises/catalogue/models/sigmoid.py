@@ -4,7 +4,7 @@ from sympy import Rational, Symbol, exp, log
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Expression, Mistake, Number, Probability, Solution
+from exercises.parts.basic import Expression, Mistake, Number, Probability, Solution
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.logistic import logit, sigmoid

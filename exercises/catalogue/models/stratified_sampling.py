@@ -5,7 +5,7 @@ from sympy import Rational, ilcm
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Matrix, Mistake, Probability, Solution, Vector
+from exercises.parts.basic import Matrix, Mistake, Probability, Solution, Vector
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.evaluation import stratified

@@ -7,7 +7,7 @@ from sympy import Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Probability, Solution
+from exercises.parts.basic import Mistake, Probability, Solution
 from solutions.errors import Refused
 
 RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split()

@@ -5,7 +5,7 @@ from sympy import Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Probability, Solution
+from exercises.parts.basic import Mistake, Probability, Solution
 from exercises.values import Exact
 from solutions.errors import Refused
 

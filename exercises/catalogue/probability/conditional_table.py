@@ -6,7 +6,7 @@ from sympy import Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Claim, Distribution, Matrix, Mistake, Probability, Solution, YesNo
+from exercises.parts.basic import Claim, Distribution, Matrix, Mistake, Probability, Solution, YesNo
 from exercises.printing import sym
 from exercises.values import Exact
 from solutions import probability

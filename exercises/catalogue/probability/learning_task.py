@@ -3,10 +3,10 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
+from exercises.catalogue._statements import check_known, read_bank
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Choice, Claim, Mistake, Part, Solution, YesNo
-from exercises.statements import check_known, read_bank
+from exercises.parts.basic import Choice, Claim, Mistake, Part, Solution, YesNo
 from exercises.values import OneOrMore
 from solutions.errors import Refused
 

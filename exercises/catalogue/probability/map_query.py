@@ -7,7 +7,7 @@ from sympy import Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Choice, Mistake, Part, Probability, Solution, following
+from exercises.parts.basic import Choice, Mistake, Part, Probability, Solution, following
 from exercises.printing import sym
 from exercises.values import Exact, Grid
 from solutions.bayes import joint_table

@@ -5,7 +5,7 @@ from sympy import Rational
 
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Matrix, Mistake, Solution
+from exercises.parts.basic import Matrix, Mistake, Solution
 from exercises.printing import added, bracketed
 from exercises.values import Exact, Grid
 from solutions.errors import Refused

@@ -7,8 +7,8 @@ from sympy.abc import x
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.number_set import NumberSet
-from exercises.parts import Mistake, Number, Part, Solution
+from exercises.parts.basic import Mistake, Number, Part, Solution
+from exercises.parts.number_set import NumberSet
 from exercises.values import Exact
 from solutions.extremes import argmax, candidates
 

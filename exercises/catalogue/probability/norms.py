@@ -5,7 +5,7 @@ from sympy import oo, real_root
 
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Number, Solution
+from exercises.parts.basic import Mistake, Number, Solution
 from exercises.values import Exact
 from solutions.linear import dot, lp_norm, power_sum
 

@@ -6,7 +6,7 @@ from sympy import Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts import Integer, Mistake, Solution, Vector
+from exercises.parts.basic import Integer, Mistake, Solution, Vector
 from exercises.values import Exact
 from solutions import numpy_rules
 from solutions.errors import Refused

@@ -7,7 +7,7 @@ from pydantic import Field
 from exercises.catalogue.probability._numpy_code import RULES, tidied, trace
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts import Mistake, Shape, Solution
+from exercises.parts.basic import Mistake, Shape, Solution
 from exercises.values import OneOrMore
 from solutions.numpy_rules import Axes, Mismatch, broadcast, matmul
 

@@ -9,7 +9,7 @@ from exercises.choices.drawing import _USUAL_PARTS
 from exercises.draw import Draw
 from exercises.registry import Registry
 from exercises.variant import draw_variant, solve_stored
-from grader import key
+from grader.records import key
 from templates.item_text import item_text
 from templates.plain import plain
 

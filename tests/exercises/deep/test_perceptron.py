@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from grader.marking import mark_answer
+from grader.marking.answer import mark_answer
 from tests.exercises.models.reading import followed
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import numbers, seen, variants

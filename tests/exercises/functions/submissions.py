@@ -6,11 +6,11 @@ from pathlib import Path
 from textwrap import dedent
 
 from exercises.registry import Registry
-from grader.code.inside.values import as_python, decode
-from grader.code.marking import mark_functions
-from grader.code.matching import one_right_value
-from grader.code.runner import Runner
-from workings.showing import seeded_variant
+from grader.marking.functions import mark_functions
+from grader.sandbox.inside.values import as_python, decode
+from grader.sandbox.matching import one_right_value
+from grader.sandbox.runner import Runner
+from workings.authoring.showing import seeded_variant
 
 RUNNER = Runner()
 """Confined, and shared by all tests because starting it is the slow part."""

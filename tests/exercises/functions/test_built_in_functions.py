@@ -13,8 +13,8 @@ import pytest
 
 import workings
 from exercises.registry import Registry
-from grader.code.inside.values import decode, encode
-from grader.code.matching import difference, is_condition
+from grader.sandbox.inside.values import decode, encode
+from grader.sandbox.matching import difference, is_condition
 from tests.exercises.functions.attempts import deep, fixed, models, tables
 from tests.exercises.functions.submissions import cases, constants, marks, part
 

@@ -9,9 +9,9 @@ import pytest
 
 import workings
 from exercises.registry import Registry
-from grader.code.starter import model_file, starter_files
+from grader.sandbox.starter import model_file, starter_files
 from tests.exercises.functions.submissions import outcomes, part
-from workings.showing import seeded_variant
+from workings.authoring.showing import seeded_variant
 
 DOCS = Path(__file__).parents[3] / "docs" / "student-code.md"
 BUILT_IN = [name for name in Registry().names if name.startswith("code-")]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from grader.marking import mark_answer
+from grader.marking.answer import mark_answer
 from tests.exercises.graphical import printed
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import rounded, seen, variants

@@ -14,7 +14,7 @@ from exercises.draw import Draw
 from tests.exercises.graphical import printed
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
-from workings.showing import checked_options, find_exercises, seeded_variant
+from workings.authoring.showing import checked_options, find_exercises, seeded_variant
 
 EXERCISES = [
     entry["name"]

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from grader.marking import mark_answer
+from grader.marking.answer import mark_answer
 from tests.exercises.support import numbers
 
 

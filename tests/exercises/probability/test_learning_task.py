@@ -1,9 +1,9 @@
 import re
 from collections import Counter
 
+from exercises.catalogue._statements import read_bank
 from exercises.catalogue.probability.learning_task import BANK, TASKS, LearningTask
 from exercises.draw import Draw
-from exercises.statements import read_bank
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
 

@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 import workings
-from grader.answers_file import read_answers
 from grader.errors import AuthorError, Unreadable
-from grader.key import PublicPart
+from grader.handin.answers_file import read_answers
 from grader.kinds import kind_of
+from grader.records.key import PublicPart
 from tests.typing_guide import SECTIONS
 
 LOGIC = {"kind": "tree", "features": dict.fromkeys("ABC", ("true", "false")), "classes": ["true", "false"]}

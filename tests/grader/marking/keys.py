@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from grader.answers_file import answers_text
-from grader.key import (
+from grader.handin.answers_file import answers_text
+from grader.records.key import (
     FORMAT,
     Follow,
     Key,

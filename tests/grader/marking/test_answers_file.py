@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.answers_file import LARGEST_FILE, answers_text, load_text, read_answers
 from grader.errors import Unreadable
+from grader.handin.answers_file import LARGEST_FILE, answers_text, load_text, read_answers
 from tests.grader.marking.keys import part
 
 PARTS = [

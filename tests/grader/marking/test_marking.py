@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 from grader.errors import Unreadable
-from grader.key import Follow, Mistake, Possible, Question
-from grader.marking import mark_answer, mark_question, one_answer
+from grader.marking.answer import mark_answer, mark_question, one_answer
+from grader.records.key import Follow, Mistake, Possible, Question
 from tests.grader.marking.keys import part
 
 ENTROPY = "-(a*log(a) + b*log(b) + c*log(c))/log(2)"

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.grader.answers.corpus import further_answers, samples
-from workings.typed import mark
+from workings.authoring.typed import mark
 
 PIECES = [
     *"0129.,;:+-*/^!%|_=()[]{}<>&$'\"?xeTA \n\t\\~²⁻½√∪±≈₁σ…\0\ud800",
@@ -70,7 +70,7 @@ def test_the_limits_are_two_thousand_characters_and_fifty_levels():
 
 def test_marking_needs_neither_sympy_nor_numpy():
     script = (
-        "import sys; from workings.typed import mark; mark('ln(2)', 'log(2)'); mark('1 2', [1, 2], 'vector');"
+        "import sys; from workings import mark; mark('ln(2)', 'log(2)'); mark('1 2', [1, 2], 'vector');"
         "assert not {'sympy', 'numpy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

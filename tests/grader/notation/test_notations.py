@@ -11,7 +11,7 @@ import sympy
 from grader.errors import AuthorError
 from grader.kinds import kind_of
 from grader.notation import evaluate
-from workings.typed import mark
+from workings.authoring.typed import mark
 
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}

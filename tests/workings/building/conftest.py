@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import workings
-from grader.key import KeyFolder
+from grader.records.key import KeyFolder
 from tests.workings.support import contents
 
 

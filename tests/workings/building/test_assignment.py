@@ -8,7 +8,7 @@ from sympy import Rational
 
 from workings import WorkingsError
 from workings.course.assignment import load_assignment, parse_assignment
-from workings.setting import shared_out
+from workings.sheets.setting import shared_out
 
 
 def parsed(text):

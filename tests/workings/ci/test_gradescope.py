@@ -11,10 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 import workings
-from grader.code.inside import landlock
-from grader.key import KeyFolder
-from workings.autograder import autograde
+from grader.records.key import KeyFolder
+from grader.sandbox.inside import landlock
 from workings.cli import main
+from workings.hosted.autograder import autograde
 
 ADA = {"email": "ada@example.org", "id": 1, "name": "Ada Example"}
 BEN = {"email": "ben@example.org", "id": 2, "name": "Ben Sample"}

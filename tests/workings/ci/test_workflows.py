@@ -12,9 +12,9 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from grader.key import Student
-from grader.results import Outcome, PartResult, Pending, Results, StudentResult, Subject
-from workings import ci
+from grader.records.key import Student
+from grader.records.results import Outcome, PartResult, Pending, Results, StudentResult, Subject
+from workings.marks import ci_reports as ci
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,8 @@
 import pytest
 
-from grader.key import Student
+from grader.records.key import Student
 from tests.workings.course.lms_files import write_tree, zipped
-from workings.course.submissions import collect
+from workings.intake.submissions import collect
 
 CLASS = [
     Student(id="ada", name="Ada Lovelace", lms={"canvas_id": "41", "moodle_identifier": "Participant 71"}),

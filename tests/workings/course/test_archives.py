@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import WorkingsError
-from grader.key import Student
+from grader.records.key import Student
 from tests.workings.course.lms_files import write_tree, zipped
-from workings.course import download
-from workings.course.submissions import collect
+from workings.intake import download
+from workings.intake.submissions import collect
 
 ANSWERS = "1a: 0.94\n"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from workings.course.contents import code_in
+from workings.intake.contents import code_in
 
 
 def digest_of(source, folder, **options):

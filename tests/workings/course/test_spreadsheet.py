@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from grader.errors import WorkingsError
 from tests.workings.course.lms_files import table
-from workings.course.spreadsheet import read_rows, write_csv
+from workings.support.spreadsheet import read_rows, write_csv
 
 
 def cells(path):

@@ -6,7 +6,7 @@ import pytest
 from pypdf import PdfReader
 
 import workings
-from grader.key import KeyFolder
+from grader.records.key import KeyFolder
 from tests.workings.support import contents
 
 DOUBLE = '''

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from grader.errors import WorkingsError
-from workings.course.scanner import read_scanner
+from workings.intake.scanner import read_scanner
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 import csv
 import shutil
 
-from grader.results import load_results
+from grader.records.results import load_results
 from tests.grader.marking.keys import filled, sheet, write_key
-from workings.grading import grade
-from workings.review import Review
+from workings.marks.grading import grade
+from workings.review.deciding import Review
 
 
 class Course:

@@ -1,9 +1,9 @@
 import pytest
 
-from grader.key import FORMAT, PublicSheet, record_text
+from grader.records.key import FORMAT, PublicSheet, record_text
 from tests.grader.marking.keys import filled, sheet
 from tests.workings.support import run
-from workings.checking import check
+from workings.student.checking import check
 
 SHEET = sheet(0, prose=True)
 

@@ -9,16 +9,16 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from grader.answers_file import answers_text
 from grader.errors import WorkingsError
-from grader.key import Student
-from grader.results import Outcome
+from grader.handin.answers_file import answers_text
+from grader.records.key import Student
+from grader.records.results import Outcome
 from tests.grader.marking.keys import filled, sheet
 from tests.workings.course.lms_files import write_tree, zipped
 from tests.workings.grading.course import Course
 from tests.workings.support import contents, run
-from workings.feedback import feedback_text
-from workings.grading import grade
+from workings.marks.feedback import feedback_text
+from workings.marks.grading import grade
 
 
 def without_header(text):
@@ -256,7 +256,7 @@ def test_two_processes_give_the_same_files_as_one(course):
 
 def test_grading_imports_no_solver_and_no_templates(course):
     course.hand_in("ada")
-    script = "import sys, workings.grading as g; g.grade(*sys.argv[1:]); print(*sys.modules)"
+    script = "import sys, workings.marks.grading as g; g.grade(*sys.argv[1:]); print(*sys.modules)"
     arguments = [sys.executable, "-c", script, course.built, course.download, course.out]
     modules = subprocess.run(arguments, capture_output=True, text=True, check=True).stdout.split()
     assert not {"sympy", "exercises", "solutions", "templates", "jinja2"} & set(modules)

@@ -4,10 +4,10 @@ from itertools import permutations
 
 import pytest
 
-from grader.answers_file import answers_text
+from grader.handin.answers_file import answers_text
 from tests.workings.course.lms_files import zipped
 from tests.workings.support import contents
-from workings.grading import grade
+from workings.marks.grading import grade
 
 WRONG = {"2": "no"}
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import workings
-from grader.code.runner import NoConfinement, Runner
+from grader.sandbox.runner import NoConfinement, Runner
 from tests.workings.support import contents, run
 
 QUESTIONS = [

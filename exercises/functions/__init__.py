@@ -1,0 +1,1 @@
+"""Exercises that ask for code."""

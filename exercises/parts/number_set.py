@@ -1,0 +1,21 @@
+"""A part whose answer is a set of numbers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from exercises import printing
+from exercises.parts.basic import Part, notation
+from grader.kinds.base import Stored
+
+
+@dataclass(frozen=True)
+class NumberSet(Part):
+    """The answer is a list of exact numbers, which a student may give in any order."""
+
+    kind = "number_set"
+
+    def store(self, value: Any) -> Stored:
+        return notation(sorted(set(value)))
+
+    def show(self, value: Any) -> str:
+        return rf"$\{{{', '.join(map(printing.num, sorted(set(value))))}\}}$"

@@ -1,0 +1,63 @@
+"""How well one fixed answer, handed in by everybody, would do across a class."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from math import sqrt
+from typing import Any
+
+from grader.errors import Unreadable
+from grader.kinds.base import Stored
+from grader.notation import evaluate
+from grader.records.key import Part
+
+NUMERIC_KINDS = ("number", "integer", "vector", "matrix")
+_COMMONEST = 4
+_ENOUGH_SEEDS = 1000
+
+
+def allowed_score(part: Part, seeds: int) -> float:
+    """35% on a numeric part and 60% on any other, with room for chance where the seeds are few."""
+    limit = 0.35 if part.form["kind"] in NUMERIC_KINDS else 0.60
+    return limit if seeds >= _ENOUGH_SEEDS else limit + 3 * sqrt(limit * (1 - limit) / seeds)
+
+
+def _densest(values: list[Fraction], slack: float) -> str:
+    """The number that is within 1%, or `slack`, of the most values."""
+    values = sorted(values, key=float)
+    floats = [float(value) for value in values]
+    reach = [bisect_right(floats, x + 2 * max(abs(x) * 0.0099, slack)) for x in floats]
+    start = max(range(len(floats)), key=lambda i: reach[i] - i)
+    return str(((values[start] + values[reach[start] - 1]) / 2).limit_denominator(10**12))
+
+
+def _entrywise(answers: list[Any], exact: bool, slack: float) -> Stored:
+    if isinstance(answers[0], list):
+        size = Counter(map(len, answers)).most_common(1)[0][0]
+        alike = [answer for answer in answers if len(answer) == size]
+        return [_entrywise([answer[i] for answer in alike], exact, slack) for i in range(size)]
+    return Counter(answers).most_common(1)[0][0] if exact else _densest(list(map(evaluate, answers)), slack)
+
+
+def _credit(part: Part, text: str) -> Fraction:
+    with suppress(Unreadable):
+        value = part.kind.read(text).value
+        return max(part.kind.compare(value, right).credit for right in (part.answer, *part.also))
+    return Fraction(0)
+
+
+def best_fixed_answer(parts: Sequence[Part]) -> tuple[str, float]:
+    """The best text found for one part over many variants, and its mean share of the marks."""
+    typed = Counter(part.kind.typed(part.answer) for part in parts)
+    candidates = [text for text, _ in typed.most_common(_COMMONEST)]
+    form = parts[0].form
+    if form.get("lettered"):
+        candidates += [chr(ord("A") + i) for i in range(len(form["options"]))]
+    if form["kind"] in NUMERIC_KINDS and all(part.form["kind"] == form["kind"] for part in parts):
+        exact = form["kind"] == "integer" or form.get("exact", False)
+        guess = _entrywise([part.answer for part in parts], exact, 0.002 if form.get("cancels") else 0)
+        candidates.append(parts[0].kind.typed(guess))
+    scores = {text: float(sum(_credit(part, text) for part in parts)) / len(parts) for text in candidates}
+    return max(scores.items(), key=lambda scored: scored[1])

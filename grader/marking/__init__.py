@@ -1,0 +1,1 @@
+"""Marking an answer, a sheet, a function and a submission."""

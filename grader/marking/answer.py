@@ -1,0 +1,100 @@
+"""From the text of a typed answer to its outcome."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from grader.errors import Unreadable
+from grader.handin.answers_file import BY_HAND
+from grader.kinds.base import Comparison, Reading
+from grader.marking.follow import follow_through
+from grader.records.key import Part, PublicPart, Question
+from grader.records.results import Outcome, Verdict
+
+_MOST_REPEATS = 20
+_BLANK = Outcome(verdict="blank")
+
+
+def mark_answer(part: Part, text: str, earlier: Iterable[tuple[Part, str]] = ()) -> Outcome:
+    """Mark one answer. `earlier` holds the question's earlier parts, each with what the student typed."""
+    try:
+        outcome = _mark(part, text.strip(), earlier)
+        if outcome.verdict == "correct" and not outcome.followed:
+            return outcome
+        answer = part.answer if part.form["kind"] == BY_HAND else part.kind.typed(part.answer)
+        return outcome.but(revealed=f"Answer: {answer}") if answer else outcome
+    except Exception as error:
+        return our_fault(error) if text.strip() else _BLANK
+
+
+def mark_question(question: Question, texts: Mapping[str, str]) -> list[Outcome]:
+    """An outcome for each part, given the typed answers by label. Code is left unmarked."""
+    typed = [(part, texts.get(part.label, "")) for part in question.parts]
+    return [
+        Outcome(verdict="unmarked") if part.is_code else mark_answer(part, text, typed[:position])
+        for position, (part, text) in enumerate(typed)
+    ]
+
+
+def verdict_for(credit: Fraction) -> Verdict:
+    return "correct" if credit == 1 else "partial" if credit else "incorrect"
+
+
+def our_fault(error: Exception) -> Outcome:
+    return Outcome(
+        verdict="unmarked",
+        message="A fault in Workings or in the exercise, not in the answer, kept this from being marked.",
+        fault=f"{type(error).__name__}: {error}"[:500],
+    )
+
+
+def one_answer(part: PublicPart, texts: Sequence[str]) -> str:
+    """The answer among all that a file gives for a part. `Unreadable` where they differ in meaning."""
+    if len(texts) < 2:
+        return texts[0] if texts else ""
+    with suppress(Unreadable):
+        values = (part.kind.read(text).value for text in texts)
+        meanings = (part.kind.numbers(value) or value for value in values)
+        first = next(meanings)
+        if len(texts) <= _MOST_REPEATS and all(meaning == first for meaning in meanings):
+            return texts[0]
+    raise Unreadable(f"This part is answered {len(texts)} times, in different ways. Keep one answer.")
+
+
+def _mark(part: Part, text: str, earlier: Iterable[tuple[Part, str]]) -> Outcome:
+    if not text:
+        return _BLANK
+    if part.form["kind"] == BY_HAND:
+        return Outcome(verdict="unmarked", message="A person marks this part.")
+    try:
+        reading = part.kind.read(text)
+        best = max(
+            (part.kind.compare(reading.value, answer) for answer in (part.answer, *part.also)),
+            key=lambda comparison: (comparison.credit, comparison.over_rounded),
+        )
+    except Unreadable as cause:
+        return Outcome(verdict="unreadable", message=str(cause))
+    if best.credit == 1:
+        return _outcome(reading, best)
+    followed = follow_through(part, reading.value, earlier)
+    if followed and followed.comparison.credit > best.credit:
+        how = "Worked correctly" if followed.comparison.credit == 1 else "Partly worked correctly"
+        message = f"{how} from your own answer to {' and '.join(followed.labels)}."
+        return _outcome(reading, followed.comparison).but(followed=True, message=message)
+    for mistake in part.mistakes:
+        if part.kind.compare(reading.value, mistake.answer).credit == 1:
+            # Over-rounding and a mistake can give one number. Naming only the mistake could mislead.
+            message = f"{best.message} {mistake.message}".strip() if best.over_rounded else mistake.message
+            return _outcome(reading, best).but(message=message, mistake=mistake.message)
+    return _outcome(reading, best)
+
+
+def _outcome(reading: Reading[Any], comparison: Comparison) -> Outcome:
+    return Outcome(
+        verdict=verdict_for(comparison.credit),
+        credit=comparison.credit,
+        read_as=reading.shown,
+        message=comparison.message,
+        over_rounded=comparison.over_rounded,
+    )

@@ -1,0 +1,213 @@
+"""Marks and feedback for the functions in one student's file."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from fractions import Fraction
+from pathlib import Path
+from typing import TypeVar
+
+from grader.errors import AuthorError, Unreadable
+from grader.handin.source import printable, read_source
+from grader.marking.answer import verdict_for
+from grader.records.functions import Bug, Case, FunctionAnswer, FunctionForm, stored_as
+from grader.records.key import Part, PublicPart
+from grader.records.results import Outcome, Verdict
+from grader.sandbox import wording
+from grader.sandbox.errors import RunnerFault
+from grader.sandbox.matching import difference
+from grader.sandbox.runner import Runner
+from grader.sandbox.session import Reply, Stopped
+from grader.sandbox.trial import Attempt, Program, Trial
+
+P = TypeVar("P", bound=PublicPart)
+
+_NOT_RUN = "This function was not run, through no fault of the submission."
+
+
+def mark_functions(source: Path | None, parts: Sequence[Part], runner: Runner) -> list[Outcome]:
+    """An outcome for each function part. A group of hidden cases earns its share if all of them pass."""
+    if source and source.is_symlink():  # It could point at the model answers.
+        message = "The code file is a link to another file. Hand in the file itself."
+        return [Outcome(verdict="unreadable", message=message)] * len(parts)
+    return _each(source, parts, runner, _mark, _if_right_in_last_process)
+
+
+def check_functions(
+    source: Path | None, parts: Sequence[PublicPart], runner: Runner | None = None
+) -> list[Outcome]:
+    """How each function does on its public examples. With no `runner` the code is trusted: one's own."""
+    if runner:
+        return _each(source, parts, runner, _check)
+    with Runner(confined=False) as unconfined:
+        return _each(source, parts, unconfined, _check)
+
+
+def _each(
+    source: Path | None,
+    parts: Sequence[P],
+    runner: Runner,
+    judge: Callable[[Trial, P], Outcome],
+    shortcut: Callable[[Program, P, Runner], Outcome | None] = lambda *_: None,
+) -> list[Outcome]:
+    if source is None or not parts:
+        return [Outcome(verdict="blank", message="There is no functions.py or notebook.")] * len(parts)
+    try:
+        program = Program(read_source(source))
+    except Unreadable as cause:
+        return [Outcome(verdict="unreadable", message=str(cause))] * len(parts)
+    names = [str(part.form.get("name")) for part in parts]
+    with closing(program):
+        return [
+            shortcut(program, part, runner) or _one(program, part, runner, judge, names) for part in parts
+        ]
+
+
+def _if_right_in_last_process(program: Program, part: Part, runner: Runner) -> Outcome | None:
+    """Full marks or nothing: another function may have harmed that process, which has seen hidden cases."""
+    with suppress(Stopped, RunnerFault, AuthorError):
+        trial = Trial(program, stored_as(FunctionForm, part.form, part), runner)
+        if trial.load_in_last_process():
+            answer = stored_as(FunctionAnswer, part.answer, part)
+            if all(_passes(trial.call(case.arguments), case.expected, trial.form) for case in answer.cases):
+                return _outcome(len(answer.groups), len(answer.groups), "groups of cases", [])
+    return None
+
+
+def _one(
+    program: Program, part: P, runner: Runner, judge: Callable[[Trial, P], Outcome], asked: Sequence[str]
+) -> Outcome:
+    try:
+        form = stored_as(FunctionForm, part.form, part)
+        trial = Trial(program, form, runner)
+        loaded = trial.load()
+        if loaded.loaded != "ready":
+            return _undefined(loaded, program, form, asked)
+        outcome = judge(trial, part)
+    except Stopped as stop:
+        program.close()
+        return Outcome(verdict="incorrect", message=f"The file {wording.stop_text(stop.cause, form)}.")
+    except (RunnerFault, AuthorError) as fault:
+        program.close()
+        return Outcome(verdict="unmarked", message=_NOT_RUN, fault=str(fault))
+    if outcome.credit == 1:
+        return outcome
+    # A plot or an import that failed matters only to a function that then misses a name.
+    misses_a_name = "NameError" in outcome.message
+    problems = tuple(one for one in loaded.problems if misses_a_name or one.kind in wording.SYNTAX_ERRORS)
+    # Only a few are told, so the line that should have set that name goes first.
+    missed = set(re.findall(r"name '(\w+)' is not defined", outcome.message))
+    causes = [
+        one for one in problems if missed & {*re.findall(r"\w+", program.source.quote(one.cell, one.line))}
+    ]
+    return outcome.but(
+        message="\n".join([outcome.message, *wording.top_level_notes((*causes, *problems), program, form)])
+    )
+
+
+def _undefined(loaded: Reply, program: Program, form: FunctionForm, asked: Sequence[str]) -> Outcome:
+    """The outcome where running the file left no function to call."""
+    name, notes = form.name, wording.top_level_notes(loaded.problems, program, form)
+    similar = [printable(other, 60) for other in loaded.similar if other not in asked]
+    misnamed = [f"The file defines `{other}`, but the function must be called `{name}`." for other in similar]
+    verdict: Verdict
+    if loaded.loaded == "broken":
+        verdict, lines = "incorrect", [f"`{name}` could not be defined.", *notes[-1:]]
+    elif misnamed:
+        verdict, lines = "unreadable", [misnamed[0], *notes]
+    elif loaded.loaded == "unwritten" and program.source.has_indented(name):
+        verdict, lines = "unreadable", [f"`{name}` is written, but not at the top level of the file.", *notes]
+    elif loaded.loaded == "unwritten":
+        verdict, lines = "blank", [f"`{name}` is not written yet.", *notes]
+    else:
+        # If the name is there, it is indented, in a comment, or behind a line that failed.
+        verdict = "unreadable" if program.source.contains(f"def {name}(") else "blank"
+        lines = [f"The file defines no function `{name}` at its top level.", *notes]
+    return Outcome(verdict=verdict, message="\n".join(lines))
+
+
+def _passes(attempt: Attempt, expected: object, form: FunctionForm) -> bool:
+    return attempt.returned and difference(attempt.value, expected, form.tolerance) is None
+
+
+def _failed_examples(trial: Trial) -> list[tuple[Case, Attempt]]:
+    failed: list[tuple[Case, Attempt]] = []
+    for case in trial.form.examples:
+        attempt = (
+            Attempt(stop=failed[-1][1].stop) if failed and failed[-1][1].stop else trial.call(case.arguments)
+        )
+        if not _passes(attempt, case.expected, trial.form):
+            failed.append((case, attempt))
+    return failed
+
+
+def _outcome(passed: int, total: int, of_what: str, sentences: Sequence[str]) -> Outcome:
+    credit = Fraction(passed, total) if total else Fraction(1)
+    return Outcome(
+        verdict=verdict_for(credit),
+        credit=credit,
+        read_as=f"passes {passed} of {total} {of_what}",
+        message="\n".join(sentences),
+    )
+
+
+def _check(trial: Trial, part: PublicPart) -> Outcome:
+    form, failed = trial.form, _failed_examples(trial)
+    shown = failed[:1] if failed and failed[0][1].stop else failed
+    sentences = [wording.case_text(attempt, case, trial.program.source, form) for case, attempt in shown]
+    return _outcome(len(form.examples) - len(failed), len(form.examples), "public examples", sentences)
+
+
+def _mark(trial: Trial, part: Part) -> Outcome:
+    form, source = trial.form, trial.program.source
+    answer = stored_as(FunctionAnswer, part.answer, part)
+    # The examples go first: what the process says before it has seen a hidden case is safe to show.
+    examples = _failed_examples(trial)
+    attempts: dict[int, Attempt] = {}
+    first_failure: dict[int, int] = {}
+    stopped: set[int] = set()
+    for position, case in enumerate(answer.cases):
+        if case.group not in stopped:
+            attempt = attempts[position] = trial.call(case.arguments)
+            if not _passes(attempt, case.expected, form):
+                first_failure.setdefault(case.group, position)
+            if attempt.stop:
+                stopped.add(case.group)
+    total = len(answer.groups)
+    if not first_failure:
+        return _outcome(total, total, "groups of cases", [])
+
+    groups_by_failure: dict[str, list[str]] = {}
+    for group, position in sorted(first_failure.items()):
+        text = wording.failure_text(attempts[position], answer.cases[position], source, form, hidden=True)
+        groups_by_failure.setdefault(text, []).append(answer.groups[group])
+    sentences = [
+        wording.sentence(
+            f"{'In every group' if len(groups) == total else _with(groups)}, `{form.name}` {text}"
+        )
+        for text, groups in groups_by_failure.items()
+    ]
+    bug = next((bug.message for bug in answer.bugs if _agrees(bug, attempts, answer, form)), "")
+    sentences += [bug] if bug else []
+    sentences += [wording.case_text(attempt, case, source, form) for case, attempt in examples[:1]]
+    smallest = min(first_failure.values())
+    return _outcome(total - len(first_failure), total, "groups of cases", sentences).but(
+        mistake=bug, revealed=wording.case_text(attempts[smallest], answer.cases[smallest], source, form)
+    )
+
+
+def _with(groups: Sequence[str]) -> str:
+    listed = f"{', with '.join(groups[:-1])} and with {groups[-1]}" if len(groups) > 1 else groups[0]
+    return f"With {listed}"
+
+
+def _agrees(bug: Bug, attempts: dict[int, Attempt], answer: FunctionAnswer, form: FunctionForm) -> bool:
+    """Whether the function is wrong just where the bug is, and in the same way."""
+
+    def agrees(position: int, attempt: Attempt) -> bool:
+        expected = answer.cases[position].expected
+        if position in bug.returns and bug.returns[position] is None:
+            return bool(attempt.error) or difference(attempt.value, expected, form.tolerance) == "NaN"
+        return _passes(attempt, bug.returns.get(position, expected), form)
+
+    return all(agrees(position, attempt) for position, attempt in attempts.items())

@@ -1,0 +1,1 @@
+"""What is stored: the key, results and decisions."""

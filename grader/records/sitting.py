@@ -1,0 +1,113 @@
+"""An exam that is sat by version: the key lists the versions, and the results list who sat them."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+from string import ascii_uppercase
+
+from grader.errors import WorkingsError
+from grader.files import write_atomically
+from grader.records.codes import same_code
+from grader.records.key import (
+    FORMAT,
+    Key,
+    KeyFolder,
+    Record,
+    Sheet,
+    Student,
+    StudentKey,
+    load_record,
+    record_text,
+)
+
+_VERSION_ID = re.compile(r"variant-([1-9]\d*)")
+_VERSION = re.compile(
+    r"(?:(?:variant|version|form|paper|test|key|v)[\s_:#-]*)?(\d{1,6}|[a-z])(?:[.,]0+)?", re.I
+)
+
+
+def version_id(number: int) -> str:
+    return f"variant-{number}"
+
+
+def version_name(student_id: str) -> str:
+    """
+    >>> version_name("variant-2"), version_name("variant-30"), version_name("ada")
+    ('Version 2 (B)', 'Version 30', '')
+    """
+    if not (found := _VERSION_ID.fullmatch(student_id)):
+        return ""
+    letter = ascii_uppercase[int(found[1]) - 1 : int(found[1])]
+    return f"Version {found[1]}" + f" ({letter})" * bool(letter)
+
+
+def has_versions(index: Key) -> bool:
+    """Whether it was built with a number of variants, and not for a roster."""
+    return all(_VERSION_ID.fullmatch(student.id) for student in index.students)
+
+
+class Candidates(Record):
+    """`RESULTS/received/candidates.json`."""
+
+    format: int
+    students: tuple[Student, ...]
+    has_roster: bool = False
+    """Without one, every id that is scanned is taken for a student's."""
+
+
+def _candidates_path(results: Path) -> Path:
+    return results / "received" / "candidates.json"
+
+
+def _load(results: Path) -> Candidates | None:
+    path = _candidates_path(results)
+    return load_record(Candidates, path) if path.exists() else None
+
+
+class Sitting(KeyFolder):
+    """A key of versions, seen as the key of a class in which everybody was issued every version."""
+
+    def __init__(self, path: Path, candidates: Candidates, saved: Candidates | None) -> None:
+        super().__init__(path)
+        self.candidates, self._saved = candidates, saved
+
+    @cached_property
+    def versions(self) -> dict[str, StudentKey]:
+        key = KeyFolder(self.path)
+        return {version.id: key.sheets(version.id) for version in key.index().students}
+
+    @cached_property
+    def _every_sheet(self) -> tuple[Sheet, ...]:
+        earlier = (sheet for version in self.versions.values() for sheet in version.sheets[:-1])
+        return (*earlier, *(version.sheets[-1] for version in self.versions.values()))
+
+    def index(self) -> Key:
+        return super().index().but(students=self.candidates.students)
+
+    def sheets(self, student_id: str) -> StudentKey:
+        own = self.versions.get(student_id)
+        return own or StudentKey(format=FORMAT, student=student_id, sheets=self._every_sheet)
+
+    def issued_to(self, student_id: str, code: str) -> str:
+        owners = (id for id, version in self.versions.items() if code in [s.code for s in version.sheets])
+        return next(owners, student_id)
+
+    def sheet_named(self, text: str) -> Sheet | None:
+        """The sheet that `2`, `B`, `variant-2` or a sheet code stands for."""
+        if found := _VERSION.fullmatch(text.strip()):
+            name = found[1].upper()
+            number = int(name) if name.isdecimal() else ascii_uppercase.find(name) + 1
+            if version := self.versions.get(version_id(number)):
+                return version.sheets[-1]
+        return next((sheet for sheet in reversed(self._every_sheet) if same_code(sheet.code, text)), None)
+
+    def save(self, results: Path) -> None:
+        if _load(results) != self._saved:
+            raise WorkingsError(f"Another run has just added students to {results}. Try again.")
+        write_atomically(_candidates_path(results), record_text(self.candidates))
+
+
+def key_for(built: Path, results: Path) -> KeyFolder:
+    """The key in `built`, with the class that `results` is about."""
+    key, saved = KeyFolder.find(built), _load(results)
+    return Sitting(key.path, saved, saved) if saved and has_versions(key.index()) else key

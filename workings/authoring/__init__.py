@@ -1,0 +1,1 @@
+"""For those who write assignments and exercises: show, verify, mark and init."""

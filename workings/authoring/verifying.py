@@ -1,0 +1,199 @@
+"""Drawing many variants of an exercise and checking each against the rules."""
+
+import json
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from exercises.blame import Endless
+from exercises.exercise import Exercise
+from exercises.registry import Registry
+from exercises.variant import Variant, solve_stored
+from exercises.vetting.checks import answer_faults, follow_faults
+from exercises.vetting.guessing import allowed_score, best_fixed_answer
+from grader.errors import Unreadable, WorkingsError
+from grader.records.key import Part
+from templates import documents
+from templates.content import QuestionText, SheetText
+from templates.question_text import labelled, question_text, with_solution
+from workings.authoring.showing import checked_options, find_exercises, seeded_variant
+from workings.course.assignment import load_assignment
+from workings.support.parallel import run_all
+from workings.support.printable import counted
+
+_FAULTS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Guess:
+    part: str
+    answer: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Verification:
+    name: str
+    seeds: int
+    distinct_answers: int
+    guesses: tuple[Guess, ...]
+    """For each part, the fixed answer that scores best across the seeds."""
+    faults: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def clean(self) -> bool:
+        return not self.faults
+
+    def summary(self) -> str:
+        line = f"{self.name}: {'clean' if self.clean else 'FAULTS'}, {self.distinct_answers} distinct answers"
+        if self.guesses:
+            line += "; one fixed answer scores " + ", ".join(
+                f"{g.score:.0%} on {g.part}" for g in self.guesses
+            )
+        alike: dict[str, list[str]] = defaultdict(list)
+        for fault in self.faults:
+            alike[re.sub(r"seed \d+", "", fault)].append(fault)
+        faults = [
+            first + f" [and at {counted(len(rest), 'more seed')}]" * bool(rest)
+            for first, *rest in alike.values()
+        ]
+        hidden = len(faults) - _FAULTS_SHOWN
+        details = [*faults[:_FAULTS_SHOWN], *([f"and {hidden} more"] if hidden > 0 else []), *self.notes]
+        return "\n    ".join([line, *details])
+
+
+@dataclass(frozen=True)
+class _Subject:
+    """An exercise and its options, named so that a worker can find them again."""
+
+    source: str
+    position: int
+    written: Mapping[str, Any]
+    seeds: int
+
+    def load(self) -> tuple[Exercise, dict[str, Any], Mapping[str, Any], Path | None]:
+        """The exercise, its options, its marking settings and the folder of templates."""
+        if _is_assignment(self.source):
+            assignment = load_assignment(Path(self.source))
+            setting = assignment.questions[self.position]
+            return setting.exercise, setting.options, setting.marking, assignment.templates
+        exercise = find_exercises(self.source)[self.position]
+        return exercise, checked_options(exercise, self.written), {}, None
+
+
+def _is_assignment(name: str) -> bool:
+    return name.endswith((".yaml", ".yml"))
+
+
+def _typed_faults(variant: Variant) -> Iterator[str]:
+    for i, part in enumerate(variant.parts):
+        yield from answer_faults(part)
+        yield from follow_faults(part, variant.parts[:i])
+
+
+def _code_faults(variants: Mapping[int, Variant]) -> Iterator[str]:
+    from grader.marking.functions import mark_functions
+    from grader.sandbox.runner import Runner
+    from grader.sandbox.starter import model_file
+
+    with Runner(confined=False) as runner, tempfile.TemporaryDirectory() as scratch:
+        model = Path(scratch, "functions.py")
+        for seed, variant in variants.items():
+            if parts := [part for part in labelled(variant.parts, 1) if part.is_code]:
+                model.write_text(model_file(parts, "model", "AAAA-AA"), encoding="utf-8")
+                for outcome in mark_functions(model, parts, runner):
+                    if outcome.credit < 1:
+                        why = f"{outcome.message} {outcome.revealed}"
+                        yield f"seed {seed}: the model function loses marks: {why}"
+
+
+def _constructs(text: QuestionText) -> set[str]:
+    """A question's lines with numbers and letters blanked. Only a new one can fail to typeset."""
+    pieces = [
+        text.stem,
+        text.working,
+        *(piece for p in text.parts for piece in (p.prompt, p.working, p.answer)),
+    ]
+    lines = (line for line in "\n".join(pieces).splitlines() if not line.startswith("!["))
+    return {re.sub(r"-?[\d.]+|\b[A-Za-z]\b", "0", line) for line in lines}
+
+
+def _guesses(variants: Sequence[Variant], enforce: bool) -> tuple[list[Guess], list[str]]:
+    by_name: dict[str, list[Part]] = defaultdict(list)
+    for part in (part for variant in variants for part in variant.parts):
+        if not part.is_code and part.form["kind"] != "text":
+            by_name[part.name].append(part)
+    guesses, faults = [], []
+    for name, parts in by_name.items():
+        guesses.append(guess := Guess(name, *best_fixed_answer(parts)))
+        if enforce and guess.score > allowed_score(parts[0], len(parts)):
+            faults.append(f"always answering {guess.answer} scores {guess.score:.0%} on {name!r}")
+    return guesses, faults
+
+
+def _verify(subject: _Subject) -> Verification:
+    exercise, options, marking, overrides = subject.load()
+    faults: list[str] = []
+    notes: list[str] = []
+    typeset: set[str] | None = set()
+    try:
+        documents.require(["pdf"])
+    except WorkingsError as missing:
+        typeset = None
+        notes.append(f"Maths was not typeset. {missing}")
+    variants: dict[int, Variant] = {}
+    for seed in range(1, subject.seeds + 1):
+        try:
+            variant = seeded_variant(exercise, seed, options)
+            if marking:
+                variant = solve_stored(
+                    exercise, variant.stored_givens, occasion=f"seed {seed}", marking=marking
+                )
+            with exercise.blamed(f"seed {seed}"):
+                text = with_solution(question_text(variant, overrides=overrides), variant, overrides)
+                found = [*_typed_faults(variant), *([] if options else variant.flaws)]
+        except WorkingsError as error:
+            faults.append(str(error))
+            if isinstance(error.__cause__, Endless):
+                notes.append("Later seeds were not tried.")
+                break
+            continue
+        if typeset is not None and not (constructs := _constructs(text)) <= typeset:
+            typeset |= constructs
+            found += documents.problems(
+                SheetText(exercise.title, "verify", "", "", (text,), is_solution=True)
+            )
+        faults += [f"seed {seed}: {fault}" for fault in found]
+        variants[seed] = variant
+    drawn = list(variants.values())
+    if any(part.is_code for variant in drawn for part in variant.parts):
+        faults += _code_faults(variants)
+    if len(totals := {sum(part.marks for part in variant.parts) for variant in drawn}) > 1:
+        faults.append(f"variants are worth different marks: {', '.join(map(str, sorted(totals)))}")
+    guesses: list[Guess] = []
+    with suppress(Unreadable):  # Reported above, with its seed.
+        # Options pin givens on purpose, so the scores are then shown but not judged.
+        guesses, guessable = _guesses(drawn, enforce=not options)
+        faults = guessable + faults
+    distinct = len({json.dumps([part.answer for part in variant.parts]) for variant in drawn})
+    return Verification(exercise.name, subject.seeds, distinct, tuple(guesses), tuple(faults), tuple(notes))
+
+
+def verify(
+    *names: str, seeds: int = 200, options: Mapping[str, Any] | None = None, jobs: int | None = None
+) -> list[Verification]:
+    """Check exercises over seeds 1 to `seeds`. A name may be an own `FILE.py` or an assignment file."""
+    subjects = [
+        _Subject(name, position, options or {}, seeds)
+        for name in map(str, names or Registry().names)
+        for position in range(
+            len(load_assignment(Path(name)).questions if _is_assignment(name) else find_exercises(name))
+        )
+    ]
+    return list(run_all(_verify, subjects, doing="Verifying", jobs=jobs))

@@ -1,0 +1,24 @@
+from typing import Any
+
+import click
+
+
+@click.command("build")
+@click.argument("assignment", metavar="FILE")
+@click.option(
+    "--roster", metavar="FILE", help="The class list: CSV, TSV, xlsx, or a Canvas or Moodle export."
+)
+@click.option("--variants", type=int, metavar="N", help="Build N nameless sheets instead.")
+@click.option("--out", required=True, metavar="DIR", help="Gets students/ to hand out and private/ to keep.")
+@click.option("--format", "formats", metavar="LIST", help="Any of md,tex,html,pdf.  [default: all]")
+@click.option(
+    "--seed", metavar="S", help="A fixed secret, for demos and tests only: students could guess it."
+)
+@click.option("--reissue", is_flag=True, help="Allow an edit that changes sheets which were already built.")
+@click.option("--id-column", metavar="HEADER", help="The roster's column of ids, where that is unclear.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]")
+def command(**arguments: Any) -> None:
+    """Build a sheet for every student, the solutions and the key."""
+    from workings.sheets.building import build
+
+    click.echo(build(**arguments).summary())

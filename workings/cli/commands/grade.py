@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import click
+
+
+@click.command("grade")
+@click.argument("built", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("submissions", required=False, type=click.Path(path_type=Path))
+@click.option(
+    "--out", required=True, metavar="RESULTS", type=click.Path(path_type=Path), help="Where results go."
+)
+@click.option(
+    "--roster",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="The class, where DIR was built with --variants.",
+)
+@click.option("--reveal", is_flag=True, help="Give the answers in the feedback.")
+@click.option(
+    "--fail-under",
+    metavar="PERCENT",
+    type=click.FloatRange(0, 100),
+    help="Exit with status 1 if any student has less than this, or no mark.",
+)
+@click.option("--jobs", metavar="N", type=click.IntRange(1), help="Processes to use. By default, every core.")
+@click.option("--unconfined", is_flag=True, help="Run students' code with your own rights.")
+@click.option("--ci", is_flag=True, help="Also write junit.xml and summary.md.")
+def command(
+    built: Path,
+    submissions: Path | None,
+    out: Path,
+    roster: Path | None,
+    reveal: bool,
+    fail_under: float | None,
+    jobs: int | None,
+    unconfined: bool,
+    ci: bool,
+) -> None:
+    """Mark submissions against the key in DIR.
+
+    SUBMISSIONS holds a folder per student id, or is a download from Canvas or Moodle, or an exam scanner's
+    CSV. Work that RESULTS received earlier still counts, so give only the late students, or nothing to mark
+    everyone again.
+    """
+    from workings.marks.grading import grade
+    from workings.marks.summary import listed
+
+    grading = grade(
+        built, submissions, out, roster=roster, reveal=reveal, jobs=jobs, unconfined=unconfined, ci=ci
+    )
+    click.echo(grading)
+    if fail_under is not None and (under := grading.under(fail_under)):
+        names = listed(grade.student.id for grade in under)
+        raise click.ClickException("\n".join([f"Under {fail_under:g}%:", *names]))

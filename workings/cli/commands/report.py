@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import click
+
+
+@click.command("report")
+@click.argument("built", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("results", type=click.Path(path_type=Path))
+@click.option(
+    "--out", metavar="FILE", type=click.Path(path_type=Path), help="By default, RESULTS/report.html."
+)
+@click.option("--jobs", metavar="N", type=click.IntRange(1), help="Processes to use. By default, every core.")
+def command(built: Path, results: Path, out: Path | None, jobs: int | None) -> None:
+    """Write a page on how the class did, and on signs of copying."""
+    from workings.reports.reporting import report
+
+    click.echo(report(built, results, out=out, jobs=jobs).summary())

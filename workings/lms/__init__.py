@@ -1,0 +1,1 @@
+"""Each learning management system's roster, file names, gradebook and feedback."""

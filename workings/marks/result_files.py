@@ -1,0 +1,141 @@
+"""The files at the top of RESULTS. Each is replaced whole, and none loses what a person typed into it."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Self
+
+from grader.errors import WorkingsError
+from grader.files import write_atomically
+from grader.records.decisions import file_digest, item_id
+from grader.records.key import FORMAT, Student
+from grader.records.results import Pending, Results, Status, StudentResult, load_results
+from workings.marks.changes import Change
+from workings.support.printable import printable
+from workings.support.spreadsheet import Cell, csv_text, write_csv
+
+REPORT = "report.html"
+
+_GRADES = ("student", "name", "score", "out_of", "status")
+_REVIEW = ("item", "student", "name", "part", "given", "problem")
+_CHANGES = ("student", "name", "before", "after", "status_before", "status", "parts", "why")
+_SECONDS_TO_WAIT = 30
+
+
+@dataclass(frozen=True)
+class Grade:
+    """One student's row of `grades.csv`."""
+
+    student: Student
+    score: Fraction | None
+    """See `StudentResult.mark`."""
+    out_of: Fraction
+    status: Status
+    late: bool
+    questions: dict[str, Fraction]
+    pending: tuple[Pending, ...]
+
+    @classmethod
+    def of(cls, result: StudentResult) -> Self:
+        questions: dict[str, Fraction] = {}
+        for part in result.parts:
+            questions[part.question] = questions.get(part.question, 0) + part.score
+        return cls(
+            result.student,
+            result.mark,
+            result.out_of,
+            result.status,
+            result.late,
+            questions,
+            result.pending,
+        )
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out. SQLite's lock works on every platform and goes when its process is killed."""
+    with closing(sqlite3.connect(folder / ".lock", timeout=_SECONDS_TO_WAIT)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            raise WorkingsError(
+                f"Another run is writing to {folder} ({error}). Try again when it ends."
+            ) from None
+        yield
+
+
+def earlier_results(folder: Path) -> dict[str, Any]:
+    """Each student's last result, by id, as plain JSON: workers validate their own."""
+    try:
+        data = json.loads((folder / "results.json").read_bytes())
+        if data["format"] > FORMAT:
+            load_results(folder)
+        return {result["student"]["id"]: result for result in data["students"]}
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        # Results are worked out afresh, so only the list of changes is lost.
+        return {}
+
+
+def write_results(folder: Path, head: Results, students: Sequence[str]) -> None:
+    """Write `results.json`, given all but its students, and each student's JSON."""
+    opening = head.model_dump_json(exclude={"students"})[:-1]
+    write_atomically(folder / "results.json", opening + ',"students":[\n' + ",\n".join(students) + "\n]}\n")
+
+
+def log_changes(folder: Path, changes: Sequence[Change]) -> None:
+    path = folder / "changes.csv"
+    rows = csv_text([getattr(change, column) for column in _CHANGES] for change in changes).encode()
+    log = path.read_bytes() if path.exists() else csv_text([_CHANGES]).encode()
+    # A run that was killed before it wrote its results may have logged these already.
+    if not log.endswith(rows):
+        write_atomically(path, log + rows)
+
+
+def write_tables(folder: Path, grades: Sequence[Grade], unclaimed: Sequence[Pending]) -> list[Path]:
+    """Write `grades.csv` and `review.csv`. Returns where copies that a person had edited were put."""
+    tables = {"grades.csv": _grade_rows(grades), "review.csv": _review_rows(grades, unclaimed)}
+    record = folder / ".written"
+    ours = set(record.read_text().split()) if record.exists() else set()
+    set_aside, written = [], []
+    for name, rows in tables.items():
+        path, new = folder / name, folder / f".{name}.new"
+        write_csv(new, rows)
+        written.append(file_digest(new))
+        if path.exists() and (found := file_digest(path)) not in (*ours, written[-1]):
+            set_aside.append(path.replace(path.with_stem(f"{path.stem}-edited-{found[:6]}")))
+        write_atomically(record, "\n".join([*ours, *written]))
+        os.replace(new, path)
+    write_atomically(record, "\n".join(written))
+    return set_aside
+
+
+def _grade_rows(grades: Sequence[Grade]) -> Iterator[Sequence[Cell]]:
+    questions = list(dict.fromkeys(question for grade in grades for question in grade.questions))
+    headings = [f"question {name}" if name in (*_GRADES, "late") else name for name in questions]
+    anyone_late = any(grade.late for grade in grades)
+    yield [*_GRADES, *headings, *["late"] * anyone_late]
+    for grade in grades:
+        marks = [None if grade.score is None else grade.questions.get(question) for question in questions]
+        out_of = grade.out_of if grade.questions else None
+        late = ["late" if grade.late else ""] * anyone_late
+        yield [grade.student.id, grade.student.name, grade.score, out_of, grade.status, *marks, *late]
+
+
+def _review_rows(grades: Sequence[Grade], unclaimed: Sequence[Pending]) -> Iterator[Sequence[Cell]]:
+    yield _REVIEW
+    theirs = ((grade.student, item) for grade in grades for item in grade.pending)
+    for student, item in (*((Student(id=""), item) for item in unclaimed), *theirs):
+        yield [
+            item_id(item.subject),
+            student.id,
+            student.name,
+            item.label,
+            printable(item.given),
+            printable(item.problem),
+        ]

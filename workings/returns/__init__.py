@@ -1,0 +1,1 @@
+"""Sending marks and feedback back to an LMS."""

@@ -1,0 +1,239 @@
+"""Returning marks and feedback: the files that Canvas and Moodle import."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from os import PathLike
+from pathlib import Path
+
+from grader.errors import WorkingsError, suggest
+from grader.files import file_name, make_private_folder, write_atomically
+from grader.marking.submission import digest_of_key
+from grader.records.key import FORMAT, KeyFolder, record_text
+from grader.records.results import Results, StudentResult
+from workings.course.roster import refreshed
+from workings.lms.uploads import Destination, Parcel, Request
+from workings.lms.uploads.canvas import Canvas
+from workings.lms.uploads.moodle import Moodle
+from workings.marks.feedback import feedback_text, may_reveal
+from workings.marks.marked_class import open_marked_class, refuse_if_handed_out
+from workings.returns.ledger import LEDGER, Ledger, Sent, sent_earlier, update_holds
+from workings.support.names import some
+from workings.support.printable import counted, printable
+from workings.support.spreadsheet import mark_text, write_csv
+
+DESTINATIONS: dict[str, type[Destination]] = {"canvas": Canvas, "moodle": Moodle}
+
+_NAMED_IN_A_SUMMARY = 10
+
+
+@dataclass(frozen=True)
+class Returned:
+    """What an export holds. Students are given by id."""
+
+    gradebook: Path | None
+    feedback: Path | None
+    """Each is None where there was nothing to put in it."""
+    marks: dict[str, Fraction]
+    """As the gradebook has them, on the LMS's scale."""
+    left_out: dict[str, tuple[str, ...]]
+    """Everyone else, by reason."""
+    notes: tuple[str, ...]
+
+    def summary(self) -> str:
+        lines = [f"Marks for {counted(len(self.marks), 'student')}: {self.gradebook or 'nothing to import'}"]
+        lines += [f"Feedback: {self.feedback}"] if self.feedback else []
+        lines += [
+            f"Left out, {reason}: {some(students, _NAMED_IN_A_SUMMARY)}."
+            for reason, students in self.left_out.items()
+        ]
+        return printable("\n".join([*lines, *self.notes]))
+
+
+def return_marks(
+    built: str | PathLike[str],
+    results: str | PathLike[str],
+    *,
+    to: str,
+    out: str | PathLike[str],
+    reveal: bool = False,
+    roster: str | PathLike[str] | None = None,
+    column: str | None = None,
+    out_of: Fraction | float | None = None,
+    hold: Iterable[str] = (),
+    release: Iterable[str] = (),
+    since: str | PathLike[str] | None = None,
+) -> Returned:
+    """Write a gradebook and a zip of feedback into the folder `out`, for `to`: "canvas" or "moodle".
+
+    Only final marks go. Students named in `hold` get nothing, in this export or a later one, until they are
+    named in `release`. With `since`, an earlier export's folder, only what has changed from it is written,
+    to the same column and on the same scale.
+    """
+    if to not in DESTINATIONS:
+        raise WorkingsError(f"Marks cannot be returned to {to!r}. {suggest(to, DESTINATIONS)}")
+    out, results = Path(out), Path(results)
+    key, index, marked = open_marked_class(Path(built), results)
+    refuse_if_handed_out(out, key)
+    if key.path.resolve().is_relative_to(out.resolve()):
+        raise WorkingsError(f"{out} holds the key. Give the export a folder of its own.")
+    if since and Path(since).resolve() == out.resolve():
+        raise WorkingsError("--since and --out are the same folder. Give each export a folder of its own.")
+    earlier = sent_earlier(Path(since), marked.assignment, to) if since else None
+    fresh, points = Path(roster) if roster else None, _points(out_of)
+    if earlier:
+        column, points = column or earlier.column, points or (None if fresh else earlier.points)
+    students = refreshed(index.students, fresh) if fresh else index.students
+    lms = DESTINATIONS[to](Request(index.title, students, _submitted(marked), fresh, column, points))
+    held = update_holds(results, students, hold, release)
+    export = _Export(key, index.title, lms, reveal, held, dict(earlier.students if earlier else {}))
+    by_id = {result.student.id: result for result in marked.students}
+    for student in students:
+        export.add(student.id, by_id.get(student.id))
+
+    gradebook, feedback = out / f"{to}-grades.csv", out / f"{to}-feedback.zip"
+    make_private_folder(out)
+    # The ledger goes first and comes back last, so that a killed export cannot pass for a finished one.
+    for path in (out / LEDGER, gradebook, feedback):
+        path.unlink(missing_ok=True)
+    if export.parcels:
+        lms.write_feedback(feedback, export.parcels)
+    if export.marks:
+        write_csv(gradebook, lms.gradebook(export.marks), for_lms=True)
+    ledger = Ledger(
+        format=FORMAT,
+        assignment=marked.assignment,
+        to=to,
+        students=export.sent,
+        column=lms.column,
+        points=lms.points,
+    )
+    write_atomically(out / LEDGER, record_text(ledger))
+    return Returned(
+        gradebook if export.marks else None,
+        feedback if export.parcels else None,
+        export.marks,
+        {reason: tuple(about) for reason, about in export.left_out.items()},
+        (*_ownerless(marked), *export.notes()),
+    )
+
+
+@dataclass
+class _Export:
+    """What goes to each student, worked out before anything is written."""
+
+    key: KeyFolder
+    title: str
+    lms: Destination
+    reveal: bool
+    held: set[str]
+    sent: dict[str, Sent]
+    marks: dict[str, Fraction] = field(default_factory=dict)
+    parcels: list[Parcel] = field(default_factory=list)
+    left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    totals: set[Fraction] = field(default_factory=set)
+    shares_answers: bool = False
+
+    def add(self, student: str, result: StudentResult | None) -> None:
+        earlier, lms = self.sent.get(student), self.lms
+        if reason := self._reason_to_leave_out(student, result):
+            self.left_out[reason].append(student)
+            if earlier:
+                self.remarks[f"{lms.name} keeps the mark that was returned earlier for"].append(student)
+            return
+        assert result
+        sheets = self.key.sheets(result.sheet_of or student).sheets
+        if not any((s.code, digest_of_key(s)) == (result.sheet, result.key_digest) for s in sheets):
+            raise WorkingsError(
+                f"The key has changed since {student} was marked. Run `workings grade` again, then return."
+            )
+        self.totals.add(result.out_of)
+        mark = result.score * lms.points / result.out_of if lms.points else result.score
+        parcel = Parcel(student, self._feedback(result, mark), self._solution(result))
+        digest = hashlib.sha256(b"\0".join(parcel.files().values())).hexdigest()[:16]
+        now = self.sent[student] = Sent(
+            mark=mark_text(mark), feedback=digest if lms.takes_feedback(student) else ""
+        )
+        if earlier and earlier.mark == now.mark:
+            self.left_out["as their marks have not changed"].append(student)
+        else:
+            self.marks[student] = mark
+            if result.status == "empty":
+                self.remarks["Given 0, as they handed in files with nothing answered"].append(student)
+        if not now.feedback:
+            self.remarks[f"Send feedback by hand, as {lms.name} has no file to attach it to"].append(student)
+        elif not earlier or earlier.feedback != now.feedback:
+            self.parcels.append(parcel)
+
+    def _reason_to_leave_out(self, student: str, result: StudentResult | None) -> str:
+        if student in self.held:
+            return "as they are held back until --release"
+        if result is None or result.status == "missing":
+            return "as they handed in nothing"
+        if not result.is_final:
+            return "as they await review"
+        if not result.out_of:
+            return "as every question was dropped"
+        if not self.lms.knows(student):
+            return f"as their {self.lms.name} id is not known (give a fresh export as --roster)"
+        return ""
+
+    def _feedback(self, result: StudentResult, mark: Fraction) -> str:
+        text, points = feedback_text(result, self.title, self.reveal), self.lms.points
+        if points and points != result.out_of:
+            text += f"\nIn {self.lms.name} this is scaled to {mark_text(mark)} out of {mark_text(points)}.\n"
+        return text
+
+    def _solution(self, result: StudentResult) -> Path | None:
+        if not (self.reveal and may_reveal(result)):
+            return None
+        student = result.student.id
+        owner = self.key.issued_to(student, result.sheet)
+        current = self.key.sheets(owner).sheets[-1]
+        if current.code != result.sheet:
+            self.remarks["No worked solution, as they did not answer their current sheet"].append(student)
+            return None
+        self.shares_answers |= any(q.drawn_with.get("same_for_all") for q in current.questions)
+        self.shares_answers |= owner != student or any(part.is_code for part in current.parts)
+        return self.key.path.parent / "solutions" / file_name(owner)
+
+    def notes(self) -> Iterator[str]:
+        for remark, about in self.remarks.items():
+            yield f"{remark}: {some(about, _NAMED_IN_A_SUMMARY)}."
+        if self.held and self.shares_answers:
+            yield "Some questions are the same for all, so these solutions answer held-back sheets too."
+        if not self.marks:
+            return
+        points, totals = self.lms.points, " or ".join(map(mark_text, sorted(self.totals)))
+        if points is None:
+            yield (
+                f"The marks are out of {totals}. If {self.lms.name} has other points for the assignment, "
+                "give a fresh export as --roster to have them scaled."
+            )
+        else:
+            scaled = "" if self.totals == {points} else f", scaled from {totals}"
+            yield f"The marks are out of {mark_text(points)}{scaled}."
+        yield self.lms.how_to_import
+
+
+def _ownerless(marked: Results) -> Iterator[str]:
+    if marked.pending:
+        files = counted(len(marked.pending), "file")
+        yield f"Still in review with no owner: {files}. Settle that first, as it may change a mark."
+
+
+def _points(out_of: Fraction | float | None) -> Fraction | None:
+    if out_of is not None and not 0 < out_of < 10**9:
+        raise WorkingsError(f"--out-of is {out_of}, but it must be a number of points above zero.")
+    return None if out_of is None else Fraction(str(out_of))
+
+
+def _submitted(marked: Results) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = defaultdict(list)
+    for file in marked.files:
+        if file.student:
+            names[file.student] += file.name.split("/")
+    return names

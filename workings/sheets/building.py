@@ -1,0 +1,292 @@
+"""Building a class's sheets, solutions and key."""
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from grader.errors import WorkingsError, suggest
+from grader.files import file_name
+from grader.records.key import (
+    FORMAT,
+    Key,
+    KeyFolder,
+    PublicSheet,
+    Question,
+    Sheet,
+    Student,
+    StudentKey,
+    load_record,
+)
+from grader.records.sitting import version_id
+from templates import documents
+from workings.course.assignment import Assignment, load_assignment
+from workings.course.owners import Owners
+from workings.course.roster import read_roster
+from workings.sheets.issuing import Issuer, sheet_code
+from workings.sheets.staging import Stage, digests, staging
+from workings.support.names import some
+from workings.support.parallel import run_all
+from workings.support.spreadsheet import write_csv
+
+FORMATS = ("md", "tex", "html", "pdf")
+MOST_VARIANTS = 100_000
+
+
+@dataclass(frozen=True)
+class Build:
+    """What a build did. Students are given by id."""
+
+    out: Path
+    students: tuple[str, ...]
+    new: tuple[str, ...]
+    reissued: tuple[str, ...]
+    changed_answers: dict[str, int]
+    """For each part whose answer changed, such as "entropy: distribution", on how many sheets."""
+    notes: tuple[str, ...]
+
+    def summary(self) -> str:
+        lines = [
+            f"Sheets in {self.out / 'students'}: {len(self.students)} "
+            f"({len(self.new)} new, {len(self.reissued)} reissued)."
+        ]
+        lines += [
+            f"Answer changed: {part}, on {n} of them. Grade again."
+            for part, n in self.changed_answers.items()
+        ]
+        if len(self.new) < len(self.students) and not self.changed_answers:
+            lines.append("No issued answer changed.")
+        lines += self.notes
+        lines.append(f"Back up {self.out / 'private' / 'key'} now: the sheets cannot be marked without it.")
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class _Staged:
+    new: bool
+    reissued: bool
+    changed: tuple[str, ...]
+    written: tuple[str, ...]
+    code: str
+    letters: dict[str, str]
+    """The right letters of its multiple-choice questions, by label."""
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Job:
+    issuer: Issuer
+    key: KeyFolder
+    stage: Stage
+    formats: tuple[str, ...]
+
+    def __call__(self, student: Student) -> _Staged:
+        stored = self.key.sheets(student.id) if self.key.sheets_path(student.id).exists() else None
+        earlier = stored.sheets if stored else ()
+        questions = self.issuer.questions(student, earlier[-1] if earlier else None)
+        records = tuple(question.record for question in questions)
+        sheet = Sheet(code=sheet_code(student.id, records), questions=records)
+        reissued = sheet.code != (
+            earlier[-1].code if earlier else self._handed_out_code(student) or sheet.code
+        )
+        if reissued and not self.issuer.reissue:
+            cause = _difference(earlier[-1], sheet) if earlier else "the key has lost that sheet"
+            raise WorkingsError(
+                f"This would change the sheet that {student.id} already has: {cause}. Nothing was written.\n"
+                "Undo the edit, or build with --reissue and hand the sheets out again. "
+                "The earlier ones can still be marked."
+            )
+        sheets = (*(self.issuer.solved_again(old) for old in earlier if old.code != sheet.code), sheet)
+        handed_out, kept = self.issuer.files(student, sheet, questions, self.formats)
+        written = tuple(sorted(digests(handed_out, kept).union(stored.written if stored else ())))
+        self.stage.put(
+            StudentKey(format=FORMAT, student=student.id, sheets=sheets, written=written), handed_out, kept
+        )
+        warnings = tuple(question.warning for question in questions if question.warning)
+        changed = _changed_answers(earlier, sheets)
+        return _Staged(not stored, reissued, changed, written, sheet.code, _letters(sheet), warnings)
+
+    def _handed_out_code(self, student: Student) -> str | None:
+        path = self.stage.out / "students" / file_name(student.id) / "sheet.json"
+        return load_record(PublicSheet, path).code if path.exists() else None
+
+
+def _letters(sheet: Sheet) -> dict[str, str]:
+    return {
+        part.label: " or ".join(map(part.kind.typed, (part.answer, *part.also)))
+        for question in sheet.questions
+        for part in question.parts
+        if question.item
+    }
+
+
+def _write_letters(path: Path, staged: Mapping[str, _Staged]) -> list[str]:
+    """One table of every version's right letters, if there are any. Returns what to say of it."""
+    labels = list(next(iter(staged.values())).letters)
+    if not labels:
+        path.unlink(missing_ok=True)
+        return []
+    rows = ([id, done.code, *done.letters.values()] for id, done in staged.items())
+    write_csv(path, [["version", "sheet", *labels], *rows])
+    return [f"The right letters are in {path}."]
+
+
+def _warnings(staged: Mapping[str, _Staged]) -> list[str]:
+    about = defaultdict(list)
+    for id, done in staged.items():
+        for warning in done.warnings:
+            about[warning].append(id)
+    return [f"{warning}. Sheets: {some(ids)}." for warning, ids in about.items()]
+
+
+def _difference(old: Sheet, new: Sheet) -> str:
+    before, after = ({question.id: question for question in sheet.questions} for sheet in (old, new))
+    for id in [*before, *after]:
+        if id not in before or id not in after:
+            return f"question {id!r} was {'added' if id in after else 'removed'}"
+        if bool(before[id].item) != bool(after[id].item):
+            return f"question {id!r} would {'become' if after[id].item else 'no longer be'} multiple choice"
+        if before[id].givens != after[id].givens:
+            return f"question {id!r} would get other givens"
+    return (
+        "the questions are in another order" if list(before) != list(after) else "a question has other parts"
+    )
+
+
+def _changed_answers(before: Sequence[Sheet], after: Sequence[Sheet]) -> tuple[str, ...]:
+    old, new = (
+        {
+            (s.code, f"{q.id}: {p.name}"): (p.answer, p.also)
+            for s in sheets
+            for q in s.questions
+            for p in q.parts
+        }
+        for sheets in (before, after)
+    )
+    return tuple(part for (code, part), answer in new.items() if old.get((code, part), answer) != answer)
+
+
+def _formats(asked: str | Sequence[str] | None) -> tuple[tuple[str, ...], list[str]]:
+    if asked is None:
+        try:
+            documents.require(FORMATS)
+        except WorkingsError as missing:
+            return ("md",), [f"Only Markdown was written. {missing}"]
+        return FORMATS, []
+    names = [name.lower() for name in (asked.replace(",", " ").split() if isinstance(asked, str) else asked)]
+    for name in names or [""]:
+        if name not in FORMATS:
+            raise WorkingsError(f"There is no format {name!r}. {suggest(name, FORMATS)}")
+    documents.require(names)
+    return tuple(dict.fromkeys(names)), []
+
+
+def _class(roster: str | PathLike[str] | None, variants: int | None, id_column: str | None) -> list[Student]:
+    if roster is not None and variants is None:
+        return read_roster(Path(roster), id_column)
+    if roster is not None or variants is None:
+        raise WorkingsError("Give either a roster (--roster FILE) or a number of variants (--variants N).")
+    if not 1 <= variants <= MOST_VARIANTS:
+        raise WorkingsError(f"The number of variants must be from 1 to {MOST_VARIANTS:,}.")
+    return [Student(id=version_id(number)) for number in range(1, variants + 1)]
+
+
+def _index(key: KeyFolder, assignment: Assignment, listed: Sequence[Student], seed: str | None) -> Key:
+    """The key's index after this build. Nobody who has had a sheet ever leaves it."""
+    if not key.index_path.exists():
+        if any(key.path.glob("sheets/*.json")):
+            raise WorkingsError(f"{key.index_path} is missing. Restore it from your copy of the key.")
+        secret = secrets.token_hex(32) if seed is None else seed
+        return Key(
+            format=FORMAT,
+            assignment=assignment.id,
+            title=assignment.title,
+            secret=secret,
+            students=tuple(listed),
+        )
+    old = key.index()
+    if old.assignment != assignment.id:
+        raise WorkingsError(
+            f"{key.path} is the key of the assignment {old.assignment!r}, and this is {assignment.id!r}. "
+            f"Build into another folder or, if the file was only renamed, add `id: {old.assignment}` to it."
+        )
+    if seed is not None and seed != old.secret:
+        raise WorkingsError(
+            f"{key.path} was built with another secret. Leave out --seed, or use another folder."
+        )
+    _refuse_other_ids(old.students, listed)
+    students = {student.id: student for student in (*old.students, *listed)}
+    folders: dict[str, str] = {}
+    for id in students:
+        if (twin := folders.setdefault(file_name(id).casefold(), id)) != id:
+            raise WorkingsError(
+                f"The roster has {id!r}, but the key has {twin!r}. Spell the id as the key does."
+            )
+    return old.but(title=assignment.title, students=tuple(students.values()))
+
+
+def _refuse_other_ids(known: Sequence[Student], listed: Sequence[Student]) -> None:
+    """The same class under other ids would get a second sheet each, and could never leave the key."""
+    ids = {student.id.casefold() for student in known}
+    if not (new := [student for student in listed if student.id.casefold() not in ids]):
+        return
+    owners, still_listed = Owners(known), {student.id for student in listed}
+    renamed = [(old, one.id) for one in new if (old := owners.same_person(one)) and old not in still_listed]
+    if 2 * len(renamed) > len(listed):
+        raise WorkingsError(
+            f"The roster has the key's students under other ids: {renamed[0][0]!r} is now {renamed[0][1]!r}. "
+            "Give the --id-column of the first build, or build into another folder."
+        )
+
+
+def _shared(key: KeyFolder, index: Key) -> dict[str, Question]:
+    first = next((student for student in index.students if key.sheets_path(student.id).exists()), None)
+    questions = key.sheets(first.id).sheets[-1].questions if first else ()
+    return {question.id: question for question in questions if question.drawn_with.get("same_for_all")}
+
+
+def build(
+    assignment: str | PathLike[str],
+    *,
+    out: str | PathLike[str],
+    roster: str | PathLike[str] | None = None,
+    variants: int | None = None,
+    formats: str | Sequence[str] | None = None,
+    seed: str | int | None = None,
+    reissue: bool = False,
+    id_column: str | None = None,
+    jobs: int | None = None,
+) -> Build:
+    """Write a sheet for each student into `out/students`, and the solutions and key into `out/private`.
+
+    Building again keeps everybody's givens, draws for new students only, and solves every sheet afresh.
+    """
+    out = Path(out)
+    loaded = load_assignment(Path(assignment))
+    chosen, notes = _formats(formats)
+    notes += loaded.misnamed_templates()
+    listed = _class(roster, variants, id_column)
+    key = KeyFolder(out / "private" / "key")
+    index = _index(key, loaded, listed, None if seed is None else str(seed))
+    ids = [student.id for student in index.students]
+    issuer = Issuer(loaded, index.secret, reissue, _shared(key, index))
+    with staging(out) as stage:
+        made = run_all(_Job(issuer, key, stage, chosen), index.students, doing="Building", jobs=jobs)
+        staged = dict(zip(ids, made, strict=True))
+        key.write_index(index)
+        edited = [path for id in ids for path in stage.commit(key, id, staged[id].written)]
+    notes += _warnings(staged) + _write_letters(out / "private" / "letters.csv", staged)
+    if unlisted := sorted(set(ids) - {student.id for student in listed}):
+        notes.append(f"Kept, though no longer listed: {some(unlisted)}.")
+    if edited:
+        notes.append(f"Left alone, since somebody has edited them: {some(edited)}.")
+    return Build(
+        out,
+        tuple(ids),
+        new=tuple(id for id in ids if staged[id].new),
+        reissued=tuple(id for id in ids if staged[id].reissued),
+        changed_answers=dict(Counter(part for done in staged.values() for part in done.changed)),
+        notes=tuple(notes),
+    )

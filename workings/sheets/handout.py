@@ -1,0 +1,230 @@
+"""Getting built sheets to a class: one page for everybody, one PDF to print, and Moodle's zip."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+
+from grader.errors import WorkingsError, suggest
+from grader.files import decode, file_name, write_atomically
+from grader.records.key import Key, KeyFolder, Student
+from templates.documents.class_page import ClassPage, plain_id, shared_assets
+from templates.documents.formats import NAMELESS_PAGE
+from workings.course.roster import read_roster, refreshed
+from workings.lms.moodle import IDENTIFIER, moodle_feedback_zip
+from workings.student.files import blank_files, public_sheet
+from workings.support.names import some
+from workings.support.parallel import run_all
+
+
+@dataclass(frozen=True)
+class Handout:
+    """What `hand_out` wrote, by format, and what it left out."""
+
+    files: dict[str, Path]
+    notes: tuple[str, ...]
+
+    def summary(self) -> str:
+        return "\n".join([*(f"{path}: {_WAYS[way].use}" for way, path in self.files.items()), *self.notes])
+
+
+@dataclass(frozen=True)
+class _Built:
+    """A folder that `build` wrote."""
+
+    path: Path
+    key: KeyFolder
+    index: Key
+
+    def folder(self, student: Student) -> Path:
+        return self.path / "students" / file_name(student.id)
+
+    def page_path(self, student: Student) -> Path:
+        return self.path / "private" / "solutions" / file_name(student.id) / NAMELESS_PAGE
+
+    def code(self, student: Student) -> str:
+        return self.key.sheets(student.id).sheets[-1].code
+
+    def page(self, student: Student) -> str:
+        path = self.page_path(student)
+        page = decode(path.read_bytes())
+        if self.code(student) not in page:
+            raise _out_of_date(path)
+        return page
+
+    def blank_files(self, student: Student) -> dict[str, str]:
+        """Made afresh from the key: the copies in `students/` may have had answers typed into them."""
+        sheet = self.key.sheets(student.id).sheets[-1]
+        return blank_files(public_sheet(sheet, self.index.title, student.id))
+
+
+def _out_of_date(path: Path) -> WorkingsError:
+    return WorkingsError(f"{path} is damaged, or is not the sheet in the key. Run `workings build` again.")
+
+
+@dataclass(frozen=True)
+class _Seal:
+    built: _Built
+    class_page: ClassPage
+
+    def __call__(self, student: Student) -> tuple[str, str]:
+        files = self.built.blank_files(student)
+        del files["answers.txt"]  # The page saves its own, and a blank one could be handed in by mistake.
+        return self.class_page.seal(student.id, self.built.page(student), files)
+
+
+def _class_page(built: _Built, path: Path) -> None:
+    students = built.index.students
+    shared = shared_assets(built.page(students[0]), built.page(students[-1]) if students[1:] else "")
+    class_page = ClassPage(built.index.secret, shared)
+    entries = run_all(_Seal(built, class_page), students, doing="Sealing")
+    asks_for = "email address" if all("@" in student.id for student in students) else "student ID"
+    write_atomically(path, class_page.html(built.index.title, asks_for, entries))
+
+
+def _no_class_page(built: _Built) -> str:
+    ids: dict[str, str] = {}
+    for student in built.index.students:
+        if (twin := ids.setdefault(plain_id(student.id), student.id)) != student.id:
+            return f"the ids {twin!r} and {student.id!r} differ only in case or spaces. Change one of them"
+    return _not_built("html", map(built.page_path, built.index.students))
+
+
+def _merged_pdf(built: _Built, path: Path) -> None:
+    from pypdf import PdfReader, PdfWriter
+    from pypdf.errors import PyPdfError
+
+    merged = PdfWriter()
+    for student in built.index.students:
+        source = built.folder(student) / "sheet.pdf"
+        first = len(merged.pages)
+        try:
+            sheet = PdfReader(source)
+            if sheet.metadata and sheet.metadata.keywords not in (None, built.code(student)):
+                raise _out_of_date(source)
+            for page in sheet.pages:
+                merged.add_page(page)
+        except PyPdfError:
+            raise _out_of_date(source) from None
+        # Or else every source stays in memory, whole.
+        merged.reset_translation(sheet)
+        sheet.close()
+        if len(merged.pages) % 2:
+            merged.add_blank_page()
+        merged.add_outline_item(title=f"{student.id} {student.name}".strip(), page_number=first)
+    merged.add_metadata({"/Title": built.index.title})
+    merged.write(output := BytesIO())
+    write_atomically(path, output.getvalue())
+
+
+def _no_merged_pdf(built: _Built) -> str:
+    return _not_built("pdf", (built.folder(student) / "sheet.pdf" for student in built.index.students))
+
+
+def _not_built(format_name: str, paths: Iterator[Path]) -> str:
+    missing = next((path for path in paths if not path.is_file()), None)
+    return f"{missing} is missing. Build again with {format_name} among the formats" if missing else ""
+
+
+def _moodle_zip(built: _Built, path: Path) -> None:
+    def files(student: Student) -> dict[str, Path | bytes]:
+        folder = built.folder(student)
+        sheets = [sheet for name in ("sheet.pdf", "sheet.html") if (sheet := folder / name).is_file()]
+        sheets = sheets or sorted(
+            [*folder.glob("sheet.md"), *folder.glob("sheet.tex"), *folder.glob("figure-*.svg")]
+        )
+        if not sheets:
+            raise WorkingsError(f"{folder} holds no sheet. Run `workings build` again.")
+        blank = {name: text.encode() for name, text in built.blank_files(student).items()}
+        return {**{sheet.name: sheet for sheet in sheets}, **blank}
+
+    moodle_feedback_zip(path, ((student, files(student)) for student in _in_moodle(built)))
+
+
+def _in_moodle(built: _Built) -> list[Student]:
+    return [student for student in built.index.students if IDENTIFIER in student.lms]
+
+
+def _no_moodle_zip(built: _Built) -> str:
+    cause = "Moodle's participant ids are not known. Give the assignment's grading worksheet as --roster"
+    return "" if _in_moodle(built) else cause
+
+
+@dataclass(frozen=True)
+class _Way:
+    name: str
+    use: str
+    write: Callable[[_Built, Path], None]
+    obstacle: Callable[[_Built], str]
+    """Why it cannot be made from this build, or ""."""
+
+
+_WAYS = {
+    "page": _Way("class.html", "post it once for the whole class.", _class_page, _no_class_page),
+    "pdf": _Way(
+        "sheets.pdf", "print it on both sides; each sheet starts on a new leaf.", _merged_pdf, _no_merged_pdf
+    ),
+    "moodle": _Way(
+        "moodle.zip", "upload it as the assignment's feedback files.", _moodle_zip, _no_moodle_zip
+    ),
+}
+
+
+def _notes(built: _Built, made: Sequence[str]) -> Iterator[str]:
+    if "moodle" in made and (absent := [s.id for s in built.index.students if IDENTIFIER not in s.lms]):
+        yield f"Not in the zip, since Moodle's worksheet did not list them: {', '.join(absent)}."
+    if {"page", "moodle"} & set(made):
+        edited = [
+            path
+            for student in built.index.students
+            for name, text in built.blank_files(student).items()
+            if (path := built.folder(student) / name).is_file() and path.read_bytes() != text.encode()
+        ]
+        if edited:
+            yield f"Blank files were handed out in place of edited ones: {len(edited)}, such as {edited[0]}."
+
+
+def _with_worksheet(index: Key, worksheet: Path) -> tuple[Key, list[str]]:
+    """The class with a worksheet's participant ids, and what to say of its students who have no sheet."""
+    students = refreshed(index.students, worksheet)
+    if not (known := {student.lms.get(IDENTIFIER) for student in students} - {None}):
+        raise WorkingsError(
+            f"{worksheet} is not a grading worksheet. Download this assignment's from Moodle."
+        )
+    strangers = [row.id for row in read_roster(worksheet) if row.lms.get(IDENTIFIER) not in known]
+    note = f"On the worksheet, but with no sheet: {some(strangers)}. Add them to the roster and build."
+    return index.but(students=tuple(students)), [note] if strangers else []
+
+
+def hand_out(
+    built: str | PathLike[str],
+    *,
+    out: str | PathLike[str],
+    formats: str | Sequence[str] | None = None,
+    roster: str | PathLike[str] | None = None,
+) -> Handout:
+    """Write the class page ("page"), the merged PDF ("pdf") and Moodle's zip ("moodle") into `out`.
+
+    With `formats` left out, it writes each one that the build allows. `roster` is this assignment's grading
+    worksheet from Moodle, where the sheets were built from another class list.
+    """
+    key = KeyFolder.find(Path(built))
+    index, strangers = (key.index(), []) if roster is None else _with_worksheet(key.index(), Path(roster))
+    source = _Built(Path(built), key, index)
+    if key.path != source.path / "private" / "key":
+        raise WorkingsError(f"{built} holds only a key. Give the folder that has students/ and private/.")
+    asked = formats.replace(",", " ").split() if isinstance(formats, str) else formats or ()
+    for way in asked:
+        if way not in _WAYS:
+            raise WorkingsError(f"There is no hand-out format {way!r}. {suggest(way, _WAYS)}")
+    obstacles = {way: _WAYS[way].obstacle(source) for way in asked or _WAYS}
+    skipped = {way: f"No {_WAYS[way].name}: {cause}." for way, cause in obstacles.items() if cause}
+    if skipped and (asked or len(skipped) == len(_WAYS)):
+        raise WorkingsError("\n".join(skipped.values()))
+    files = {way: Path(out) / _WAYS[way].name for way in obstacles if way not in skipped}
+    for way, path in files.items():
+        _WAYS[way].write(source, path)
+    stale = [path for way in skipped if (path := Path(out) / _WAYS[way].name).exists()]
+    warnings = [f"{path} is from an earlier run: do not hand it out." for path in stale]
+    return Handout(files, (*skipped.values(), *warnings, *strangers, *_notes(source, list(files))))

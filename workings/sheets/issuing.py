@@ -1,0 +1,159 @@
+"""One student's sheet: what is kept from the key, what is drawn, and the files that it becomes."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from exercises.choices import Item
+from exercises.draw import Draw
+from exercises.variant import Variant, solve_stored
+from grader.errors import AuthorError, WorkingsError
+from grader.handin.answers_file import answers_text
+from grader.records.key import Question, Sheet, Student
+from grader.records.sitting import version_name
+from grader.sandbox.starter import model_file
+from templates.content import SheetText
+from templates.documents import render
+from workings.course.assignment import Assignment, Setting
+from workings.sheets.exam_items import draw_exam_item, judged_again, set_item, with_letter
+from workings.sheets.setting import SetQuestion, draw, set_question, solve_again
+from workings.student.files import blank_files, public_sheet
+
+_CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+
+
+def sheet_code(student_id: str, questions: Sequence[Question]) -> str:
+    """A digest of who the sheet is for and what it asks. Wording, marks and answers are not in it."""
+    asked = [
+        [question.id, question.givens, [part.name for part in question.parts]]
+        + (
+            [item.asked, item.cases, [option.text for option in item.options]]
+            if (item := question.item)
+            else []
+        )
+        for question in questions
+    ]
+    number = int.from_bytes(hashlib.sha256(json.dumps([student_id, asked], sort_keys=True).encode()).digest())
+    base = len(_CODE_LETTERS)
+    letters = "".join(_CODE_LETTERS[number // base**place % base] for place in range(6))
+    return f"{letters[:4]}-{letters[4:]}"
+
+
+@dataclass(frozen=True)
+class Issuer:
+    assignment: Assignment
+    secret: str
+    reissue: bool
+    shared: Mapping[str, Question]
+    """The `same_for_all` questions that the class already has, by id: a late student gets them too."""
+
+    def questions(self, student: Student, current: Sheet | None) -> list[SetQuestion]:
+        stored = {
+            **self.shared,
+            **{question.id: question for question in (current.questions if current else ())},
+        }
+        occasion = f"the seed of student {student.id!r}"
+        settings = self.assignment.questions
+        kept = {setting.id: self._kept(setting, stored.get(setting.id), occasion) for setting in settings}
+        questions = []
+        for number, setting in enumerate(settings, 1):
+            drawn = kept[setting.id] = kept[setting.id] or self._drawn(setting, student, kept, occasion)
+            place = (number, self.assignment.templates, occasion)
+            questions.append(
+                set_item(setting, drawn, *place)
+                if isinstance(drawn, Item)
+                else set_question(setting, drawn, *place)
+            )
+        return questions
+
+    def _kept(self, setting: Setting, stored: Question | None, occasion: str) -> Variant | Item | None:
+        if not stored or (stored.exercise, stored.drawn_with) != (setting.exercise.name, setting.drawn_with):
+            return None
+        try:
+            if stored.item:
+                return judged_again(setting.exercise, stored, occasion)
+            return solve_again(setting, stored, occasion)
+        except AuthorError as error:
+            if self.reissue:
+                return None
+            advice = "If the exercise's givens have changed, --reissue draws them afresh."
+            raise AuthorError(f"{error}\n{advice}") from error
+
+    def _drawn(
+        self, setting: Setting, student: Student, others: Mapping[str, Variant | Item | None], occasion: str
+    ) -> Variant | Item:
+        is_shared = setting.entry.same_for_all
+        rng = Draw.keyed(self.secret, self.assignment.id, None if is_shared else student.id, setting.id)
+        if not setting.entry.multiple_choice:
+            return draw(setting, rng, occasion)
+        # What all the class shares cannot give way to what one student has.
+        rivals = [
+            other.id for other in self.assignment.questions if other.entry.same_for_all or not is_shared
+        ]
+        beside = [item for id in rivals if isinstance(item := others[id], Item)]
+        return draw_exam_item(setting, rng, occasion, beside)
+
+    def solved_again(self, sheet: Sheet) -> Sheet:
+        """An earlier sheet with today's answers. A question that can no longer be solved stays as it was."""
+        settings = {(setting.id, setting.exercise.name): setting for setting in self.assignment.questions}
+        questions = list(sheet.questions)
+        for i, question in enumerate(questions):
+            with suppress(WorkingsError):
+                if question.item:
+                    item = judged_again(self.assignment.registry[question.exercise], question, sheet.code)
+                    questions[i] = question.but(
+                        parts=(with_letter(question.parts[0], item),), item=item.record
+                    )
+                    continue
+                setting = settings.get((question.id, question.exercise))
+                variant = (
+                    solve_again(setting, question, sheet.code)
+                    if setting
+                    else solve_stored(
+                        self.assignment.registry[question.exercise], question.givens, occasion=sheet.code
+                    )
+                )
+                fresh = {part.name: part for part in variant.parts}
+                parts = [
+                    fresh.get(old.name, old).but(
+                        label=old.label,
+                        prompt=old.prompt,
+                        marks=old.marks,
+                        **({} if setting else {"form": old.form}),
+                    )
+                    for old in question.parts
+                ]
+                questions[i] = question.but(parts=tuple(parts))
+        return sheet.but(questions=tuple(questions))
+
+    def files(
+        self, student: Student, sheet: Sheet, questions: Sequence[SetQuestion], formats: Sequence[str]
+    ) -> tuple[dict[str, bytes], dict[str, bytes]]:
+        """What goes in `students/<id>/`, which is made from nothing private, and in `solutions/<id>/`."""
+        assignment = self.assignment
+        is_exam = any(question.item for question in sheet.questions)
+        name = student.name or (version_name(student.id) if is_exam else "")
+        heading = (assignment.title, student.id, name, sheet.code)
+        public = public_sheet(sheet, assignment.title, student.id)
+        handed_out = render(
+            SheetText(*heading, tuple(q.question for q in questions), assignment.instructions),
+            formats,
+            assignment.templates,
+        )
+        kept = render(
+            SheetText(*heading, tuple(q.solution for q in questions), is_solution=True),
+            formats,
+            assignment.templates,
+        )
+        for name in [name for name in handed_out if name.startswith("private/")]:
+            kept[name.removeprefix("private/")] = handed_out.pop(name)
+        typed = {part.label: part.kind.typed(part.answer) for part in sheet.parts if not part.is_code}
+        model = {"answers.txt": answers_text(student.id, sheet.code, public.parts, typed)}
+        if any(part.is_code for part in public.parts):
+            model["functions.py"] = model_file(sheet.parts, student.id, sheet.code)
+        return (
+            handed_out | {name: text.encode() for name, text in blank_files(public).items()},
+            kept | {name: text.encode() for name, text in model.items()},
+        )

@@ -1,0 +1,98 @@
+"""From one question of an assignment to its place on a sheet: drawn, given marks and labels, and worded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import count
+from math import floor
+from pathlib import Path
+
+from exercises.draw import Draw
+from exercises.parts.basic import Text
+from exercises.variant import CannotDraw, Variant, draw_variant, solve_stored
+from grader.errors import WorkingsError
+from grader.records import key
+from templates.content import QuestionText
+from templates.plain import one_line
+from templates.question_text import labelled, question_text, with_solution
+from workings.course.assignment import Setting
+
+EXPLAIN = "explain"
+
+
+@dataclass(frozen=True)
+class SetQuestion:
+    record: key.Question
+    question: QuestionText
+    solution: QuestionText
+    warning: str = ""
+    """What the instructor must be told of it, as a sentence without its full stop."""
+
+
+def shared_out(total: Fraction, weights: Sequence[Fraction]) -> list[Fraction]:
+    """Marks in about the proportion of `weights`, in halves where possible, that sum to exactly `total`.
+
+    >>> [str(marks) for marks in shared_out(Fraction(4), [Fraction(2), Fraction(1)])]
+    ['5/2', '3/2']
+    """
+    ideal = [total * weight / sum(weights) for weight in weights]
+    if all((share * 100).denominator == 1 for share in ideal):
+        return ideal
+    for halvings in count(1):
+        unit = Fraction(1, 2**halvings)
+        shares = [floor(share / unit) * unit for share in ideal]
+        if all(shares):
+            break
+    for i in sorted(range(len(shares)), key=lambda i: shares[i] - ideal[i]):
+        shares[i] += min(unit, total - sum(shares))
+    return shares
+
+
+def draw(setting: Setting, rng: Draw, occasion: str) -> Variant:
+    try:
+        return draw_variant(
+            setting.exercise, rng, setting.options, occasion=occasion, marking=setting.marking
+        )
+    except CannotDraw as error:
+        raise WorkingsError(f"{setting.where}: {error}") from None
+
+
+def solve_again(setting: Setting, stored: key.Question, occasion: str) -> Variant:
+    return solve_stored(setting.exercise, stored.givens, occasion=occasion, marking=setting.marking)
+
+
+def titled(text: QuestionText, setting: Setting) -> QuestionText:
+    return text if setting.entry.title is None else replace(text, title=setting.entry.title)
+
+
+def set_question(
+    setting: Setting, variant: Variant, number: int, overrides: Path | None, occasion: str
+) -> SetQuestion:
+    entry, parts, solved = setting.entry, list(variant.parts), list(variant.solution.parts)
+    if entry.marks:
+        shares = shared_out(entry.marks, [part.marks for part in parts])
+        parts = [part.but(marks=share) for part, share in zip(parts, shares, strict=True)]
+    prompts = {}
+    if explain := entry.explain:
+        prompts[EXPLAIN] = explain.prompt
+        solved.append(Text(EXPLAIN, explain.answer))
+        parts.append(
+            key.Part(
+                name=EXPLAIN, label="", marks=explain.marks, form=solved[-1].form(), answer=explain.answer
+            )
+        )
+    variant = replace(variant, parts=tuple(parts), solution=replace(variant.solution, parts=solved))
+    with setting.exercise.blamed(occasion):
+        question = titled(question_text(variant, number, overrides, prompts), setting)
+        solution = with_solution(question, variant, overrides)
+    record = key.Question(
+        id=setting.id,
+        exercise=setting.exercise.name,
+        drawn_with=setting.drawn_with,
+        givens=variant.stored_givens,
+        parts=tuple(
+            part.but(prompt=one_line(text.prompt))
+            for part, text in zip(labelled(parts, number), question.parts, strict=True)
+        ),
+    )
+    return SetQuestion(record, question, solution)

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of courses: workers, text, spreadsheets and YAML."""

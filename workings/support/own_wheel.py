@@ -1,0 +1,54 @@
+"""A wheel of Workings made from its installed files.
+
+Workings is not on PyPI, and the place it was installed from may be a laptop's folder or need a password. So
+CI and Gradescope are handed the very release that the instructor runs.
+"""
+
+import base64
+import csv
+import hashlib
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from importlib import metadata
+from pathlib import Path
+
+from grader.sandbox.packages import OURS
+
+_WHEEL = b"Wheel-Version: 1.0\nGenerator: workings\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def zipped(members: Iterable[tuple[str, bytes]]) -> bytes:
+    """A zip that is the same whenever it is made. Scripts in it can be run."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as file:
+        for name, content in members:
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the mode below would be ignored.
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            file.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return archive.getvalue()
+
+
+def _package_files() -> Iterator[tuple[str, bytes]]:
+    home = Path(__file__).resolve().parents[2]
+    for path in sorted(path for package in OURS for path in (home / package).rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith("."):
+            yield path.relative_to(home).as_posix(), path.read_bytes()
+
+
+def own_wheel() -> tuple[str, bytes]:
+    """The wheel's file name and content."""
+    installed = metadata.distribution("workings")
+    stem = f"workings-{installed.version}"
+    members = [*_package_files(), (f"{stem}.dist-info/WHEEL", _WHEEL)]
+    for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
+        if text := installed.read_text(name):
+            members.append((f"{stem}.dist-info/{name}", text.encode()))
+    record, record_name = io.StringIO(), f"{stem}.dist-info/RECORD"
+    rows = csv.writer(record, lineterminator="\n")
+    for name, content in members:
+        digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
+        rows.writerow([name, f"sha256={digest}", len(content)])
+    rows.writerow([record_name, "", ""])
+    return f"{stem}-py3-none-any.whl", zipped([*members, (record_name, record.getvalue().encode())])
