@@ -3,18 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from types import MappingProxyType
 
-from grader.errors import Unreadable
-from grader.files import decode
 from grader.handin.labels import Label, Labels
 from grader.records.codes import plain_code
 from grader.records.key import PublicPart
 
-LARGEST_FILE = 1_000_000
-MOST_LINES = 20_000
-"""Not counting blank lines and comments."""
 BY_HAND = "text"
 """The kind of answer that a person marks."""
 
@@ -22,7 +16,6 @@ _MOST_CODES = 5
 _INDENT = "    "
 _LINE_END = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\x1a]")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _HEADER = re.compile(
     r"[*_]*(?:(?P<sheet>sheet(?: code)?)|(?P<student>student(?: id| number)?)"
     r"|(?:student )?name|id|date|e-?mail)[*_]*\s*[:=：][*_]*(?P<value>.*)",
@@ -30,16 +23,6 @@ _HEADER = re.compile(
 )
 _RULE = re.compile(r"([-=_*~—–])\1{2,}|```\w*")
 _REMARK = re.compile(r"\s#")
-_OTHER_FORMATS = {
-    b"PK\x03\x04": "a Word document or another zipped file",
-    b"\xd0\xcf\x11\xe0": "a Word or other Office document",
-    b"{\\rtf": "an RTF (rich text) document",
-    b"%pdf": "a PDF",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"<!doctype html": "a web page",
-    b"<html": "a web page",
-}
 
 
 @dataclass(frozen=True)
@@ -70,25 +53,6 @@ def answers_text(
             answer = f"\n{_INDENT}".join(_LINE_END.split(answers.get(part.label, "").strip()))
             lines += ["", f"# {_comment(part)}", f"{part.label}: {answer}"]
     return "\n".join(lines) + "\n"
-
-
-def load_text(path: Path) -> str:
-    """The text of an answers file. `Unreadable` says what it is instead."""
-    with path.open("rb") as file:
-        data = file.read(LARGEST_FILE + 1)
-    advice = "Hand in answers.txt, saved as plain text."
-    start = data[:100].lstrip().lower()
-    for signature, what in _OTHER_FORMATS.items():
-        if start.startswith(signature.lower()):
-            raise Unreadable(f"The answers file is {what}, not plain text. {advice}")
-    if len(data) > LARGEST_FILE:
-        raise Unreadable(f"The answers file is over the limit of 1 MB. {advice}")
-    text = decode(data)
-    if _CONTROL.search(text):
-        raise Unreadable(f"The answers file holds binary data, not plain text. {advice}")
-    if sum(line.lstrip()[:1] not in "#" for line in text.splitlines()) > MOST_LINES:
-        raise Unreadable(f"The answers file is over the limit of {MOST_LINES:,} lines. {advice}")
-    return text
 
 
 def read_answers(text: str, parts: Sequence[PublicPart] = ()) -> AnswersFile:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import Unreadable, WorkingsError
-from grader.handin.answers_file import AnswersFile, load_text, read_answers
+from grader.handin.answers_file import AnswersFile, read_answers
+from grader.handin.documents import read_document
 from grader.handin.source import sheet_code_in
 from grader.handin.submission import Submission
 from grader.marking.functions import mark_functions
@@ -148,7 +149,7 @@ def not_marked(student: Student, error: Exception) -> StudentResult:
 def _text(answers: Path | None) -> tuple[str, str]:
     """An answers file's text, or else why it has none."""
     try:
-        return load_text(answers) if answers else "", ""
+        return read_document(answers).text if answers else "", ""
     except Unreadable as cause:
         return "", str(cause)
 

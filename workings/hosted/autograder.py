@@ -11,7 +11,8 @@ from typing import Any, Literal, TypeAlias
 
 from grader.errors import Unreadable, WorkingsError
 from grader.files import file_name, write_atomically
-from grader.handin.answers_file import load_text, read_answers
+from grader.handin.answers_file import read_answers
+from grader.handin.documents import read_document
 from grader.handin.source import sheet_code_in
 from grader.handin.submission import Submission
 from grader.marking.submission import Grader
@@ -83,7 +84,7 @@ def _submission(folder: Path, student: Student, sheets: Sequence[Sheet], scratch
 def _codes(submission: Submission) -> list[str]:
     codes = [sheet_code_in(submission.code) if submission.code else None]
     with suppress(Unreadable):
-        codes[:0] = read_answers(load_text(submission.answers)).codes if submission.answers else ()
+        codes[:0] = read_answers(read_document(submission.answers).text).codes if submission.answers else ()
     return [code for code in codes if code]
 
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from grader.handin.submission import Submission
-from grader.records.results import FileFate
-from workings.intake.contents import (
+from grader.handin.contents import (
     Contents,
-    Sort,
     answers_in,
     code_in,
     is_empty_page,
     is_written_on,
     labels_in,
 )
+from grader.handin.sorts import Sort
+from grader.handin.submission import Submission
+from grader.records.results import FileFate
 from workings.intake.versions import Owned, latest
 from workings.support.names import some
 
@@ -131,8 +131,10 @@ def _fate(owned: Owned, choice: _Choice) -> FileFate:
 
 def _answers(choice: _Choice) -> tuple[Owned | None, bool]:
     """The answers file, and whether the student has answered anything in some file."""
-    texts = [(owned, answers_in(path)) for owned, path in choice.readable(Sort.TEXT)]
-    documents = [(owned, Contents(True)) for owned, _ in choice.readable(Sort.DOCUMENT)]
+    texts = [(owned, answers_in(path, ())) for owned, path in choice.readable(Sort.TEXT)]
+    documents = [
+        (owned, Contents(True)) for owned, _ in choice.readable(Sort.DOCUMENT) if not _is_empty_page(owned)
+    ]
     named = [text for text in texts if "answer" in text[0].own_name.lower() or text[1].has_header]
     begun = [text for text in named if text[1].worked_on]
     unanswered = set.intersection(*(set(contents.blanks) for _, contents in begun)) if begun else set()
@@ -191,7 +193,7 @@ def _may_hold(owned: Owned, undone: set[str]) -> bool:
         return False
     if owned.sort is Sort.OTHER and not name.endswith((".csv", ".tsv")):
         return False
-    labels = labels_in(path) & undone
+    labels = labels_in(path, ()) & undone
     if owned.sort is Sort.CODE:
         return not all(map(str.isdigit, labels))  # `1: x` is Python too.
     if labels or name.startswith("sheet"):

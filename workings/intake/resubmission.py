@@ -9,10 +9,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from grader.handin.contents import Contents, answers_in, code_in
 from grader.records.decisions import digest
 from grader.records.key import Record
 from grader.records.results import FileFate, Subject
-from workings.intake.contents import Contents, answers_in, code_in
 from workings.lms import canvas
 
 _OLD = "from before this student's last submission"
@@ -75,7 +75,9 @@ class Delivery:
 def merged(earlier: Work, delivery: Delivery, folder: Path) -> Work:
     """A student's work after a delivery. `folder` holds the copies of their files."""
     new = delivery.work
-    answers = _counting(earlier, earlier.answers, new, new.answers, lambda copy: answers_in(folder / copy))
+    answers = _counting(
+        earlier, earlier.answers, new, new.answers, lambda copy: answers_in(folder / copy, ())
+    )
     code = _counting(earlier, earlier.code, new, new.code, lambda copy: code_in(folder / copy))
     differs = (_content(answers), _content(code)) != (_content(earlier.answers), _content(earlier.code))
     is_tidied_up = delivery.download == earlier.latest and not differs

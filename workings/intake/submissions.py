@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from grader.handin.sorts import Sort, is_needed, sort_of
 from grader.handin.submission import Submission
 from grader.records.key import Student
 from grader.records.results import FileFate
 from workings.course.owners import Claim, Owners
 from workings.intake.choosing import Wanted, choose
-from workings.intake.contents import Sort, is_needed, sort_of
 from workings.intake.download import Download, Incoming
 from workings.intake.versions import Owned
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from grader.handin.contents import Contents
+from grader.handin.sorts import Sort, sort_of
 from workings.course.owners import Claim
-from workings.intake.contents import Contents, Sort, sort_of
 from workings.intake.download import Incoming, Parts
 from workings.support.names import words
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from grader.errors import Unreadable, WorkingsError
 from grader.files import write_atomically
-from grader.handin.answers_file import BY_HAND, load_text
+from grader.handin.answers_file import BY_HAND
+from grader.handin.documents import read_document
 from grader.kinds import kind_of
 from grader.records.decisions import Decision, Resolution, add_decision, file_digest, item_id
 from grader.records.results import Subject, load_results
@@ -221,7 +222,7 @@ class Review:
     def _attach(self, path: Path) -> str:
         if not is_code(path):
             try:
-                load_text(path)
+                read_document(path)
             except Unreadable as cause:
                 raise WorkingsError(f"{path}: {cause}") from None
         name = file_digest(path) + (path.suffix.lower() if is_code(path) else ".txt")

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from grader.errors import Unreadable, WorkingsError
-from grader.handin.answers_file import BY_HAND, AnswersFile, load_text, read_answers
+from grader.handin.answers_file import BY_HAND, AnswersFile, read_answers
+from grader.handin.documents import read_document
 from grader.handin.source import sheet_code_in
 from grader.marking.answer import one_answer, our_fault
 from grader.marking.functions import check_functions
@@ -88,7 +89,7 @@ def check(folder: str | os.PathLike[str] = ".", *, runner: Runner | None = None)
         is_answers = named and named.suffix.lower() in _STAND_INS
         try:
             file = read_answers(
-                load_text(named if named and is_answers else _answers_in(home, problems)), typed
+                read_document(named if named and is_answers else _answers_in(home, problems)).text, typed
             )
         except Unreadable as cause:
             problems.append(str(cause))

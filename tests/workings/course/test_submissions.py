@@ -148,7 +148,6 @@ def test_a_word_file_stands_in_for_a_blank_answers_file(gather):
         {"ada/sheet.html": "<html>"},
         {"ada/sheet.html": "<html>", "ada/functions.py": CODE},
         {"ada/work.odg": ""},
-        {"lovelaceada_41_text.html": "<p>1a: 0.94</p>"},
     ],
 )
 def test_work_that_cannot_be_marked_never_passes_for_nothing(gather, files):

@@ -1,6 +1,6 @@
 import pytest
 
-from workings.intake.contents import code_in
+from grader.handin.contents import code_in
 
 
 def digest_of(source, folder, **options):

@@ -5,13 +5,18 @@ import hashlib
 import json
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum
 from pathlib import Path
 
+from grader.errors import Unreadable
 from grader.files import decode
-from grader.handin.answers_file import MOST_LINES
+from grader.handin.answers_file import read_answers
+from grader.handin.documents import MOST_LINES, read_document
+from grader.handin.sorts import Sort, sort_of
+from grader.handin.source import sheet_code_in
+from grader.records.decisions import file_digest
+from grader.records.key import PublicPart
 
 _MOST_TEXT = 10**6
 _MOST_NOTEBOOK = 50 * 10**6
@@ -32,43 +37,20 @@ _NOT_OUR_PDF = re.compile(rb"/Subtype\s*/(Ink|FreeText|Stamp|Text)\b|/Producer\b
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 
 
-class Sort(Enum):
-    """Each value matches whole file names, in lower case. The first that matches counts."""
-
-    CLUTTER = r"\..*|~\$.*|.*(~|\.pyc|\.swp)|thumbs\.db|desktop\.ini|.*-checkpoint\.\w+"
-    HANDOUT = r"sheet([ -]\(?\d+\)?)?\.(md|tex|html|json|pdf)|test_functions.*\.py|.*\.svg"
-    OTHER_TEXT = (
-        r"(readme|licen[cs]e|requirements|changelog|makefile|conftest|setup|__init__)(\.(md|txt|py))?"
-    )
-    CODE = r".*\.(py|ipynb)([ -]\(?\d+\)?)?(\.txt|\.json)?"
-    TEXT = r".*\.(txt|text|md)|[^.]*|.*answer.*\.(csv|ya?ml|dat)"
-    DOCUMENT = r".*\.(docx?|rtf|pdf|odt|pages)"
-    PICTURE_OR_PAGE = (
-        r".*\.(jpe?g|png|gif|bmp|hei[cf]|tiff?|webp|html?|xlsx?|ods|numbers|tex)|.*(answer|function).*"
-    )
-    OTHER = r".*"
-
-
 @dataclass(frozen=True)
 class Contents:
     worked_on: bool
     """False for a file that is as it was handed out, or empty."""
+    readable: bool = True
     has_header: bool = False
     topics: frozenset[str] = frozenset()
     """The labels that it answers, or the functions that it defines."""
     blanks: frozenset[str] = frozenset()
     """The labels that it leaves unanswered."""
+    codes: tuple[str, ...] = ()
+    """The sheet codes that it carries."""
     digest: str = ""
     """Equal only for files that would be marked alike."""
-
-
-def sort_of(name: str) -> Sort:
-    return next(sort for sort in Sort if re.fullmatch(sort.value, name.lower(), re.DOTALL))
-
-
-def is_needed(name: str) -> bool:
-    """Whether marking, or a marker, may have to open a file of this name."""
-    return sort_of(name) is not Sort.CLUTTER
 
 
 def _start(path: Path, size: int) -> bytes:
@@ -91,12 +73,20 @@ def is_empty_page(path: Path) -> bool:
     return path.stat().st_size < _MOST_EMPTY_PAGE and bool(_EMPTY_PAGE.fullmatch(path.read_bytes()))
 
 
-def labels_in(path: Path) -> set[str]:
+def labels_in(path: Path, parts: Sequence[PublicPart]) -> set[str]:
     """The labels that any text seems to answer, even in a comment, a table or a notebook's cell."""
     return {label.lower() for label in _LABEL_ANYWHERE.findall(decode(_start(path, _MOST_TEXT)))}
 
 
-def answers_in(path: Path) -> Contents:
+def answers_in(path: Path, parts: Sequence[PublicPart]) -> Contents:
+    if is_empty_page(path):
+        return Contents(False)
+    try:
+        codes = read_answers(read_document(path).text, parts).codes
+    except Unreadable:
+        codes = ()
+        if sort_of(path.name) is Sort.DOCUMENT:
+            return Contents(True, readable=False, digest=file_digest(path))
     lines = [line.strip() for line in decode(_start(path, _MOST_TEXT)).splitlines()]
     lines = [line for line in lines if line and not line.startswith("#")]
     labels, answered, label = set(), set(), ""
@@ -108,7 +98,7 @@ def answers_in(path: Path) -> Contents:
             answered.add(label)
     has_header = any(map(_HEADER.match, lines[:MOST_LINES]))
     topics, blanks = frozenset(answered - {""}), frozenset(labels - answered)
-    return Contents(bool(answered), has_header, topics, blanks, _digest("\n".join(lines)))
+    return Contents(bool(answered), True, has_header, topics, blanks, codes, _digest("\n".join(lines)))
 
 
 def code_in(path: Path, *, ignore_layout: bool = False) -> Contents:
@@ -136,7 +126,8 @@ def code_in(path: Path, *, ignore_layout: bool = False) -> Contents:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             written |= dict.fromkeys(_DEFINITION.findall(source), source)
     digest = _digest(repr((sorted(written.items()), others) if ignore_layout else sources))
-    return Contents(bool(written), topics=frozenset(written or stubs), digest=digest)
+    codes = tuple(filter(None, [sheet_code_in(path)]))
+    return Contents(bool(written), topics=frozenset(written or stubs), codes=codes, digest=digest)
 
 
 def _sources(path: Path) -> Iterator[str]:

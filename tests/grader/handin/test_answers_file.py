@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import Unreadable
-from grader.handin.answers_file import LARGEST_FILE, answers_text, load_text, read_answers
+from grader.handin.answers_file import answers_text, read_answers
+from grader.handin.documents import LARGEST_FILE, read_document
 from tests.grader.marking.keys import part
 
 PARTS = [
@@ -195,7 +196,7 @@ def test_any_encoding_and_line_end_gives_the_same_answers(tmp_path, encoding, en
     answers = {"1a": "–0.5 × 2", "1b": "1 2\n3 4", "3b": "“naïve” is Zoë’s word"}
     path = tmp_path / "answers.txt"
     path.write_bytes(answers_text("ada", "A", PARTS, answers).replace("\n", end).encode(encoding))
-    assert read(load_text(path)) == (answers, [])
+    assert read(read_document(path).text) == (answers, [])
 
 
 @pytest.mark.parametrize(
@@ -215,7 +216,7 @@ def test_any_encoding_and_line_end_gives_the_same_answers(tmp_path, encoding, en
 def test_a_file_that_is_not_plain_text_is_named_for_what_it_is(tmp_path, data, named):
     (tmp_path / "answers.txt").write_bytes(data)
     with pytest.raises(Unreadable, match=named):
-        load_text(tmp_path / "answers.txt")
+        read_document(tmp_path / "answers.txt")
 
 
 @given(st.lists(st.text("1234ab.:)( =Q-\t", max_size=7), max_size=6))
