@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from grader.files import file_name
 from grader.records.key import Student
-from workings.lms import canvas, moodle
+from workings.lms import GROUP, Upload, canvas, moodle
 from workings.support.names import folded, squashed, words
 
 _EXTENSION = re.compile(r"(\.tar)?\.[a-z]\w{0,4}$", re.IGNORECASE)
@@ -19,19 +19,18 @@ _MOST_PIECES = 25
 
 
 @dataclass(frozen=True)
-class Claim:
+class Owner:
     """What one component of a path says."""
 
     student: str | None
-    certain: bool = False
+    """None for a group's or a doubtful file."""
+    group: str = ""
+    namesakes: tuple[str, ...] = ()
+    """The students it could be, where only a sheet code can tell."""
     doubt: str = ""
     """Why no student could be named."""
-    own_name: str | None = None
-    """What the student called the file, where an LMS renamed it."""
-    from_lms: bool = False
-    attachment: int = 0
-    """Canvas numbers files in the order in which they were uploaded."""
-    late: bool = False
+    certain: bool = False
+    upload: Upload | None = None
 
 
 class Owners:
@@ -44,12 +43,13 @@ class Owners:
         self._by_participant = _index(
             (moodle.participant_id(s.lms.get(moodle.IDENTIFIER, "")), s.id) for s in students
         )
+        self._groups = {squashed(s.lms[GROUP]): s.lms[GROUP] for s in students if s.lms.get(GROUP)}
         self._claim = cache(self._read)
 
     def is_a_students(self, parts: tuple[str, ...]) -> bool:
         return any(map(self._claim, parts))
 
-    def claims(self, paths: Sequence[tuple[str, ...]]) -> list[tuple[int, Claim] | None]:
+    def claims(self, paths: Sequence[tuple[str, ...]]) -> list[tuple[int, Owner] | None]:
         """For each path: the outermost component that names a student, and its position.
 
         A folder that only seems to name one, but holds several students' files, is passed over.
@@ -84,11 +84,14 @@ class Owners:
         )
         return next((next(iter(found)) for found in matches if found and len(found) == 1), None)
 
-    def _read(self, component: str) -> Claim | None:
+    def _read(self, component: str) -> Owner | None:
         stem = _EXTENSION.sub("", component)
         for name in (component, stem):
             if student := self._by_folder.get(folded(name)):
-                return Claim(student, certain=True)
+                return Owner(student, certain=True)
+        named = moodle.read_name(component) or canvas.read_name(component)
+        if group := self._groups.get(squashed(named.who if named else stem)):
+            return Owner(None, group, doubt=f"it is the work of {group}", certain=bool(named), upload=named)
         if folder := moodle.read_name(component):
             return self._from_moodle(folder)
         if upload := canvas.read_name(component):
@@ -115,26 +118,26 @@ class Owners:
                     break
         return students
 
-    def _from_canvas(self, upload: canvas.Upload) -> Claim:
-        students = self._by_canvas_id.get(upload.user_id)
+    def _from_canvas(self, upload: Upload) -> Owner:
+        students = self._by_canvas_id.get(upload.account)
         certain = bool(students)
         if not students:
-            likely = self._by_name_or_number(upload.who, upload.user_id)
+            likely = self._by_name_or_number(upload.who, upload.account)
             students = {student for student in likely if canvas.USER_ID not in self._students[student].lms}
-        student, doubt = self._one_of(students, f"Canvas user {upload.user_id} ({upload.who})")
-        return Claim(student, certain, doubt, upload.own_name, True, upload.attachment, upload.late)
+        student, doubt = self._one_of(students, f"Canvas user {upload.account} ({upload.who})")
+        return Owner(student, doubt=doubt, certain=certain, upload=upload)
 
-    def _from_moodle(self, folder: moodle.Upload) -> Claim:
+    def _from_moodle(self, folder: Upload) -> Owner:
         # A roster from another assignment has other participant ids, which leaves the name.
-        students = self._by_participant.get(folder.participant)
+        students = self._by_participant.get(folder.account)
         named = self._by_name.get(squashed(folder.who), set())
         if students and named and not students & named:
-            doubt = f"the roster gives Moodle participant {folder.participant} another name than {folder.who}"
-            return Claim(None, True, doubt, folder.own_name, from_lms=True)
+            doubt = f"the roster gives Moodle participant {folder.account} another name than {folder.who}"
+            return Owner(None, doubt=doubt, certain=True, upload=folder)
         certain = bool(students)
-        students = students or self._by_name_or_number(folder.who, folder.participant)
-        student, doubt = self._one_of(students, f"Moodle participant {folder.participant} ({folder.who})")
-        return Claim(student, certain, doubt, folder.own_name, from_lms=True)
+        students = students or self._by_name_or_number(folder.who, folder.account)
+        student, doubt = self._one_of(students, f"Moodle participant {folder.account} ({folder.who})")
+        return Owner(student, doubt=doubt, certain=certain, upload=folder)
 
     def _by_name_or_number(self, who: str, number: str) -> set[str]:
         named = self._by_name.get(squashed(who)) or self._by_alias.get(folded(who), set())
@@ -151,12 +154,12 @@ class Owners:
         return claim.student, claim.doubt
 
 
-def _claim_of(students: set[str], who: str) -> Claim:
+def _claim_of(students: set[str], who: str) -> Owner:
     if len(students) == 1:
-        return Claim(next(iter(students)))
+        return Owner(next(iter(students)))
     if not students:
-        return Claim(None, doubt=f"{who} is not on the roster")
-    return Claim(None, doubt=f"{who} could be {' or '.join(sorted(students)[:5])}")
+        return Owner(None, doubt=f"{who} is not on the roster")
+    return Owner(None, doubt=f"{who} could be {' or '.join(sorted(students)[:5])}")
 
 
 def _index(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:

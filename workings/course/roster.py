@@ -99,6 +99,19 @@ def refreshed(students: Sequence[Student], path: Path) -> list[Student]:
     ]
 
 
+def read_groups(path: Path, students: Sequence[Student]) -> dict[str, str]:
+    """Each student's group, by id, from a table with a row for each member."""
+    header, *rows = read_rows(path) or [Row(0, ())]
+    column = next(
+        (at for at, h in enumerate(header.cells) if squashed(h) in ("group", "groupname", "team")), None
+    )
+    if column is None:
+        raise WorkingsError(f"{path} has no column of groups. Head one 'group'.")
+    owners = Owners(students)
+    members = zip(map(owners.same_person, read_roster(path)), rows, strict=False)
+    return {student: row.cell(column) for student, row in members if student and row.cell(column)}
+
+
 def _less_moodle(student: Student) -> dict[str, str]:
     """A participant id that the newer export does not confirm is another assignment's."""
     return {field: value for field, value in student.lms.items() if field != moodle.IDENTIFIER}

@@ -171,4 +171,4 @@ def _content(copy: str) -> str:
 def _attachment(files: Iterable[KeptFile]) -> int:
     """Canvas's number for the last of these files to be uploaded, or 0."""
     uploads = (canvas.read_name(part) for file in files if file.copy_at for part in file.fate.name.split("/"))
-    return max((upload.attachment for upload in uploads if upload), default=0)
+    return max((upload.number for upload in uploads if upload), default=0)

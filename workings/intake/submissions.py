@@ -10,7 +10,7 @@ from grader.handin.sorts import Sort, is_needed, sort_of
 from grader.handin.submission import Submission
 from grader.records.key import Student
 from grader.records.results import FileFate
-from workings.course.owners import Claim, Owners
+from workings.course.owners import Owner, Owners
 from workings.intake.choosing import Wanted, choose
 from workings.intake.download import Download, Incoming
 from workings.intake.versions import Owned
@@ -58,7 +58,7 @@ def collect(
     owned: dict[str, list[Owned]] = defaultdict(list)
     fates = []
     for file, found in zip(files, claims, strict=True):
-        at, claim = found or (0, Claim(None, doubt="its path names no student on the roster"))
+        at, claim = found or (0, Owner(None, doubt="its path names no student on the roster"))
         if file.name in assigned:
             claim = replace(claim, student=assigned[file.name])
         if claim.student is None or _is_clutter(file.parts[: at + 1]):
@@ -81,7 +81,7 @@ def _is_clutter(parts: Sequence[str]) -> bool:
     return "__MACOSX" in parts or parts[-1].startswith("._")
 
 
-def _unclaimed(file: Incoming, claim: Claim) -> FileFate:
+def _unclaimed(file: Incoming, claim: Owner) -> FileFate:
     if file.skipped or _is_clutter(file.parts) or sort_of(file.parts[-1]) is Sort.CLUTTER:
         return FileFate(name=file.name, fate="ignored", reason=file.skipped or "made by a tool")
     cause = file.trouble or f"cannot be given to a student: {claim.doubt}"

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from grader.handin.contents import Contents
 from grader.handin.sorts import Sort, sort_of
-from workings.course.owners import Claim
+from workings.course.owners import Owner
 from workings.intake.download import Incoming, Parts
+from workings.lms import Upload
 from workings.support.names import words
 
 _NUMBERED = re.compile(
@@ -26,11 +27,15 @@ class Owned:
     file: Incoming
     at: int
     """The component of the path that says whose it is."""
-    claim: Claim
+    claim: Owner
+
+    @property
+    def upload(self) -> Upload:
+        return self.claim.upload or Upload(None)
 
     @cached_property
     def own_name(self) -> str:
-        renamed = self.at == len(self.file.parts) - 1 and self.claim.own_name
+        renamed = self.at == len(self.file.parts) - 1 and self.upload.own_name
         return renamed or self.file.parts[-1]
 
     @cached_property
@@ -45,18 +50,16 @@ class Owned:
 
     @property
     def late(self) -> bool:
-        named = self.batch if self.claim.from_lms else self.file.parts[: self.at + 1]
+        named = self.batch if self.claim.upload else self.file.parts[: self.at + 1]
         flags = sum(words(part).count("late") for part in named)
-        return self.claim.late or flags > words(self.claim.student or "").count("late")
+        return self.upload.late or flags > words(self.claim.student or "").count("late")
 
     @cached_property
     def _path(self) -> str:
         """The path without what identifies the student."""
         parts, student = self.file.parts, (self.claim.student or "").lower()
         here = (
-            (self.claim.own_name or "")
-            if self.claim.from_lms
-            else parts[self.at].lower().replace(student, "")
+            (self.upload.own_name or "") if self.claim.upload else parts[self.at].lower().replace(student, "")
         )
         return "/".join((*self.batch, here, *parts[self.at + 1 :])).lower()
 
@@ -75,12 +78,12 @@ class Owned:
 
 
 def replaces(later: Owned, earlier: Owned) -> bool:
-    new, old = later.claim, earlier.claim
+    new, old = later.upload, earlier.upload
     same_batch, same_series = later.batch == earlier.batch, later.series == earlier.series
     delay = later.file.modified - earlier.file.modified
-    if new.attachment and old.attachment and new.attachment != old.attachment:
-        return new.attachment > old.attachment and (same_series or not same_batch or new.late != old.late)
-    if new.from_lms and old.from_lms and not same_batch and abs(delay) > _SAME_MOMENT:
+    if new.number and old.number and new.number != old.number:
+        return new.number > old.number and (same_series or not same_batch or new.late != old.late)
+    if later.claim.upload and earlier.claim.upload and not same_batch and abs(delay) > _SAME_MOMENT:
         return delay > 0
     return same_series and _padded(later) > _padded(earlier) and delay > -_SAME_MOMENT
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from grader.records.key import Student
+from workings.lms.base import Upload
 from workings.support.names import squashed
 from workings.support.spreadsheet import Row
 
@@ -21,25 +22,18 @@ _UPLOAD = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Upload:
-    who: str
-    user_id: str
-    attachment: int
-    """Zero for text that was typed into Canvas, or a link."""
-    own_name: str
-    late: bool
-
-
 def read_name(name: str) -> Upload | None:
     """
-    >>> read_name("lovelaceada_LATE_41_907_answers-1.txt")
-    Upload(who='lovelaceada', user_id='41', attachment=907, own_name='answers-1.txt', late=True)
+    >>> read_name("lovelaceada_LATE_41_907_answers-1.txt").number
+    907
     """
     if not (found := _UPLOAD.fullmatch(name)):
         return None
     own_name = found["name"] or found["page"]
-    return Upload(found["who"], found["user"], int(found["attachment"] or 0), own_name, bool(found["late"]))
+    late, number = bool(found["late"]), int(found["attachment"] or 0)
+    return Upload(
+        own_name, late, number, "late" if late else "", False, "canvas", found["who"], found["user"]
+    )
 
 
 @dataclass(frozen=True)

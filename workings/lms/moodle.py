@@ -8,6 +8,7 @@ from typing import Self
 
 from grader.errors import WorkingsError
 from grader.records.key import Student
+from workings.lms.base import Upload
 from workings.support.headings import Heading, meaning
 from workings.support.names import squashed, words
 from workings.support.spreadsheet import Row
@@ -27,21 +28,17 @@ _TIME = re.compile(r"-|.*\d{4}.*\d[:.h]\s?\d\d.*")
 _UPLOAD = re.compile(r"(?P<who>.*?)_(?P<participant>[0-9]+)_assignsubmission_[a-z]+(?:_(?P<name>.*))?")
 
 
-@dataclass(frozen=True)
-class Upload:
-    who: str
-    participant: str
-    own_name: str | None
-    """None for a folder. With "Download submissions in folders" off, each file has the prefix instead."""
-
-
 def read_name(name: str) -> Upload | None:
     """
-    >>> read_name("Ada Lovelace_71_assignsubmission_file")
-    Upload(who='Ada Lovelace', participant='71', own_name=None)
+    >>> read_name("Ada Lovelace_71_assignsubmission_file").account
+    '71'
     """
     found = _UPLOAD.fullmatch(name)
-    return Upload(found["who"], found["participant"], found["name"] or None) if found else None
+    return (
+        Upload(found["name"] or None, system="moodle", who=found["who"], account=found["participant"])
+        if found
+        else None
+    )
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class Canvas(Destination):
             self.points = request.out_of or points
 
     def _user_id(self, student: str) -> str:
-        from_files = {upload.user_id for upload in self._uploads.get(student, {}).values()}
+        from_files = {upload.account for upload in self._uploads.get(student, {}).values()}
         return self._students[student].lms.get(canvas.USER_ID) or (
             from_files.pop() if len(from_files) == 1 else ""
         )
@@ -62,8 +62,8 @@ class Canvas(Destination):
         A text file reads best, but only the newest file is sure to be part of the student's last attempt.
         """
         user_id = self._user_id(student)
-        uploads = sorted(self._uploads.get(student, {}).items(), key=lambda named: -named[1].attachment)
-        names = [name for name, upload in uploads if upload.user_id == user_id and _suffix(name) in _WRITERS]
+        uploads = sorted(self._uploads.get(student, {}).items(), key=lambda named: -named[1].number)
+        names = [name for name, upload in uploads if upload.account == user_id and _suffix(name) in _WRITERS]
         texts = [name for name in names if _WRITERS[_suffix(name)] is _as_text]
         return list(dict.fromkeys(texts[:1] + names[:1]))
 

@@ -25,7 +25,7 @@ class Moodle(Destination):
         if request.roster and not listed:
             raise WorkingsError(f"{request.roster} is not a grading worksheet. {_GIVE_THE_WORKSHEET}")
         seen = {
-            student: {upload.participant for name in names if (upload := moodle.read_name(name))}
+            student: {upload.account for name in names if (upload := moodle.read_name(name))}
             for student, names in request.submitted.items()
         }
         compared = [_participant(student) in seen[student.id] for student in listed if seen.get(student.id)]
