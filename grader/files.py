@@ -3,9 +3,17 @@
 import hashlib
 import os
 import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import quote
+
+StrPath = str | os.PathLike[str]
+ZipMembers = Iterable[tuple[str, Path | bytes]]
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _LONGEST_NAME = 120
@@ -21,12 +29,50 @@ def decode(data: bytes) -> str:
     return data.decode(found["encoding"] or "utf-8", errors="replace")
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write, which becomes `path` once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # A fixed name, so that the next run replaces what a killed one left.
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content.encode() if isinstance(content, str) else content)
-    os.replace(partial, path)
+    try:
+        with partial.open("wb") as file:
+            yield file
+        os.replace(partial, path)
+    except OSError as error:
+        if error.errno is None or error.filename not in (None, str(partial)):
+            raise
+        advice = ". If it is open in another program, close it" if isinstance(error, PermissionError) else ""
+        raise OSError(error.errno, f"{error.strerror}{advice}", str(path)) from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+def write_zip(path: Path, members: ZipMembers) -> None:
+    with replacing(path) as file:
+        _zip_into(file, members)
+
+
+def zipped(members: ZipMembers) -> bytes:
+    _zip_into(archive := BytesIO(), members)
+    return archive.getvalue()
+
+
+def _zip_into(file: BinaryIO, members: ZipMembers) -> None:
+    """One member at a time. The same members always give the same bytes, and scripts can be run."""
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in members:
+            data = content.read_bytes() if isinstance(content, Path) else content
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the mode below would be ignored.
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
 
 
 def make_private_folder(folder: Path) -> None:

@@ -9,6 +9,9 @@ from grader.records.key import Part, PublicPart
 from grader.sandbox.inside.values import as_python
 from grader.sandbox.matching import RELATIVE, is_condition
 
+CODE_FILE = "functions.py"
+TESTS_FILE = "test_functions.py"
+
 # It runs on a student's own Python, which may be as old as 3.9.
 _TESTS_OPENING = f'''"""The public examples: run `pytest`. Marks come from other, harder cases."""
 
@@ -87,8 +90,8 @@ def starter_files(parts: Sequence[PublicPart], student_id: str, sheet_code: str)
     )
     tests = [_test(form, n, case) for _, form in forms.values() for n, case in enumerate(form.examples, 1)]
     return {
-        "functions.py": "\n\n".join([opening, *(_stub(part, form) for part, form in forms.values())]),
-        "test_functions.py": "\n\n".join([_TESTS_OPENING, *tests]),
+        CODE_FILE: "\n\n".join([opening, *(_stub(part, form) for part, form in forms.values())]),
+        TESTS_FILE: "\n\n".join([_TESTS_OPENING, *tests]),
     }
 
 

@@ -4,9 +4,7 @@ The rules are those of canvas-lms's gems/plugins/qti_exporter and app/models/qui
 """
 
 import hashlib
-import io
 import re
-import zipfile
 from collections.abc import Sequence
 from fractions import Fraction
 from html import unescape
@@ -14,6 +12,7 @@ from math import ceil, floor
 from string import ascii_lowercase
 from xml.etree.ElementTree import Element
 
+from grader.files import zipped
 from grader.notation.reals import rounded
 from grader.records.key import Part
 from templates.quizzes.content import Box, Case, Grid, Interval, Menu, Pool, Question, System
@@ -282,10 +281,7 @@ def _write(title: str, questions: Sequence[Question]) -> bytes:
         f"{ident}/{ident}.xml": xml_file(_quiz(ident, title, questions)),
         f"{ident}/assessment_meta.xml": xml_file(_settings(ident, title, marks)),
     }
-    with zipfile.ZipFile(archive := io.BytesIO(), "w") as file:
-        for name, content in (members | pictures).items():
-            file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return archive.getvalue()
+    return zipped((members | pictures).items())
 
 
 CANVAS = System(

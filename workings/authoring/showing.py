@@ -5,7 +5,6 @@ import re
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from exercises.exercise import Exercise
 from exercises.registry import Registry
 from exercises.variant import Variant, draw_variant
 from grader.errors import WorkingsError
-from grader.files import write_atomically
+from grader.files import StrPath, write_atomically
 from grader.records.key import Part
 from templates.content import QuestionText, SheetText
 from templates.question_text import question_text, with_solution
@@ -84,7 +83,7 @@ class Shown:
         parts = [{"name": part.name, "kind": part.form["kind"], "answer": part.answer} for part in self.parts]
         return {"question": self.question, "solution": self.solution, "parts": parts}
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: StrPath) -> None:
         """Write the worked solution as a .pdf, .html or .tex file."""
         from templates.documents import render
 

@@ -1,10 +1,9 @@
 """Writing a starter course."""
 
-from os import PathLike
 from pathlib import Path
 
 from grader.errors import WorkingsError
-from grader.files import write_atomically
+from grader.files import StrPath, write_atomically
 from workings.support.own_wheel import own_wheel
 
 STARTER = Path(__file__).with_name("starter")
@@ -21,7 +20,7 @@ def workflow_files() -> dict[str, str | bytes]:
     return files
 
 
-def init(folder: str | PathLike[str]) -> list[Path]:
+def init(folder: StrPath) -> list[Path]:
     """Write a course that builds as it stands. Returns the files written: any that exist are left alone."""
     if Path(folder).is_file():
         raise WorkingsError(f"{folder} is a file. Name a folder for the course.")

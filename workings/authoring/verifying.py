@@ -18,6 +18,7 @@ from exercises.vetting.checks import answer_faults, follow_faults
 from exercises.vetting.guessing import allowed_score, best_fixed_answer
 from grader.errors import Unreadable, WorkingsError
 from grader.records.key import Part
+from grader.sandbox.starter import CODE_FILE
 from templates import documents
 from templates.content import QuestionText, SheetText
 from templates.question_text import labelled, question_text, with_solution
@@ -103,7 +104,7 @@ def _code_faults(variants: Mapping[int, Variant]) -> Iterator[str]:
     from grader.sandbox.starter import model_file
 
     with Runner(confined=False) as runner, tempfile.TemporaryDirectory() as scratch:
-        model = Path(scratch, "functions.py")
+        model = Path(scratch, CODE_FILE)
         for seed, variant in variants.items():
             if parts := [part for part in labelled(variant.parts, 1) if part.is_code]:
                 model.write_text(model_file(parts, "model", "AAAA-AA"), encoding="utf-8")

@@ -20,6 +20,8 @@ from grader.records.codes import same_code
 from grader.records.key import KeyFolder, PublicSheet, Record, Sheet, Student, load_record, record_text
 from grader.records.results import PartResult, StudentResult
 from grader.sandbox.runner import Runner
+from grader.sandbox.starter import CODE_FILE
+from workings.course.build_folder import ANSWERS_FILE, SHEET_RECORD
 from workings.intake.submissions import collect
 from workings.marks.feedback import may_reveal
 from workings.student.checking import check
@@ -90,8 +92,8 @@ def _codes(submission: Submission) -> list[str]:
 
 def _reading(sheet: PublicSheet, submission: Submission, folder: Path, runner: Runner) -> dict[str, Any]:
     """What `workings check` would say. It is made without the key, so it can be shown at once."""
-    write_atomically(folder / "sheet.json", record_text(sheet))
-    for file, name in ((submission.answers, "answers.txt"), (submission.code, "functions.py")):
+    write_atomically(folder / SHEET_RECORD, record_text(sheet))
+    for file, name in ((submission.answers, ANSWERS_FILE), (submission.code, CODE_FILE)):
         if file:
             shutil.copyfile(file, folder / name)
     checked = check(folder, runner=runner)

@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable
 from importlib import metadata
-from os import PathLike
 from pathlib import Path
 from sys import stdlib_module_names
 from typing import get_args
 
 from grader.errors import WorkingsError, suggest
-from grader.files import write_atomically
+from grader.files import StrPath, write_zip
 from grader.records.key import FORMAT, KeyFolder, Student, record_text
 from grader.sandbox.packages import package_paths
+from workings.course.build_folder import refuse_if_handed_out
 from workings.hosted.autograder import Settings, Visibility
-from workings.marks.marked_class import is_handed_out
-from workings.support.own_wheel import own_wheel, zipped
+from workings.support.own_wheel import own_wheel
 
 SCRIPTS = Path(__file__).with_name("scripts")
 
 
 def export_gradescope(
-    built: str | PathLike[str],
-    out: str | PathLike[str],
+    built: StrPath,
+    out: StrPath,
     *,
     marks: Visibility = "after_published",
     reveal: bool = False,
@@ -34,8 +33,7 @@ def export_gradescope(
         raise WorkingsError(f"Marks cannot be shown {marks!r}. {suggest(marks, get_args(Visibility))}")
     if reveal and marks == "visible":
         raise WorkingsError("--reveal with marks that are visible at once would hand out the answers.")
-    if is_handed_out(path, key):
-        raise WorkingsError(f"{path} is among the files that are handed out, and it would hold the key.")
+    refuse_if_handed_out(path, key)
     if path.suffix.lower() != ".zip":
         raise WorkingsError(f"{path} must end in .zip.")
     index = key.index()
@@ -56,7 +54,7 @@ def export_gradescope(
             for name in part.form.get("allow_imports", ())
         )
     members["requirements.txt"] = "".join(f"{project}\n" for project in _projects(imports))
-    write_atomically(path, zipped([*((name, text.encode()) for name, text in members.items()), own_wheel()]))
+    write_zip(path, [*((name, text.encode()) for name, text in members.items()), own_wheel()])
     return [student for student in index.students if "@" not in student.email + student.id]
 
 

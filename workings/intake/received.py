@@ -6,7 +6,6 @@ students/<id>/<digest>/<name>   every file of theirs that ever counted
 unclaimed/<digest>/<name>
 """
 
-import os
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -14,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.errors import WorkingsError
-from grader.files import file_name, write_atomically
+from grader.files import file_name, replacing, write_atomically
 from grader.handin.submission import Submission
 from grader.records.decisions import Resolution, digest, file_digest
 from grader.records.key import FORMAT, Record, load_record, record_text
@@ -169,7 +168,6 @@ def _copy(path: Path | None, folder: Path) -> str:
     place = f"{content}/{file_name(path.stem[:40] + path.suffix[:10])}"
     if not (copy := folder / place).exists():
         copy.parent.mkdir(parents=True, exist_ok=True)
-        partial = copy.with_name(".partial")
-        shutil.copyfile(path, partial)
-        os.replace(partial, copy)
+        with path.open("rb") as original, replacing(copy) as file:
+            shutil.copyfileobj(original, file)
     return place

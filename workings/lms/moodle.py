@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Self
 
 from grader.errors import WorkingsError
+from grader.files import write_zip
 from grader.records.key import Student
 from workings.lms.base import Upload
 from workings.support.headings import Heading, meaning
 from workings.support.names import squashed, words
 from workings.support.spreadsheet import Row
-from workings.support.zips import write_zip
 
 IDENTIFIER = "moodle_identifier"
 """The entry of `Student.lms` that holds "Participant 123". The number differs in every assignment."""

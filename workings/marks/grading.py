@@ -1,6 +1,5 @@
 """Marking a class: from the key and a download to the RESULTS folder."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -13,13 +12,14 @@ from typing import Any
 from pydantic import ValidationError
 
 from grader.errors import WorkingsError
-from grader.files import file_name, make_private_folder, write_atomically
+from grader.files import StrPath, file_name, make_private_folder, write_atomically
 from grader.marking.submission import Grader, not_marked
 from grader.records.decisions import Decisions, Resolution, digest
 from grader.records.key import FORMAT, Key, KeyFolder, Student
 from grader.records.results import FileFate, Pending, Results, StudentResult
 from grader.records.sitting import Sitting
 from grader.sandbox.runner import Runner
+from workings.course.build_folder import BuildFolder
 from workings.course.roster import read_roster
 from workings.intake.received import Incoming, Index, Received, with_assigned
 from workings.intake.scanned import collect_rows, scanned_rows, with_class
@@ -29,21 +29,18 @@ from workings.marks.changes import Change, change_between
 from workings.marks.ci_reports import JUNIT, write_reports
 from workings.marks.feedback import feedback_text, may_reveal
 from workings.marks.file_fates import owned_fate, unclaimed_fate
-from workings.marks.marked_class import is_handed_out
 from workings.marks.result_files import (
     REPORT,
     Grade,
     earlier_results,
-    locked,
     log_changes,
     write_results,
     write_tables,
 )
 from workings.marks.summary import Grading
 from workings.student.files import asked_for
+from workings.support.locking import locked
 from workings.support.parallel import run_all
-
-StrPath = str | os.PathLike[str]
 
 
 def grade(
@@ -146,7 +143,7 @@ class Run:
             raise WorkingsError(
                 f"The results cannot go inside the submissions, {self.source}. Choose another folder."
             )
-        if is_handed_out(out, self.key):
+        if BuildFolder.around(self.key).hands_out(out):
             raise WorkingsError(f"{self.out} is among the files that are handed out. Choose another folder.")
         if self.key.path.resolve().is_relative_to(out):
             raise WorkingsError(f"{self.out} holds the key. Give the results a folder of their own.")
@@ -187,7 +184,7 @@ class Run:
         """Keep a trial with the model answers apart from students' work."""
         if self.source is None:
             return kept
-        trial = self.source.resolve().is_relative_to(self.key.path.resolve().parent / "solutions")
+        trial = self.source.resolve().is_relative_to(BuildFolder.around(self.key).solutions)
         if trial and not kept.trial and (received.folder / "students").exists():
             raise WorkingsError(
                 f"{self.out} holds students' work, which the model answers would replace. "

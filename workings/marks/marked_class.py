@@ -33,12 +33,3 @@ def open_marked_class(built: Path, results: Path) -> tuple[KeyFolder, Key, Resul
             f"Run `workings grade {built} --out {results}` first."
         )
     return key, index, marked
-
-
-def is_handed_out(path: Path, key: KeyFolder) -> bool:
-    return path.resolve().is_relative_to(key.path.resolve().parent.parent / "students")
-
-
-def refuse_if_handed_out(path: Path, key: KeyFolder) -> None:
-    if is_handed_out(path, key):
-        raise WorkingsError(f"{path} is among the files that are handed out. Choose another place.")

@@ -1,30 +1,26 @@
 """The files at the top of RESULTS. Each is replaced whole, and none loses what a person typed into it."""
 
+import hashlib
 import json
-import os
-import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Self
 
-from grader.errors import WorkingsError
 from grader.files import write_atomically
 from grader.records.decisions import file_digest, item_id
 from grader.records.key import FORMAT, Student
 from grader.records.results import Pending, Results, Status, StudentResult, load_results
 from workings.marks.changes import Change
 from workings.support.printable import printable
-from workings.support.spreadsheet import Cell, csv_text, write_csv
+from workings.support.spreadsheet import Cell, csv_text
 
 REPORT = "report.html"
 
 _GRADES = ("student", "name", "score", "out_of", "status")
 _REVIEW = ("item", "student", "name", "part", "given", "problem")
 _CHANGES = ("student", "name", "before", "after", "status_before", "status", "parts", "why")
-_SECONDS_TO_WAIT = 30
 
 
 @dataclass(frozen=True)
@@ -54,20 +50,6 @@ class Grade:
             questions,
             result.pending,
         )
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other runs out. SQLite's lock works on every platform and goes when its process is killed."""
-    with closing(sqlite3.connect(folder / ".lock", timeout=_SECONDS_TO_WAIT)) as lock:
-        try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            raise WorkingsError(
-                f"Another run is writing to {folder} ({error}). Try again when it ends."
-            ) from None
-        yield
 
 
 def earlier_results(folder: Path) -> dict[str, Any]:
@@ -104,13 +86,12 @@ def write_tables(folder: Path, grades: Sequence[Grade], unclaimed: Sequence[Pend
     ours = set(record.read_text().split()) if record.exists() else set()
     set_aside, written = [], []
     for name, rows in tables.items():
-        path, new = folder / name, folder / f".{name}.new"
-        write_csv(new, rows)
-        written.append(file_digest(new))
+        path, table = folder / name, csv_text(rows).encode(errors="replace")
+        written.append(hashlib.sha256(table).hexdigest()[:16])
         if path.exists() and (found := file_digest(path)) not in (*ours, written[-1]):
             set_aside.append(path.replace(path.with_stem(f"{path.stem}-edited-{found[:6]}")))
         write_atomically(record, "\n".join([*ours, *written]))
-        os.replace(new, path)
+        write_atomically(path, table)
     write_atomically(record, "\n".join(written))
     return set_aside
 

@@ -11,7 +11,7 @@ from pydantic import Field
 from grader.errors import WorkingsError
 from grader.files import write_atomically
 from grader.records.key import Record
-from workings.marks.result_files import locked
+from workings.support.locking import locked
 
 FORMAT: Final = 1
 RECENT = 20

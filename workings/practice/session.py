@@ -15,6 +15,7 @@ import click
 
 from exercises.exercise import Exercise
 from grader.errors import WorkingsError, suggest
+from grader.files import StrPath
 from workings.authoring.showing import seeded_variant
 from workings.practice.progress import Progress, Standing
 from workings.practice.question import PracticeQuestion
@@ -31,9 +32,9 @@ class Practice:
 
     def __init__(
         self,
-        *names: str | os.PathLike[str],
+        *names: StrPath,
         seed: str | int | None = None,
-        progress: str | os.PathLike[str] | None = None,
+        progress: StrPath | None = None,
         warn: Callable[[str], None] = warnings.warn,
     ) -> None:
         self.topics: dict[str, list[Exercise]] = {}

@@ -1,10 +1,9 @@
 """What `workings practice` does."""
 
-import os
-
 import click
 
 from grader.errors import WorkingsError
+from grader.files import StrPath
 from templates.documents.pandoc import OLDEST, find_pandoc
 from workings.practice.session import Practice
 from workings.practice.terminal import in_terminal
@@ -12,12 +11,12 @@ from workings.support.printable import printable
 
 
 def practise(
-    *names: str | os.PathLike[str],
+    *names: StrPath,
     web: bool = False,
     port: int | None = None,
     browser: bool = True,
     seed: str | int | None = None,
-    progress: str | os.PathLike[str] | None = None,
+    progress: StrPath | None = None,
 ) -> None:
     """Ask questions on the terminal, or with `web` on a local page, until the student stops."""
     notices: list[str] = []

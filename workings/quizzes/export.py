@@ -3,11 +3,10 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 from grader.errors import WorkingsError
-from grader.files import write_atomically
+from grader.files import StrPath, write_atomically
 from templates.documents import require
 from templates.quizzes.canvas import CANVAS
 from templates.quizzes.content import Case, Pool, Question, System
@@ -109,10 +108,10 @@ def _export(
 
 
 def export_moodle(
-    assignment: str | PathLike[str],
+    assignment: StrPath,
     *,
     variants: int,
-    out: str | PathLike[str],
+    out: StrPath,
     seed: str | int | None = None,
     jobs: int | None = None,
 ) -> Bank:
@@ -121,10 +120,10 @@ def export_moodle(
 
 
 def export_canvas(
-    assignment: str | PathLike[str],
+    assignment: StrPath,
     *,
     variants: int,
-    out: str | PathLike[str],
+    out: StrPath,
     seed: str | int | None = None,
     jobs: int | None = None,
 ) -> Bank:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from os import PathLike
 from pathlib import Path
 
 from grader.analysis.copying import Suspicion, find_copying
@@ -10,11 +9,12 @@ from grader.analysis.departures import Departure, find_departures
 from grader.analysis.item_analysis import analyse_parts, is_counted, percentages
 from grader.analysis.traces import Trace, trace
 from grader.errors import WorkingsError
-from grader.files import write_atomically
+from grader.files import StrPath, write_atomically
 from grader.records.key import KeyFolder
 from grader.records.results import StudentResult
 from templates.report import Findings, report_page
-from workings.marks.marked_class import open_marked_class, refuse_if_handed_out
+from workings.course.build_folder import refuse_if_handed_out
+from workings.marks.marked_class import open_marked_class
 from workings.marks.result_files import REPORT
 from workings.support.parallel import run_all
 from workings.support.printable import counted
@@ -39,10 +39,10 @@ class Report:
 
 
 def report(
-    built: str | PathLike[str],
-    results: str | PathLike[str],
+    built: StrPath,
+    results: StrPath,
     *,
-    out: str | PathLike[str] | None = None,
+    out: StrPath | None = None,
     jobs: int | None = None,
 ) -> Report:
     """Write the class report to `out`, or else to `report.html` among the results. No mark is changed."""

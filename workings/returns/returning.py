@@ -5,20 +5,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from os import PathLike
 from pathlib import Path
 
 from grader.errors import WorkingsError, suggest
-from grader.files import file_name, make_private_folder, write_atomically
+from grader.files import StrPath, make_private_folder, write_atomically
 from grader.marking.submission import digest_of_key
 from grader.records.key import FORMAT, KeyFolder, record_text
 from grader.records.results import Results, StudentResult
+from workings.course.build_folder import BuildFolder, refuse_if_handed_out
 from workings.course.roster import refreshed
 from workings.lms.uploads import Destination, Parcel, Request
 from workings.lms.uploads.canvas import Canvas
 from workings.lms.uploads.moodle import Moodle
 from workings.marks.feedback import feedback_text, may_reveal
-from workings.marks.marked_class import open_marked_class, refuse_if_handed_out
+from workings.marks.marked_class import open_marked_class
 from workings.returns.ledger import LEDGER, Ledger, Sent, sent_earlier, update_holds
 from workings.support.names import some
 from workings.support.printable import counted, printable
@@ -53,18 +53,18 @@ class Returned:
 
 
 def return_marks(
-    built: str | PathLike[str],
-    results: str | PathLike[str],
+    built: StrPath,
+    results: StrPath,
     *,
     to: str,
-    out: str | PathLike[str],
+    out: StrPath,
     reveal: bool = False,
-    roster: str | PathLike[str] | None = None,
+    roster: StrPath | None = None,
     column: str | None = None,
     out_of: Fraction | float | None = None,
     hold: Iterable[str] = (),
     release: Iterable[str] = (),
-    since: str | PathLike[str] | None = None,
+    since: StrPath | None = None,
 ) -> Returned:
     """Write a gradebook and a zip of feedback into the folder `out`, for `to`: "canvas" or "moodle".
 
@@ -198,7 +198,7 @@ class _Export:
             return None
         self.shares_answers |= any(q.drawn_with.get("same_for_all") for q in current.questions)
         self.shares_answers |= owner != student or any(part.is_code for part in current.parts)
-        return self.key.path.parent / "solutions" / file_name(owner)
+        return BuildFolder.around(self.key).solution_of(owner)
 
     def notes(self) -> Iterator[str]:
         for remark, about in self.remarks.items():

@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.errors import Unreadable, WorkingsError
-from grader.files import write_atomically
+from grader.files import StrPath, write_atomically
 from grader.handin.answers_file import BY_HAND
 from grader.handin.documents import read_document
 from grader.kinds import kind_of
@@ -16,11 +16,11 @@ from grader.records.decisions import Decision, Resolution, add_decision, file_di
 from grader.records.results import Subject, load_results
 from grader.records.sitting import Sitting
 from workings.intake.received import Received, is_code
-from workings.marks.grading import Run, StrPath, load_decisions
+from workings.marks.grading import Run, load_decisions
 from workings.marks.marked_class import key_of_results
-from workings.marks.result_files import locked
 from workings.marks.summary import Grading
 from workings.review.items import ReviewItem, ReviewItems
+from workings.support.locking import locked
 from workings.support.printable import hanging
 from workings.support.spreadsheet import mark_text
 

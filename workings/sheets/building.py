@@ -4,11 +4,10 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 from grader.errors import WorkingsError, suggest
-from grader.files import file_name
+from grader.files import StrPath, file_name
 from grader.records.key import (
     FORMAT,
     Key,
@@ -23,6 +22,7 @@ from grader.records.key import (
 from grader.records.sitting import version_id
 from templates import documents
 from workings.course.assignment import Assignment, load_assignment
+from workings.course.build_folder import SHEET_RECORD, BuildFolder
 from workings.course.owners import Owners
 from workings.course.roster import read_roster
 from workings.sheets.issuing import Issuer, sheet_code
@@ -49,7 +49,7 @@ class Build:
 
     def summary(self) -> str:
         lines = [
-            f"Sheets in {self.out / 'students'}: {len(self.students)} "
+            f"Sheets in {BuildFolder(self.out).students}: {len(self.students)} "
             f"({len(self.new)} new, {len(self.reissued)} reissued)."
         ]
         lines += [
@@ -59,7 +59,7 @@ class Build:
         if len(self.new) < len(self.students) and not self.changed_answers:
             lines.append("No issued answer changed.")
         lines += self.notes
-        lines.append(f"Back up {self.out / 'private' / 'key'} now: the sheets cannot be marked without it.")
+        lines.append(f"Back up {BuildFolder(self.out).key.path} now: the sheets cannot be marked without it.")
         return "\n".join(lines)
 
 
@@ -109,7 +109,7 @@ class _Job:
         return _Staged(not stored, reissued, changed, written, sheet.code, _letters(sheet), warnings)
 
     def _handed_out_code(self, student: Student) -> str | None:
-        path = self.stage.out / "students" / file_name(student.id) / "sheet.json"
+        path = self.stage.out.handed_to(student.id) / SHEET_RECORD
         return load_record(PublicSheet, path).code if path.exists() else None
 
 
@@ -183,7 +183,7 @@ def _formats(asked: str | Sequence[str] | None) -> tuple[tuple[str, ...], list[s
     return tuple(dict.fromkeys(names)), []
 
 
-def _class(roster: str | PathLike[str] | None, variants: int | None, id_column: str | None) -> list[Student]:
+def _class(roster: StrPath | None, variants: int | None, id_column: str | None) -> list[Student]:
     if roster is not None and variants is None:
         return read_roster(Path(roster), id_column)
     if roster is not None or variants is None:
@@ -248,10 +248,10 @@ def _shared(key: KeyFolder, index: Key) -> dict[str, Question]:
 
 
 def build(
-    assignment: str | PathLike[str],
+    assignment: StrPath,
     *,
-    out: str | PathLike[str],
-    roster: str | PathLike[str] | None = None,
+    out: StrPath,
+    roster: StrPath | None = None,
     variants: int | None = None,
     formats: str | Sequence[str] | None = None,
     seed: str | int | None = None,
@@ -263,27 +263,27 @@ def build(
 
     Building again keeps everybody's givens, draws for new students only, and solves every sheet afresh.
     """
-    out = Path(out)
+    folder = BuildFolder(Path(out))
     loaded = load_assignment(Path(assignment))
     chosen, notes = _formats(formats)
     notes += loaded.misnamed_templates()
     listed = _class(roster, variants, id_column)
-    key = KeyFolder(out / "private" / "key")
-    index = _index(key, loaded, listed, None if seed is None else str(seed))
-    ids = [student.id for student in index.students]
-    issuer = Issuer(loaded, index.secret, reissue, _shared(key, index))
-    with staging(out) as stage:
+    key = folder.key
+    with staging(folder) as stage:
+        index = _index(key, loaded, listed, None if seed is None else str(seed))
+        ids = [student.id for student in index.students]
+        issuer = Issuer(loaded, index.secret, reissue, _shared(key, index))
         made = run_all(_Job(issuer, key, stage, chosen), index.students, doing="Building", jobs=jobs)
         staged = dict(zip(ids, made, strict=True))
         key.write_index(index)
-        edited = [path for id in ids for path in stage.commit(key, id, staged[id].written)]
-    notes += _warnings(staged) + _write_letters(out / "private" / "letters.csv", staged)
+        edited = [path for id in ids for path in stage.commit(id, staged[id].written)]
+        notes += _warnings(staged) + _write_letters(folder.letters, staged)
     if unlisted := sorted(set(ids) - {student.id for student in listed}):
         notes.append(f"Kept, though no longer listed: {some(unlisted)}.")
     if edited:
         notes.append(f"Left alone, since somebody has edited them: {some(edited)}.")
     return Build(
-        out,
+        folder.path,
         tuple(ids),
         new=tuple(id for id in ids if staged[id].new),
         reissued=tuple(id for id in ids if staged[id].reissued),

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from io import BytesIO
-from os import PathLike
 from pathlib import Path
 
 from grader.errors import WorkingsError, suggest
-from grader.files import decode, file_name, write_atomically
+from grader.files import StrPath, decode, write_atomically
 from grader.records.key import Key, KeyFolder, Student
 from templates.documents.class_page import ClassPage, plain_id, shared_assets
 from templates.documents.formats import NAMELESS_PAGE
+from workings.course.build_folder import ANSWERS_FILE, BuildFolder
 from workings.course.roster import read_roster, refreshed
 from workings.lms.moodle import IDENTIFIER, moodle_feedback_zip
 from workings.student.files import blank_files, public_sheet
@@ -38,10 +38,10 @@ class _Built:
     index: Key
 
     def folder(self, student: Student) -> Path:
-        return self.path / "students" / file_name(student.id)
+        return BuildFolder(self.path).handed_to(student.id)
 
     def page_path(self, student: Student) -> Path:
-        return self.path / "private" / "solutions" / file_name(student.id) / NAMELESS_PAGE
+        return BuildFolder(self.path).solution_of(student.id) / NAMELESS_PAGE
 
     def code(self, student: Student) -> str:
         return self.key.sheets(student.id).sheets[-1].code
@@ -70,7 +70,7 @@ class _Seal:
 
     def __call__(self, student: Student) -> tuple[str, str]:
         files = self.built.blank_files(student)
-        del files["answers.txt"]  # The page saves its own, and a blank one could be handed in by mistake.
+        del files[ANSWERS_FILE]  # The page saves its own, and a blank one could be handed in by mistake.
         return self.class_page.seal(student.id, self.built.page(student), files)
 
 
@@ -198,11 +198,11 @@ def _with_worksheet(index: Key, worksheet: Path) -> tuple[Key, list[str]]:
 
 
 def hand_out(
-    built: str | PathLike[str],
+    built: StrPath,
     *,
-    out: str | PathLike[str],
+    out: StrPath,
     formats: str | Sequence[str] | None = None,
-    roster: str | PathLike[str] | None = None,
+    roster: StrPath | None = None,
 ) -> Handout:
     """Write the class page ("page"), the merged PDF ("pdf") and Moodle's zip ("moodle") into `out`.
 
@@ -212,7 +212,7 @@ def hand_out(
     key = KeyFolder.find(Path(built))
     index, strangers = (key.index(), []) if roster is None else _with_worksheet(key.index(), Path(roster))
     source = _Built(Path(built), key, index)
-    if key.path != source.path / "private" / "key":
+    if key.path != BuildFolder(source.path).key.path:
         raise WorkingsError(f"{built} holds only a key. Give the folder that has students/ and private/.")
     asked = formats.replace(",", " ").split() if isinstance(formats, str) else formats or ()
     for way in asked:

@@ -13,10 +13,11 @@ from grader.errors import AuthorError, WorkingsError
 from grader.handin.answers_file import answers_text
 from grader.records.key import Question, Sheet, Student
 from grader.records.sitting import version_name
-from grader.sandbox.starter import model_file
+from grader.sandbox.starter import CODE_FILE, model_file
 from templates.content import SheetText
 from templates.documents import render
 from workings.course.assignment import Assignment, Setting
+from workings.course.build_folder import ANSWERS_FILE
 from workings.sheets.exam_items import draw_exam_item, judged_again, set_item, with_letter
 from workings.sheets.setting import SetQuestion, draw, set_question, solve_again
 from workings.student.files import blank_files, public_sheet
@@ -150,9 +151,9 @@ class Issuer:
         for name in [name for name in handed_out if name.startswith("private/")]:
             kept[name.removeprefix("private/")] = handed_out.pop(name)
         typed = {part.label: part.kind.typed(part.answer) for part in sheet.parts if not part.is_code}
-        model = {"answers.txt": answers_text(student.id, sheet.code, public.parts, typed)}
+        model = {ANSWERS_FILE: answers_text(student.id, sheet.code, public.parts, typed)}
         if any(part.is_code for part in public.parts):
-            model["functions.py"] = model_file(sheet.parts, student.id, sheet.code)
+            model[CODE_FILE] = model_file(sheet.parts, student.id, sheet.code)
         return (
             handed_out | {name: text.encode() for name, text in blank_files(public).items()},
             kept | {name: text.encode() for name, text in model.items()},

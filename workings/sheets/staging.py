@@ -2,20 +2,17 @@
 
 import hashlib
 import os
-import re
 import shutil
-import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from grader.files import file_name, make_private_folder
-from grader.records.key import KeyFolder, StudentKey
-
-EDITABLE = ("answers.txt", "functions.py", "test_functions.py")
-_GENERATED = re.compile(r"(sheet|solution|page)\.(md|tex|html|pdf)|(\w+-)?[0-9a-f]{6,}\.svg")
-_FOLDERS = (Path("students"), Path("private", "solutions"))
+from grader.files import make_private_folder
+from grader.records.key import StudentKey
+from workings.course.build_folder import DOCUMENT, EDITABLE, BuildFolder
+from workings.support.locking import locked
 
 
 def _digest(content: bytes) -> str:
@@ -28,30 +25,35 @@ def digests(*folders: Mapping[str, bytes]) -> set[str]:
 
 @dataclass(frozen=True)
 class Stage:
-    out: Path
-    path: Path
+    out: BuildFolder
+    aside: BuildFolder
 
     def put(self, sheets: StudentKey, handed_out: Mapping[str, bytes], kept: Mapping[str, bytes]) -> None:
-        KeyFolder(self.path).write_sheets(sheets)
-        for folder, files in zip(_FOLDERS, (handed_out, kept), strict=True):
-            target = self.path / folder / file_name(sheets.student)
-            target.mkdir(parents=True)
+        self.aside.key.write_sheets(sheets)
+        for folder, files in zip(_folders(self.aside, sheets.student), (handed_out, kept), strict=True):
+            folder.mkdir(parents=True)
             for name, content in files.items():
-                (target / name).write_bytes(content)
+                (folder / name).write_bytes(content)
 
-    def commit(self, key: KeyFolder, student_id: str, written: Collection[str]) -> list[Path]:
+    def commit(self, student_id: str, written: Collection[str]) -> list[Path]:
         """Move one student's files into place, the key first. Returns the files that a person has edited."""
-        key.sheets_path(student_id).parent.mkdir(exist_ok=True)
-        os.replace(KeyFolder(self.path).sheets_path(student_id), key.sheets_path(student_id))
+        sheets = self.out.key.sheets_path(student_id)
+        sheets.parent.mkdir(exist_ok=True)
+        os.replace(self.aside.key.sheets_path(student_id), sheets)
         edited = []
-        for folder in _FOLDERS:
-            source, target = (root / folder / file_name(student_id) for root in (self.path, self.out))
+        for source, target in zip(
+            _folders(self.aside, student_id), _folders(self.out, student_id), strict=True
+        ):
             if target.exists():
                 edited += _merge(source, target, written)
             else:
                 target.parent.mkdir(exist_ok=True)
                 source.rename(target)
         return edited
+
+
+def _folders(build: BuildFolder, student_id: str) -> tuple[Path, Path]:
+    return build.handed_to(student_id), build.solution_of(student_id)
 
 
 def _merge(source: Path, target: Path, written: Collection[str]) -> list[Path]:
@@ -62,7 +64,7 @@ def _merge(source: Path, target: Path, written: Collection[str]) -> list[Path]:
     fresh = {path.name: path for path in source.iterdir()}
     # A document left from an earlier build could show numbers that the key no longer expects.
     for name, path in present.items():
-        if name not in fresh and path not in edited and (name in EDITABLE or _GENERATED.fullmatch(name)):
+        if name not in fresh and path not in edited and (name in EDITABLE or DOCUMENT.fullmatch(name)):
             path.unlink()
     for name, path in fresh.items():
         if target / name not in edited:
@@ -71,10 +73,11 @@ def _merge(source: Path, target: Path, written: Collection[str]) -> list[Path]:
 
 
 @contextmanager
-def staging(out: Path) -> Iterator[Stage]:
-    private = out / "private"
-    make_private_folder(private)
-    for abandoned in private.glob(".staging-*"):
-        shutil.rmtree(abandoned, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix=".staging-", dir=private, ignore_cleanup_errors=True) as path:
-        yield Stage(out, Path(path))
+def staging(out: BuildFolder) -> Iterator[Stage]:
+    """A place to make files in. No other build runs in `out` meanwhile, so the key is read inside this."""
+    make_private_folder(out.private)
+    with locked(out.private):
+        for abandoned in out.private.glob(".staging-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        with TemporaryDirectory(prefix=".staging-", dir=out.private, ignore_cleanup_errors=True) as path:
+            yield Stage(out, BuildFolder(Path(path)))

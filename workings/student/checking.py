@@ -1,12 +1,12 @@
 """For students: how their answers will be read. It needs no key, so it says nothing of right and wrong."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from grader.errors import Unreadable, WorkingsError
+from grader.files import StrPath
 from grader.handin.answers_file import BY_HAND, AnswersFile, read_answers
 from grader.handin.documents import read_document
 from grader.handin.source import sheet_code_in
@@ -16,6 +16,8 @@ from grader.records.codes import same_code
 from grader.records.key import PublicPart, PublicSheet, load_record
 from grader.records.results import Outcome
 from grader.sandbox.runner import Runner
+from grader.sandbox.starter import CODE_FILE
+from workings.course.build_folder import ANSWERS_FILE, SHEET_RECORD
 from workings.support.printable import counted, hanging
 
 State = Literal["ok", "blank", "unreadable", "failing", "unchecked"]
@@ -70,7 +72,7 @@ class Check:
         return "\n\n".join(filter(None, blocks))
 
 
-def check(folder: str | os.PathLike[str] = ".", *, runner: Runner | None = None) -> Check:
+def check(folder: StrPath = ".", *, runner: Runner | None = None) -> Check:
     """Read the answers in a student's folder as the grader will, and run the public examples.
 
     The code is taken to be one's own, and runs unconfined, unless a `runner` is given.
@@ -78,11 +80,11 @@ def check(folder: str | os.PathLike[str] = ".", *, runner: Runner | None = None)
     place = Path(folder)
     named = place if place.is_file() else None
     home = place.parent if named else place
-    if not (home / "sheet.json").is_file():
+    if not (home / SHEET_RECORD).is_file():
         raise WorkingsError(
             f"There is no sheet.json in {home.resolve()}. Give the folder that came with your sheet."
         )
-    sheet = load_record(PublicSheet, home / "sheet.json")
+    sheet = load_record(PublicSheet, home / SHEET_RECORD)
     problems: list[str] = []
     checked: dict[str, CheckedPart] = {}
     if typed := [part for part in sheet.parts if not part.is_code]:
@@ -111,7 +113,7 @@ def _answers_in(folder: Path, problems: list[str]) -> Path:
     )
     if not found:
         raise Unreadable("There is no answers.txt in this folder.")
-    chosen = folder / "answers.txt" if folder / "answers.txt" in found else found[0]
+    chosen = folder / ANSWERS_FILE if folder / ANSWERS_FILE in found else found[0]
     if len(found) > 1:
         names = ", ".join(path.name for path in found)
         problems.append(f"There are several answers files: {names}. This is {chosen.name}; keep only one.")
@@ -159,7 +161,7 @@ def _functions(
 ) -> dict[str, CheckedPart]:
     parts = [part for part in sheet.parts if part.is_code]
     # Someone who works in a notebook leaves functions.py as it was handed out.
-    candidates = [source] if source else [*folder.glob("functions.py"), *sorted(folder.glob("*.ipynb"))]
+    candidates = [source] if source else [*folder.glob(CODE_FILE), *sorted(folder.glob("*.ipynb"))]
     outcomes = [Outcome(verdict="blank")] * len(parts)
     for source in candidates:
         outcomes = check_functions(source, parts, runner)

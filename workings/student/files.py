@@ -6,6 +6,7 @@ from typing import Any
 from grader.handin.answers_file import answers_text
 from grader.records.key import FORMAT, PublicSheet, Sheet, record_text
 from grader.sandbox.starter import starter_files
+from workings.course.build_folder import ANSWERS_FILE, SHEET_RECORD
 
 
 def public_sheet(sheet: Sheet, title: str, student_id: str) -> PublicSheet:
@@ -16,9 +17,9 @@ def public_sheet(sheet: Sheet, title: str, student_id: str) -> PublicSheet:
 def blank_files(sheet: PublicSheet) -> dict[str, str]:
     """The files to fill in, and `sheet.json` to check them with, by name."""
     return {
-        "answers.txt": answers_text(sheet.student, sheet.code, sheet.parts),
+        ANSWERS_FILE: answers_text(sheet.student, sheet.code, sheet.parts),
         **starter_files(sheet.parts, sheet.student, sheet.code),
-        "sheet.json": record_text(sheet),
+        SHEET_RECORD: record_text(sheet),
     }
 
 

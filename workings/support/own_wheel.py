@@ -8,26 +8,14 @@ import base64
 import csv
 import hashlib
 import io
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from grader.files import zipped
 from grader.sandbox.packages import OURS
 
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: workings\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-
-
-def zipped(members: Iterable[tuple[str, bytes]]) -> bytes:
-    """A zip that is the same whenever it is made. Scripts in it can be run."""
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as file:
-        for name, content in members:
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or the mode below would be ignored.
-            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            file.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return archive.getvalue()
 
 
 def _package_files() -> Iterator[tuple[str, bytes]]:

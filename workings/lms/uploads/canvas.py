@@ -1,19 +1,17 @@
 """Canvas's gradebook import and "Re-Upload Submissions"."""
 
-import io
 import json
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path, PurePosixPath
 
 from grader.errors import WorkingsError, suggest
+from grader.files import write_zip, zipped
 from workings.lms import canvas
 from workings.lms.uploads import Destination, Parcel, Request
 from workings.support.names import squashed
 from workings.support.spreadsheet import Cell, read_rows
-from workings.support.zips import write_zip
 
 
 class Canvas(Destination):
@@ -136,11 +134,7 @@ def _as_notebook(parcel: Parcel) -> bytes:
 
 
 def _as_zip(parcel: Parcel) -> bytes:
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, content in parcel.files().items():
-            archive.writestr(zipfile.ZipInfo(name), content)
-    return data.getvalue()
+    return zipped(parcel.files().items())
 
 
 _WRITERS: dict[str, Callable[[Parcel], bytes]] = {
