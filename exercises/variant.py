@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -18,7 +18,7 @@ from exercises.parts.basic import Mistake, Part, Solution, notation
 from exercises.vetting.checks import answer_faults, follow_faults, line_of_chance
 from exercises.vetting.rounding import survives_rounding
 from grader.errors import AuthorError, WorkingsError
-from grader.kinds import kind_of
+from grader.kinds import kind_named, kind_of
 from grader.kinds.base import Form, Place
 from grader.records import key
 from solutions.errors import Refused
@@ -28,13 +28,6 @@ MOST_FLAWED_DRAWS = 60
 """Options can make a flaw unavoidable. After this many, the least flawed draw is taken."""
 _REPEATS_WHEN_PINNED = 3
 _REPEATS_TO_FIND_CHANCE = 8
-
-_MARKING_SETTINGS = {
-    "tolerance": ("number", "number_set", "vector", "matrix"),
-    "evaluated": ("number", "number_set", "integer", "vector", "matrix"),
-    "allow_imports": (key.FUNCTION,),
-}
-"""The kinds that each of an assignment's settings applies to."""
 
 
 class CannotDraw(WorkingsError):
@@ -161,9 +154,7 @@ def _solve(exercise: Exercise, stored: dict[str, Any], marking: Mapping[str, Any
         try:
             if any(part.name == earlier.name for earlier in parts):
                 raise ValueError(f"two parts are called {part.name!r}")
-            form = part.form() | {
-                name: value for name, value in marking.items() if part.kind in _MARKING_SETTINGS[name]
-            }
+            form = part.form() | {name: value for name, value in marking.items() if _takes(part.kind, name)}
             passing = _mistakes_that_pass(part, form)
             part = replace(part, mistakes=[mistake for mistake in part.mistakes if mistake not in passing])
             record = _record(part, form, parts)
@@ -180,6 +171,13 @@ def _solve(exercise: Exercise, stored: dict[str, Any], marking: Mapping[str, Any
         parts.append(part)
         records.append(record)
     return Variant(exercise, givens, stored, replace(solution, parts=parts), tuple(records), tuple(flaws))
+
+
+def _takes(kind: str, setting: str) -> bool:
+    """Whether one of an assignment's marking settings applies to a kind of part."""
+    if kind == key.FUNCTION:
+        return setting == "allow_imports"
+    return any(field.name == setting for field in fields(kind_named(kind)))
 
 
 def _mistakes_that_pass(part: Part, form: Form) -> list[Mistake]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from math import prod
 from typing import Any
 
@@ -19,6 +19,7 @@ from exercises.exercise import Exercise
 from exercises.parts.basic import Part
 from exercises.variant import Variant, draw_variant
 from grader.errors import WorkingsError, suggest
+from grader.kinds import kind_of
 from grader.records import key
 
 FAMILIES: dict[str, type[Family[Any]]] = {
@@ -44,13 +45,10 @@ class NoItem(WorkingsError):
 
 def few_answers(part: Part) -> list[Any]:
     """Every answer that the part could have, if they are too few for five options. Otherwise none."""
-    if part.kind == "boolean":
-        return [True, False]
-    form = part.form()
-    if part.kind == "set" and len(form["universe"]) < 3:
-        picks = product(*([[], [name]] for name in form["universe"]))
-        return [[name for pick in picked for name in pick] for picked in picks]
-    return list(form["options"]) if part.kind == "choice" and len(form["options"]) < OPTIONS else []
+    if part.kind == key.FUNCTION:
+        return []
+    answers = list(islice(kind_of(part.form()).every_answer(), OPTIONS))
+    return answers if len(answers) < OPTIONS else []
 
 
 def has_claims(variant: Variant) -> bool:

@@ -13,6 +13,7 @@ from exercises import printing
 from exercises.choices.family import Family
 from exercises.draw import Draw
 from exercises.parts.basic import Vector, notation
+from grader.kinds import kind_of
 from grader.kinds.base import Stored
 from grader.notation import evaluate
 
@@ -103,7 +104,7 @@ class Numbers(Family[Table]):
 
     @cached_property
     def _is_exact(self) -> bool:
-        return self.part.kind == "integer" or getattr(self.part, "exact", False)
+        return not kind_of(self.part.form()).rounded
 
     @cached_property
     def _is_whole(self) -> bool:

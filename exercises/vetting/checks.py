@@ -13,7 +13,7 @@ _CHANCE = {"random", "secrets", "uuid", "time", "datetime"}
 
 
 def answer_faults(part: Part) -> Iterator[str]:
-    if part.is_code or part.form["kind"] == "text":
+    if part.is_code or part.by_hand:
         return
     try:
         if not all(is_right(part, answer) for answer in (part.answer, *part.also)):

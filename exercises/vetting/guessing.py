@@ -13,14 +13,13 @@ from grader.kinds.base import Stored
 from grader.notation import evaluate
 from grader.records.key import Part
 
-NUMERIC_KINDS = ("number", "integer", "vector", "matrix")
 _COMMONEST = 4
 _ENOUGH_SEEDS = 1000
 
 
 def allowed_score(part: Part, seeds: int) -> float:
     """35% on a numeric part and 60% on any other, with room for chance where the seeds are few."""
-    limit = 0.35 if part.form["kind"] in NUMERIC_KINDS else 0.60
+    limit = 0.35 if part.kind.numeric else 0.60
     return limit if seeds >= _ENOUGH_SEEDS else limit + 3 * sqrt(limit * (1 - limit) / seeds)
 
 
@@ -52,12 +51,12 @@ def best_fixed_answer(parts: Sequence[Part]) -> tuple[str, float]:
     """The best text found for one part over many variants, and its mean share of the marks."""
     typed = Counter(part.kind.typed(part.answer) for part in parts)
     candidates = [text for text, _ in typed.most_common(_COMMONEST)]
-    form = parts[0].form
+    form, kind = parts[0].form, parts[0].kind
     if form.get("lettered"):
         candidates += [chr(ord("A") + i) for i in range(len(form["options"]))]
-    if form["kind"] in NUMERIC_KINDS and all(part.form["kind"] == form["kind"] for part in parts):
-        exact = form["kind"] == "integer" or form.get("exact", False)
+    if kind.numeric and all(part.kind.name == kind.name for part in parts):
+        exact = not kind.rounded
         guess = _entrywise([part.answer for part in parts], exact, 0.002 if form.get("cancels") else 0)
-        candidates.append(parts[0].kind.typed(guess))
+        candidates.append(kind.typed(guess))
     scores = {text: float(sum(_credit(part, text) for part in parts)) / len(parts) for text in candidates}
     return max(scores.items(), key=lambda scored: scored[1])

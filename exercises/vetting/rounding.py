@@ -10,8 +10,6 @@ from grader.marking.follow import true_number
 from grader.notation import evaluate
 from grader.records.key import Part
 
-_ROUNDED_KINDS = ("number", "vector", "matrix")
-
 
 def _to_figures(value: Fraction, figures: int) -> Fraction:
     return Fraction(printing.rounded(value, figures))
@@ -21,10 +19,6 @@ def _each(function: Callable[[Any], Any], nested: Any) -> Any:
     return [_each(function, entry) for entry in nested] if isinstance(nested, list) else function(nested)
 
 
-def _is_rounded(part: Part) -> bool:
-    return part.form["kind"] in _ROUNDED_KINDS and not part.form.get("exact")
-
-
 def reworked(part: Part, earlier: Sequence[Part], *, rounding: bool) -> Stored | None:
     """What a part's follow-through formula gives from the true earlier answers."""
     assert part.follow is not None
@@ -32,9 +26,9 @@ def reworked(part: Part, earlier: Sequence[Part], *, rounding: bool) -> Stored |
     values = {}
     for variable, (name, place) in part.follow.inputs.items():
         value = true_number(sources[name], place)
-        values[variable] = _to_figures(value, 4) if rounding and _is_rounded(sources[name]) else value
+        values[variable] = _to_figures(value, 4) if rounding and sources[name].kind.rounded else value
     numbers = _each(lambda formula: evaluate(formula, values), part.follow.formula)
-    if rounding and _is_rounded(part):
+    if rounding and part.kind.rounded:
         numbers = _each(lambda number: _to_figures(number, 3), numbers)
     return part.kind.derived(numbers)
 

@@ -16,8 +16,6 @@ PartId: TypeAlias = tuple[str, str]
 Value: TypeAlias = tuple[float, ...] | str
 """An answer's numbers or, where it has none, its text in a standard form."""
 
-_FEW_ANSWERS = ("boolean", "choice")
-_NUMERIC = ("number", "integer", "vector", "matrix", "shape")
 _LARGEST = Fraction(10**100)
 
 
@@ -57,11 +55,11 @@ def trace(key: StudentKey, result: StudentResult) -> Trace:
 
 
 def _is_telling(part: Part) -> bool:
-    return not (part.is_code or part.form["kind"] in _FEW_ANSWERS or part.kind.by_hand)
+    return not (part.is_code or part.by_hand or part.kind.picked)
 
 
 def _wrong(name: PartId, part: Part, marked: PartResult, right: Value) -> Wrong:
-    exact = part.form["kind"] in ("integer", "shape") or bool(part.form.get("exact"))
+    exact = not part.kind.rounded
     value = _typed_value(part, marked.given)
     return Wrong(
         name, marked.label, marked.given, value, right, exact, marked.outcome.mistake, marked.outcome.followed
@@ -70,7 +68,7 @@ def _wrong(name: PartId, part: Part, marked: PartResult, right: Value) -> Wrong:
 
 def _right_value(part: Part) -> Value | None:
     try:
-        if part.form["kind"] in _NUMERIC and part.answer != "error":
+        if part.kind.numeric:
             return tuple(_float(evaluate(str(entry))) for entry in flat(part.answer))
         return _typed_value(part, part.kind.typed(part.answer))
     except (AuthorError, ArithmeticError, ValueError):
@@ -83,7 +81,7 @@ def _typed_value(part: Part, text: str) -> Value:
     except (Unreadable, AuthorError):
         pass  # A classmate's answer may be about names that this sheet does not have.
     else:
-        if part.form["kind"] in _NUMERIC and (numbers := part.kind.numbers(reading.value)) is not None:
+        if (numbers := part.kind.numbers(reading.value)) is not None:
             return tuple(map(_float, numbers))
         text = reading.shown
     if part.form["kind"] == "set":

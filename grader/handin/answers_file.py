@@ -79,7 +79,7 @@ class _Answer:
 
     def __init__(self, part: PublicPart, label: Label, indent: int) -> None:
         self.part, self.label, self.indent = part, label, indent
-        self.is_prose = part.form["kind"] == BY_HAND
+        self.is_prose = part.by_hand
         self._lines: list[str] = []
         self._open_brackets = 0
         self.add(label.rest)
@@ -106,7 +106,7 @@ class _Answer:
         if self._lines[-1].endswith(tuple("=≈+-−*×/,;\\")) or line.startswith(("=", "≈")):
             return True
         entry = self.part.kind.entry()
-        is_tall = self.part.form["kind"] in ("vector", "matrix") or entry.multiline or entry.columns
+        is_tall = self.part.kind.tall or entry.multiline or entry.columns
         return bool(is_tall) and not after_gap
 
 

@@ -28,7 +28,7 @@ class Source:
         if not 1 <= line <= len(lines):
             return ""
         place = f"line {line} of code cell {cell + 1}" if self.is_notebook else f"line {line}"
-        text = printable(lines[line - 1], 100).replace("`", "'")
+        text = excerpt(lines[line - 1], 100).replace("`", "'")
         return f"{place} (`{text}`)" if text else place
 
     def has_indented(self, function: str) -> bool:
@@ -38,7 +38,7 @@ class Source:
         return any(text in cell for cell in self.cells)
 
 
-def printable(text: str, longest: int) -> str:
+def excerpt(text: str, longest: int) -> str:
     """A student's text, cut to one short line that is safe on a terminal."""
     line = "".join(c if c.isprintable() else "?" for c in " ".join(text[: 10 * longest].split()))
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
@@ -95,4 +95,4 @@ def sheet_code_in(path: Path) -> str | None:
         cells = read_source(path).cells
     except Unreadable:
         return None
-    return next((printable(found[1], 40) for cell in cells if (found := _SHEET_CODE.search(cell))), None)
+    return next((excerpt(found[1], 40) for cell in cells if (found := _SHEET_CODE.search(cell))), None)

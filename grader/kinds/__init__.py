@@ -13,13 +13,18 @@ from grader.kinds.base import Form, Kind
 
 
 @cache
-def _adapter(name: str) -> TypeAdapter[Kind[Any]]:
+def kind_named(name: str) -> type[Kind[Any]]:
     modules = {module.name for module in iter_modules(__path__) if module.name[0] != "_"} - {"base"}
     if name in modules:
         for member in vars(import_module(f"{__name__}.{name}")).values():
             if isinstance(member, type) and issubclass(member, Kind) and vars(member).get("name") == name:
-                return TypeAdapter(member)
+                return member
     raise AuthorError(f"There is no answer kind {name!r}. {suggest(name, modules)}")
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[Kind[Any]]:
+    return TypeAdapter(kind_named(name))
 
 
 @lru_cache(maxsize=4096)

@@ -38,6 +38,8 @@ def _paired(one: Sequence[Sequence[Any]], other: Sequence[Sequence[Any]]) -> lis
 
 @dataclass(frozen=True, kw_only=True)
 class Array(Approximate[Table]):
+    numeric = True
+    tall = True
     flat: ClassVar[bool]
     """Whether a row and a column are the same answer."""
 

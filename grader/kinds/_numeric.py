@@ -30,6 +30,10 @@ class Numeric(Kind[V]):
     def closeness(self) -> Tolerance:
         return Tolerance(exact=True)
 
+    @property
+    def rounded(self) -> bool:
+        return self.numeric and not self.closeness.exact
+
     def quantity(self, text: str) -> Quantity:
         """A number, with any lead-in and working, from normalised text."""
         return last_of_agreeing(read_working(text, self.dialect), self.closeness.agree)
@@ -55,6 +59,8 @@ class Approximate(Numeric[V]):
 
 @dataclass(frozen=True, kw_only=True)
 class Scalar(Numeric[Quantity]):
+    numeric = True
+
     def read(self, text: str) -> Reading[Quantity]:
         quantity = self.quantity(normalise(text))
         self.check_worked_out(quantity)

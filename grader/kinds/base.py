@@ -1,7 +1,7 @@
 """What every kind of typed answer can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
@@ -62,6 +62,17 @@ class Kind(ABC, Generic[V]):
     name: ClassVar[str]
     by_hand: ClassVar[bool] = False
     """Whether a person gives the marks. If so, `compare` only recognises the model answer, word for word."""
+    numeric: ClassVar[bool] = False
+    """Whether the stored answer is one number, or an array of them."""
+    tall: ClassVar[bool] = False
+    """Whether an answer may be laid out over several lines, even where a page has one box for it."""
+    picked: ClassVar[bool] = False
+    """Whether the answer is picked from a short list, which `every_answer` gives."""
+
+    @property
+    def rounded(self) -> bool:
+        """Whether it is numeric, and a rounded number can be right."""
+        return False
 
     @abstractmethod
     def hint(self) -> str:
@@ -80,6 +91,10 @@ class Kind(ABC, Generic[V]):
 
     def entry(self) -> Entry:
         return Entry()
+
+    def every_answer(self) -> Iterable[Stored]:
+        """All the answers that could be given, where they can be listed. Otherwise none."""
+        return ()
 
     def confusable(self, other: Stored, expected: Stored) -> bool:
         """Whether someone who worked out `other`, and rounded it as advised, might get full marks."""

@@ -45,6 +45,7 @@ _NEGATIVE = re.compile(r"\b(?:not|no|neither|nor|never|none|nothing)\b")
 @dataclass(frozen=True, kw_only=True)
 class Boolean(Kind[bool]):
     name = "boolean"
+    picked = True
 
     yes: tuple[str, ...] = ()
     no: tuple[str, ...] = ()
@@ -57,6 +58,9 @@ class Boolean(Kind[bool]):
 
     def hint(self) -> str:
         return "yes or no"
+
+    def every_answer(self) -> tuple[bool, ...]:
+        return True, False
 
     def entry(self) -> Entry:
         return Entry(buttons=("yes", "no"))

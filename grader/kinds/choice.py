@@ -28,6 +28,7 @@ _WORD = re.compile(r"[-+]?\d[\d.]*|[^\W\d]\w*")
 @dataclass(frozen=True, kw_only=True)
 class Choice(Kind[str]):
     name = "choice"
+    picked = True
 
     options: tuple[str, ...]
     lettered: bool = False
@@ -61,6 +62,9 @@ class Choice(Kind[str]):
             return ", then ".join(f"one of {', '.join(axis)}" for axis in self._axes)
         separator = "; " if any("," in option for option in self.options) else ", "
         return f"one of: {separator.join(self.options)}"
+
+    def every_answer(self) -> tuple[str, ...]:
+        return self.options
 
     def entry(self) -> Entry:
         return Entry(buttons=self.letters or self.options)

@@ -2,8 +2,10 @@
 
 import operator
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import compress, product
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -43,6 +45,10 @@ class Set(Kind[tuple[str, ...]]):
 
     def hint(self) -> str:
         return "a set, written as {a, b, ...}, or {} if it is empty"
+
+    def every_answer(self) -> Iterator[list[str]]:
+        for is_member in product((False, True), repeat=len(self.universe)):
+            yield list(compress(self.universe, is_member))
 
     def read(self, text: str) -> Reading[tuple[str, ...]]:
         text = _EITHER_SIGN.sub(r"\1, -\1", normalise(text)).replace("∈", "=")

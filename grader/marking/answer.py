@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Any
 
 from grader.errors import Unreadable
-from grader.handin.answers_file import BY_HAND
 from grader.kinds.base import Comparison, Reading
 from grader.marking.follow import follow_through
 from grader.records.key import Part, PublicPart, Question
@@ -22,8 +21,8 @@ def mark_answer(part: Part, text: str, earlier: Iterable[tuple[Part, str]] = ())
         outcome = _mark(part, text.strip(), earlier)
         if outcome.verdict == "correct" and not outcome.followed:
             return outcome
-        answer = part.answer if part.form["kind"] == BY_HAND else part.kind.typed(part.answer)
-        return outcome.but(revealed=f"Answer: {answer}") if answer else outcome
+        answer = part.answer if part.by_hand else part.kind.typed(part.answer)
+        return outcome.but(revealed=f"Answer: {_as_code(answer)}") if answer else outcome
     except Exception as error:
         return our_fault(error) if text.strip() else _BLANK
 
@@ -62,10 +61,15 @@ def one_answer(part: PublicPart, texts: Sequence[str]) -> str:
     raise Unreadable(f"This part is answered {len(texts)} times, in different ways. Keep one answer.")
 
 
+def _as_code(text: str) -> str:
+    """Between backticks, as all feedback quotes what is typed, unless they could not hold it."""
+    return text if "`" in text or "\n" in text else f"`{text}`"
+
+
 def _mark(part: Part, text: str, earlier: Iterable[tuple[Part, str]]) -> Outcome:
     if not text:
         return _BLANK
-    if part.form["kind"] == BY_HAND:
+    if part.by_hand:
         return Outcome(verdict="unmarked", message="A person marks this part.")
     try:
         reading = part.kind.read(text)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from grader.errors import AuthorError, Unreadable
-from grader.handin.source import printable, read_source
+from grader.handin.source import excerpt, read_source
 from grader.marking.answer import verdict_for
 from grader.records.functions import Bug, Case, FunctionAnswer, FunctionForm, stored_as
 from grader.records.key import Part, PublicPart
@@ -93,10 +93,9 @@ def _one(
     if outcome.credit == 1:
         return outcome
     # A plot or an import that failed matters only to a function that then misses a name.
-    misses_a_name = "NameError" in outcome.message
-    problems = tuple(one for one in loaded.problems if misses_a_name or one.kind in wording.SYNTAX_ERRORS)
+    missed = trial.missing_names
+    problems = tuple(one for one in loaded.problems if missed or one.kind in wording.SYNTAX_ERRORS)
     # Only a few are told, so the line that should have set that name goes first.
-    missed = set(re.findall(r"name '(\w+)' is not defined", outcome.message))
     causes = [
         one for one in problems if missed & {*re.findall(r"\w+", program.source.quote(one.cell, one.line))}
     ]
@@ -108,7 +107,7 @@ def _one(
 def _undefined(loaded: Reply, program: Program, form: FunctionForm, asked: Sequence[str]) -> Outcome:
     """The outcome where running the file left no function to call."""
     name, notes = form.name, wording.top_level_notes(loaded.problems, program, form)
-    similar = [printable(other, 60) for other in loaded.similar if other not in asked]
+    similar = [excerpt(other, 60) for other in loaded.similar if other not in asked]
     misnamed = [f"The file defines `{other}`, but the function must be called `{name}`." for other in similar]
     verdict: Verdict
     if loaded.loaded == "broken":

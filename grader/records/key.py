@@ -5,15 +5,16 @@ so that memory does not grow with the class.
 """
 
 import json
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from grader.errors import WorkingsError
+from grader.errors import AuthorError, WorkingsError
 from grader.files import file_name, write_atomically
-from grader.kinds import kind_of
+from grader.kinds import kind_named, kind_of
 from grader.kinds.base import Form, Kind, Place, Stored
 
 FORMAT = 1
@@ -81,6 +82,13 @@ class PublicPart(Record):
     @property
     def kind(self) -> Kind[Any]:
         return kind_of(self.form)
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether a person marks it. A kind that does not exist is reported when the part is marked."""
+        with suppress(AuthorError):
+            return not self.is_code and kind_named(self.form["kind"]).by_hand
+        return False
 
 
 class Part(PublicPart):

@@ -31,6 +31,8 @@ class Raised(BaseModel):
     text: str
     cell: int
     line: int
+    missing: str = ""
+    """The name that was not defined, for a `NameError`."""
 
 
 class Reply(BaseModel):

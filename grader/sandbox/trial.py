@@ -62,6 +62,8 @@ class Trial:
         self._allowance = (form.allow_imports, form.megabytes * 2**20)
         self._seconds = form.seconds * (_SLOW_IMPORTS if form.allow_imports else 1)
         self._stops: list[Cause] = []
+        self.missing_names: set[str] = set()
+        """The names that its calls have found undefined."""
 
     def load_in_last_process(self) -> bool:
         """Whether the function could be defined in the process of the one before, which is far quicker."""
@@ -107,6 +109,8 @@ class Trial:
             self.program.session.send(arguments, self._seconds)
             reply = self.program.session.receive()
             attempt = Attempt(reply.value, reply.not_data, reply.error)
+            if reply.error and reply.error.missing:
+                self.missing_names.add(reply.error.missing)
             if reply.error and reply.error.kind == "MemoryError":
                 attempt = Attempt(error=reply.error, stop="memory")
         except Stopped as stop:

@@ -8,7 +8,7 @@ import builtins
 import re
 from typing import Any
 
-from grader.handin.source import Source, printable
+from grader.handin.source import Source, excerpt
 from grader.records.functions import Case, FunctionForm
 from grader.sandbox.inside.values import as_python
 from grader.sandbox.matching import WRONG_VALUE, difference, is_condition, one_right_value
@@ -55,7 +55,7 @@ def raised_text(error: Raised, source: Source, form: FunctionForm, *, hidden: bo
         return f"asked for `input()`{where}, and nobody is there to type. Use the function's arguments"
     if error.kind == "MemoryError":
         return f"{stop_text('memory', form)}{where}"
-    kind, text = printable(error.kind, 60), printable(error.text, 200).rstrip(".")
+    kind, text = excerpt(error.kind, 60), excerpt(error.text, 200).rstrip(".")
     if hidden:
         kind = kind if kind in _ERRORS or source.contains(f"class {kind}(") else "an exception"
         text = _harmless_part(text, source)
@@ -78,7 +78,7 @@ def _problem_text(error: Raised, source: Source, form: FunctionForm) -> str:
     """A sentence about a top-level statement that failed."""
     if error.kind in SYNTAX_ERRORS:
         place = source.quote(error.cell, error.line) or "the file"
-        return f"There is a syntax error in {place}: {printable(error.text, 200).rstrip('.')}."
+        return f"There is a syntax error in {place}: {excerpt(error.text, 200).rstrip('.')}."
     return f"Outside the functions, the file {raised_text(error, source, form, hidden=False)}."
 
 
@@ -98,7 +98,7 @@ def failure_text(attempt: Attempt, case: Case, source: Source, form: FunctionFor
     if attempt.stop:
         return stop_text(attempt.stop, form)
     if attempt.not_data is not None:
-        return f"returned {'something that is not plain data' if hidden else printable(attempt.not_data, 80)}"
+        return f"returned {'something that is not plain data' if hidden else excerpt(attempt.not_data, 80)}"
     wrong = difference(attempt.value, case.expected, form.tolerance)
     if attempt.value is None:
         return "returned None. Is a `return` missing?"
@@ -122,6 +122,6 @@ def sentence(text: str) -> str:
 
 def _shown(value: Any, otherwise: str | None) -> str:
     try:
-        return f"`{printable(as_python(value), _LONGEST_VALUE)}`"
+        return f"`{excerpt(as_python(value), _LONGEST_VALUE)}`"
     except (KeyError, TypeError, ValueError, RecursionError):
         return str(otherwise)

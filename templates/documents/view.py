@@ -14,8 +14,6 @@ from grader.records.key import FUNCTION
 from templates.content import PartText, QuestionText, SheetText
 from templates.documents.style import Layouts
 
-_ROUNDED = frozenset(["number", "vector", "matrix"])
-
 
 @dataclass(frozen=True)
 class PartView:
@@ -100,7 +98,7 @@ def how_to_answer(sheet: SheetText, layouts: Layouts, *, boxes: bool) -> str:
         return ""
     parts = [part for question in sheet.questions for part in question.parts]
     typed = [part.form for part in parts if part.form["kind"] != FUNCTION]
-    rounded = [form for form in typed if form["kind"] in _ROUNDED and not form.get("exact")]
+    rounded = [form for form in typed if kind_of(form).rounded]
     return layouts.fill(
         "how-to-answer.md.j2",
         boxes=boxes,

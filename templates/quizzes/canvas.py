@@ -59,7 +59,7 @@ def _together(parts: Sequence[Part]) -> list[list[Part]]:
     """Drop-down lists can share a question if they have equal marks. A number has one to itself."""
     groups: dict[object, list[Part]] = {}
     for part in parts:
-        is_list = part.form["kind"] in ("boolean", "choice") and not part.form.get("lettered")
+        is_list = part.kind.picked and not part.form.get("lettered")
         groups.setdefault(part.marks if is_list else part.name, []).append(part)
     return list(groups.values())
 

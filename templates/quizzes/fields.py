@@ -28,12 +28,12 @@ class Unmarkable(Exception):
 
 
 def field_of(part: Part) -> Grid | Menu:
-    kind = part.form["kind"]
-    if kind in ("number", "integer", "vector", "matrix"):
+    kind = part.kind
+    if kind.numeric:
         return _grid(part)
-    if kind in ("boolean", "choice"):
+    if kind.picked:
         return _menu(part)
-    raise Unmarkable(f"its answer ({kind.replace('_', ' ')}) can be right in many forms")
+    raise Unmarkable(f"its answer ({kind.name.replace('_', ' ')}) can be right in many forms")
 
 
 def _menu(part: Part) -> Menu:

@@ -128,7 +128,7 @@ def _constructs(text: QuestionText) -> set[str]:
 def _guesses(variants: Sequence[Variant], enforce: bool) -> tuple[list[Guess], list[str]]:
     by_name: dict[str, list[Part]] = defaultdict(list)
     for part in (part for variant in variants for part in variant.parts):
-        if not part.is_code and part.form["kind"] != "text":
+        if not (part.is_code or part.by_hand):
             by_name[part.name].append(part)
     guesses, faults = [], []
     for name, parts in by_name.items():

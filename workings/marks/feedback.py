@@ -74,7 +74,7 @@ def _part(part: PartResult, reveal: bool) -> list[str]:
         *details,
         _field("Marker's comment: ", part.comment),
         "Settled by a marker." if part.decision and not (part.comment or part.dropped) else "",
-        *_sentences(re.sub(r"^Answer: ([^`\n]+)$", r"Answer: `\1`", revealed)),
+        *_sentences(revealed),
     ]
     return [block for block in blocks if block]
 

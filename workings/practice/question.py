@@ -141,9 +141,7 @@ class PracticeQuestion:
 
     @property
     def advice(self) -> str:
-        rounded = ("number", "vector", "matrix")
-        forms = [part.form for part in self.text.parts]
-        return ROUNDING if any(form["kind"] in rounded and not form.get("exact") for form in forms) else ""
+        return ROUNDING if any(part.kind.rounded for part in self.parts) else ""
 
     @property
     def result(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.errors import WorkingsError, suggest
+from grader.errors import WorkingsError
 from grader.files import StrPath, file_name
 from grader.records.key import (
     FORMAT,
@@ -31,7 +31,6 @@ from workings.support.names import some
 from workings.support.parallel import run_all
 from workings.support.spreadsheet import write_csv
 
-FORMATS = ("md", "tex", "html", "pdf")
 MOST_VARIANTS = 100_000
 
 
@@ -171,15 +170,12 @@ def _changed_answers(before: Sequence[Sheet], after: Sequence[Sheet]) -> tuple[s
 def _formats(asked: str | Sequence[str] | None) -> tuple[tuple[str, ...], list[str]]:
     if asked is None:
         try:
-            documents.require(FORMATS)
+            documents.require(documents.FORMATS)
         except WorkingsError as missing:
             return ("md",), [f"Only Markdown was written. {missing}"]
-        return FORMATS, []
+        return tuple(documents.FORMATS), []
     names = [name.lower() for name in (asked.replace(",", " ").split() if isinstance(asked, str) else asked)]
-    for name in names or [""]:
-        if name not in FORMATS:
-            raise WorkingsError(f"There is no format {name!r}. {suggest(name, FORMATS)}")
-    documents.require(names)
+    documents.require(names or [""])
     return tuple(dict.fromkeys(names)), []
 
 

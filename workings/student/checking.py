@@ -7,7 +7,7 @@ from typing import Literal
 
 from grader.errors import Unreadable, WorkingsError
 from grader.files import StrPath
-from grader.handin.answers_file import BY_HAND, AnswersFile, read_answers
+from grader.handin.answers_file import AnswersFile, read_answers
 from grader.handin.documents import read_document
 from grader.handin.source import sheet_code_in
 from grader.marking.answer import one_answer, our_fault
@@ -146,7 +146,7 @@ def _typed(part: PublicPart, texts: Sequence[str]) -> CheckedPart:
     given = "\n".join(texts)
     try:
         text = one_answer(part, texts)
-        if part.form["kind"] == BY_HAND:
+        if part.by_hand:
             return CheckedPart(part.label, "ok", given, message="A person marks this part.")
         return CheckedPart(part.label, "ok", given, part.kind.read(text).shown)
     except Unreadable as cause:

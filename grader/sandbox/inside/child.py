@@ -66,7 +66,8 @@ def _describe(error: BaseException, cell: int = 0, line: int = 0) -> dict[str, A
     with suppress(Exception):
         text = error.msg if isinstance(error, SyntaxError) else str(error)
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-    return {"kind": kind, "text": text[:300], "cell": cell, "line": line}
+    name = error.name if type(error) is NameError and type(error.name) is str else ""
+    return {"kind": kind, "text": text[:300], "cell": cell, "line": line, "missing": name[:300]}
 
 
 def _load(
