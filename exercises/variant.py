@@ -14,7 +14,7 @@ from sympy import Symbol
 from exercises.blame import Slip, cause_of, place_of, raised_at
 from exercises.draw import Draw, Redraw
 from exercises.exercise import Exercise
-from exercises.parts.basic import Mistake, Part, Solution, notation
+from exercises.parts.basic import Mistake, Solution, SolvedPart, notation
 from exercises.vetting.checks import answer_faults, follow_faults, line_of_chance
 from exercises.vetting.rounding import survives_rounding
 from grader.errors import AuthorError, WorkingsError
@@ -147,7 +147,7 @@ def _solve(exercise: Exercise, stored: dict[str, Any], marking: Mapping[str, Any
     solution = (deepcopy(givens) if exercise.is_own else givens).solve()
     if not isinstance(solution, Solution) or not solution.parts:
         raise Slip("solve must return a Solution with at least one part", place_of(exercise.cls.solve))
-    parts: list[Part] = []
+    parts: list[SolvedPart] = []
     records: list[key.Part] = []
     flaws: list[str] = []
     for part in solution.parts:
@@ -180,7 +180,7 @@ def _takes(kind: str, setting: str) -> bool:
     return any(field.name == setting for field in fields(kind_named(kind)))
 
 
-def _mistakes_that_pass(part: Part, form: Form) -> list[Mistake]:
+def _mistakes_that_pass(part: SolvedPart, form: Form) -> list[Mistake]:
     if not part.mistakes:
         return []
     kind = kind_of(form)
@@ -192,7 +192,7 @@ def _mistakes_that_pass(part: Part, form: Form) -> list[Mistake]:
     ]
 
 
-def _record(part: Part, form: Form, earlier: Sequence[Part]) -> key.Part:
+def _record(part: SolvedPart, form: Form, earlier: Sequence[SolvedPart]) -> key.Part:
     low, high, total = (None if bound is None else notation(bound) for bound in (*part.within, part.total))
     return key.Part(
         name=part.name,
@@ -201,13 +201,15 @@ def _record(part: Part, form: Form, earlier: Sequence[Part]) -> key.Part:
         form=form,
         answer=part.store(part.answer),
         also=tuple(map(part.store, part.also)),
-        mistakes=tuple(key.Mistake(answer=part.store(m.answer), message=m.message) for m in part.mistakes),
+        mistakes=tuple(
+            key.StoredMistake(answer=part.store(m.answer), message=m.message) for m in part.mistakes
+        ),
         possible=key.Possible(low=low, high=high, total=total) if low or high or total else None,
         follow=_follow(part, earlier),
     )
 
 
-def _follow(part: Part, earlier: Sequence[Part]) -> key.Follow | None:
+def _follow(part: SolvedPart, earlier: Sequence[SolvedPart]) -> key.Follow | None:
     if part.follows is None:
         return None
     sources = {source.name: source for source in earlier}

@@ -50,7 +50,7 @@ def highest_gain(splits: Mapping[str, Split]) -> str:
 
 
 @dataclass(frozen=True)
-class Step:
+class TreeStep:
     """What ID3 found at one node."""
 
     path: Path
@@ -68,7 +68,7 @@ def id3(
     labels: Sequence[str],
     features: Mapping[str, Sequence[str]],
     choose: Callable[[Mapping[str, Split]], str] = highest_gain,
-) -> tuple[Tree, list[Step]]:
+) -> tuple[Tree, list[TreeStep]]:
     """The tree, and its nodes from the top down.
 
     A leaf takes the commonest class of its examples, or of its parent's if it has none. Of equally common
@@ -79,7 +79,7 @@ def id3(
     ('B', {'0': 'n', '1': 'y'})
     """
     classes = list(dict.fromkeys(labels))
-    steps: list[Step] = []
+    steps: list[TreeStep] = []
 
     def tally(rows: Sequence[int]) -> list[int]:
         return [sum(labels[i] == label for i in rows) for label in classes]
@@ -92,11 +92,11 @@ def id3(
         majority = classes[counts.index(max(counts))] if rows else inherited
         left = [feature for feature in features if feature not in dict(path)]
         if max(counts) == len(rows) or not left:
-            steps.append(Step(path, rows, counts, {}, majority))
+            steps.append(TreeStep(path, rows, counts, {}, majority))
             return majority
         splits: dict[str, Split] = {name: list(map(tally, branches(rows, name).values())) for name in left}
         best = choose(splits)
-        steps.append(Step(path, rows, counts, splits, best))
+        steps.append(TreeStep(path, rows, counts, splits, best))
         return best, {
             v: grow(below, (*path, (best, v)), majority) for v, below in branches(rows, best).items()
         }

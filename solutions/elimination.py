@@ -26,7 +26,7 @@ class Factor:
 
 
 @dataclass(frozen=True)
-class Step:
+class EliminationStep:
     """Multiplying `inputs` and summing `variable` out gives `result`. The last step sums nothing out."""
 
     variable: str | None
@@ -62,7 +62,9 @@ def reduced_tables(network: Network, evidence: Mapping[str, str]) -> list[Factor
     return factors
 
 
-def sum_product(network: Network, variable: str | None, inputs: Sequence[Factor], number: int) -> Step:
+def sum_product(
+    network: Network, variable: str | None, inputs: Sequence[Factor], number: int
+) -> EliminationStep:
     """τ = Σ over `variable` of Π inputs. Its scope is in sorted order."""
     scope = tuple(sorted({name for factor in inputs for name in factor.scope if name != variable}))
     summed = _assignments(network, [] if variable is None else [variable])
@@ -71,10 +73,10 @@ def sum_product(network: Network, variable: str | None, inputs: Sequence[Factor]
         for at in _assignments(network, scope)
     }
     entries = {states: sum(map(prod, products)) for states, products in terms.items()}
-    return Step(variable, tuple(inputs), terms, Factor(number, scope, entries))
+    return EliminationStep(variable, tuple(inputs), terms, Factor(number, scope, entries))
 
 
-def eliminate(network: Network, order: Sequence[str], evidence: Mapping[str, str]) -> list[Step]:
+def eliminate(network: Network, order: Sequence[str], evidence: Mapping[str, str]) -> list[EliminationStep]:
     """A step for each variable of `order`, and a last one that multiplies the factors that remain.
 
     >>> from solutions.networks import STUDENT
@@ -83,7 +85,7 @@ def eliminate(network: Network, order: Sequence[str], evidence: Mapping[str, str
     ([('G', 'I'), ('G', 'S'), ('G',), ('L',), ('L',)], 7849/15625)
     """
     factors = reduced_tables(network, evidence)
-    steps: list[Step] = []
+    steps: list[EliminationStep] = []
     for variable in order:
         inputs = [factor for factor in factors if variable in factor.scope]
         steps.append(sum_product(network, variable, inputs, len(steps) + 1))
@@ -117,7 +119,7 @@ def plan(network: Network, names: Collection[str], observed: Collection[str]) ->
     return Plan(tuple(order), products)
 
 
-def infer(network: Network, names: Collection[str], evidence: Mapping[str, str]) -> list[Step]:
+def infer(network: Network, names: Collection[str], evidence: Mapping[str, str]) -> list[EliminationStep]:
     """Steps whose last result is P(names, evidence), leaving out the variables that just sum to 1."""
     ancestral = network.with_ancestors([*names, *evidence])
     return eliminate(ancestral, plan(ancestral, names, evidence).order, evidence)

@@ -28,7 +28,7 @@ def fires(total: Rational, at_zero: int = 0) -> int:
 
 
 @dataclass(frozen=True)
-class Step:
+class PerceptronStep:
     before: list[Rational]
     total: Rational
     output: int
@@ -42,7 +42,7 @@ def updated(weights: Numbers, x: Numbers, error: Rational | int, rate: Rational)
 
 def train(
     weights: Numbers, examples: Sequence[tuple[Numbers, int]], rate: Rational, at_zero: int = 0
-) -> list[Step]:
+) -> list[PerceptronStep]:
     """One pass over the examples, with an update after each.
 
     >>> [step.after for step in train([0, 0, 0], [([1, 1], 1), ([0, 1], 0)], 1)]
@@ -52,7 +52,7 @@ def train(
     for x, target in examples:
         total = weighted_sum(weights, x)
         output = fires(total, at_zero)
-        steps.append(Step(list(weights), total, output, updated(weights, x, target - output, rate)))
+        steps.append(PerceptronStep(list(weights), total, output, updated(weights, x, target - output, rate)))
         weights = steps[-1].after
     return steps
 

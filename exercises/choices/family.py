@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from exercises.draw import Draw
-from exercises.parts.basic import Part
+from exercises.parts.basic import SolvedPart
 from grader.kinds.base import Stored
 
 V = TypeVar("V")
@@ -22,7 +22,7 @@ class Family(ABC, Generic[V]):
     unlike_is_wrong: ClassVar[bool] = False
     """Whether no value that is unlike the answer can be right too."""
 
-    def __init__(self, part: Part, givens: Any) -> None:
+    def __init__(self, part: SolvedPart, givens: Any) -> None:
         self.part = part
         self.givens = givens
         """As the key stores them."""

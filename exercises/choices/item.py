@@ -35,7 +35,7 @@ class Option:
 class Item:
     variants: tuple[Variant, ...]
     """More than one where a lone yes/no part is asked of several cases."""
-    record: key.Item
+    record: key.IssuedItem
     options: tuple[Option, ...]
     is_checked: bool = True
     """False where the exercise no longer makes a statement that was issued, so its truth is as stored."""
@@ -51,7 +51,7 @@ class Item:
         return [option.right for option in self.options].index(True)
 
 
-def judged(variants: Sequence[Variant], record: key.Item) -> Item:
+def judged(variants: Sequence[Variant], record: key.IssuedItem) -> Item:
     """The options of `record`, marked by what the solver says today."""
     if record.claims is not None:
         return _judged_statements(variants[0], record)
@@ -77,7 +77,7 @@ def _earns(part: key.Part, given: Stored, expected: Sequence[Stored]) -> bool:
     return False
 
 
-def _judged_statements(variant: Variant, record: key.Item) -> Item:
+def _judged_statements(variant: Variant, record: key.IssuedItem) -> Item:
     known: dict[str, Option] = {}
     with suppress(Redraw):
         for claim in variant.givens.claims(Draw(record.claims)):

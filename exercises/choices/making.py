@@ -16,7 +16,7 @@ from exercises.choices.item import NUMERALS, STATEMENTS, Item, judged
 from exercises.choices.statements import five_statements
 from exercises.draw import Draw, require
 from exercises.exercise import Exercise
-from exercises.parts.basic import Part
+from exercises.parts.basic import SolvedPart
 from exercises.variant import Variant, draw_variant
 from grader.errors import WorkingsError, suggest
 from grader.kinds import kind_of
@@ -24,7 +24,7 @@ from grader.records import key
 
 FAMILIES: dict[str, type[Family[Any]]] = {
     **dict.fromkeys(("number", "integer", "vector", "matrix"), numbers.Numbers),
-    "weights": numbers.Weights,
+    "weights": numbers.WeightVectors,
     "expression": formulas.Formulas,
     "choice": names.Choices,
     "set": names.Sets,
@@ -43,7 +43,7 @@ class NoItem(WorkingsError):
     """No draw could make this part into an item."""
 
 
-def few_answers(part: Part) -> list[Any]:
+def few_answers(part: SolvedPart) -> list[Any]:
     """Every answer that the part could have, if they are too few for five options. Otherwise none."""
     if part.kind == key.FUNCTION:
         return []
@@ -96,7 +96,7 @@ def _is_never_negative(exercise: Exercise, name: str) -> bool:
     return True
 
 
-def _with_known_sign(exercise: Exercise, part: Part) -> Part:
+def _with_known_sign(exercise: Exercise, part: SolvedPart) -> SolvedPart:
     """A negative entropy is a real mistake, but as an option it is ruled out at a glance."""
     if FAMILIES[part.kind] is not numbers.Numbers or part.within[0] is not None:
         return part
@@ -106,7 +106,7 @@ def _with_known_sign(exercise: Exercise, part: Part) -> Part:
     return part
 
 
-def _of_values(variant: Variant, part: Part, rng: Draw, rank: int | None) -> Item:
+def _of_values(variant: Variant, part: SolvedPart, rng: Draw, rank: int | None) -> Item:
     if part.kind not in FAMILIES:
         how = {key.FUNCTION: "is answered with code", "text": "is marked by a person"}
         cause = how.get(part.kind, f"is of the kind {part.kind!r}")
@@ -118,20 +118,20 @@ def _of_values(variant: Variant, part: Part, rng: Draw, rank: int | None) -> Ite
     record = next(record for record in variant.parts if record.name == part.name)
     values = rng.shuffled(five_values(family, record, rng, rank))
     options = [
-        key.Option(text=text, answers=(family.stored(value),))
+        key.IssuedOption(text=text, answers=(family.stored(value),))
         for text, value in zip(family.shown(values), values, strict=True)
     ]
-    return judged([variant], key.Item(asked=((0, part.name),), options=tuple(options)))
+    return judged([variant], key.IssuedItem(asked=((0, part.name),), options=tuple(options)))
 
 
 def _of_statements(variant: Variant, rng: Draw, avoid: Collection[str]) -> Item:
     seed = f"{rng.integer(0, 2**64):x}"
     texts = five_statements(variant.givens.claims(Draw(seed)), rng, avoid)
-    options = rng.shuffled(key.Option(text=text, answers=(text == texts[0],)) for text in texts)
-    return judged([variant], key.Item(claims=seed, options=tuple(options)))
+    options = rng.shuffled(key.IssuedOption(text=text, answers=(text == texts[0],)) for text in texts)
+    return judged([variant], key.IssuedItem(claims=seed, options=tuple(options)))
 
 
-def asked_together(variant: Variant, part: Part) -> list[Part]:
+def asked_together(variant: Variant, part: SolvedPart) -> list[SolvedPart]:
     """A part with few answers, and as many others like it as allow five options, if there are enough."""
     names, ways = {part.name}, len(few_answers(part))
     for other in variant.solution.parts:
@@ -141,7 +141,7 @@ def asked_together(variant: Variant, part: Part) -> list[Part]:
     return [each for each in variant.solution.parts if each.name in names] if ways >= OPTIONS else [part]
 
 
-def _of_combinations(variant: Variant, part: Part, rng: Draw, options: Mapping[str, Any]) -> Item:
+def _of_combinations(variant: Variant, part: SolvedPart, rng: Draw, options: Mapping[str, Any]) -> Item:
     """Several short questions in one, with an option for each of five ways to answer them all."""
     variants, asked = [variant], [(0, each) for each in asked_together(variant, part)]
 
@@ -162,7 +162,7 @@ def _of_combinations(variant: Variant, part: Part, rng: Draw, options: Mapping[s
     wrong = [answers for answers in product(*map(few_answers, parts)) if not are_right(parts, answers)]
     # Any four, with equal chance: then each of the five is as likely as another to be the right one.
     chosen = [
-        key.Option(
+        key.IssuedOption(
             text="; ".join(
                 f"({numeral}) {each.show(answer)}"
                 for numeral, each, answer in zip(NUMERALS, parts, answers, strict=False)
@@ -171,7 +171,7 @@ def _of_combinations(variant: Variant, part: Part, rng: Draw, options: Mapping[s
         )
         for answers in rng.shuffled([right, *rng.sample(wrong, OPTIONS - 1)])
     ]
-    record = key.Item(
+    record = key.IssuedItem(
         asked=tuple((case, each.name) for case, each in asked),
         cases=tuple(case.stored_givens for case in variants[1:]),
         options=tuple(chosen),
@@ -179,7 +179,7 @@ def _of_combinations(variant: Variant, part: Part, rng: Draw, options: Mapping[s
     return judged(variants, record)
 
 
-def are_right(parts: Sequence[Part], answers: Sequence[Any]) -> bool:
+def are_right(parts: Sequence[SolvedPart], answers: Sequence[Any]) -> bool:
     return all(
         part.store(answer) in map(part.store, (part.answer, *part.also))
         for part, answer in zip(parts, answers, strict=True)

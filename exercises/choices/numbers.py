@@ -298,7 +298,7 @@ def _step(size: float, unit: Fraction, rng: Draw) -> Fraction:
     return unit * max(round(units), rng.choice([1, 1, 2])) * rng.choice([-1, 1])
 
 
-class Weights(Numbers):
+class WeightVectors(Numbers):
     """Many weights are right, so the kind itself is asked about every candidate."""
 
     unlike_is_wrong = False

@@ -17,7 +17,7 @@ from exercises.blame import Slip, place_of
 from exercises.draw import require
 from exercises.functions.model_function import read_model
 from exercises.functions.transcript import transcript
-from exercises.parts.basic import Mistake, Part, Solution
+from exercises.parts.basic import Mistake, Solution, SolvedPart
 from grader.kinds.base import Form, Stored
 from grader.records.functions import Bug, Case, FunctionAnswer, FunctionForm
 from grader.records.key import FUNCTION
@@ -45,7 +45,7 @@ class AnyOrder:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _FunctionPart(Part):
+class _FunctionPart(SolvedPart):
     kind = FUNCTION
 
     public: FunctionForm

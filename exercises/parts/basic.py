@@ -66,7 +66,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Part:
+class SolvedPart:
     """A subclass stands for one answer kind of `grader.kinds`."""
 
     kind: ClassVar[str]
@@ -117,7 +117,7 @@ class Part:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Real(Part):
+class _Real(SolvedPart):
     settings: ClassVar[tuple[str, ...]] = ("log_base", "cancels")
 
     log_base: Literal[2, 10, "e"] | None = None
@@ -140,7 +140,7 @@ class Probability(Number):
 
 
 @dataclass(frozen=True)
-class Integer(Part):
+class Integer(SolvedPart):
     kind = "integer"
 
     def show(self, value: Any) -> str:
@@ -202,7 +202,7 @@ class Matrix(_Real):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Expression(Part):
+class Expression(SolvedPart):
     kind = "expression"
 
     domain: Mapping[str, tuple[int | float, int | float]]
@@ -223,7 +223,7 @@ class Expression(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shape(Part):
+class Shape(SolvedPart):
     """The answer is a tuple of sizes, or "error" where `may_fail` allows it."""
 
     kind = "shape"
@@ -243,7 +243,7 @@ class Shape(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class YesNo(Part):
+class YesNo(SolvedPart):
     """For follow-through, `follows` gives a number: positive for yes, negative for no."""
 
     kind = "boolean"
@@ -264,7 +264,7 @@ class YesNo(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choice(Part):
+class Choice(SolvedPart):
     """For follow-through, `follows` gives a score for each option, and the largest wins."""
 
     kind = "choice"
@@ -288,7 +288,7 @@ class Choice(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class OverNames(Part):
+class OverNames(SolvedPart):
     settings = ("universe",)
 
     universe: Sequence[str]
@@ -318,7 +318,7 @@ class Set(OverNames):
 
 
 @dataclass(frozen=True)
-class Text(Part):
+class Text(SolvedPart):
     """Free text that a person marks. The answer is a model answer."""
 
     kind = "text"
@@ -329,6 +329,6 @@ class Text(Part):
 
 @dataclass(frozen=True)
 class Solution:
-    parts: Sequence[Part]
+    parts: Sequence[SolvedPart]
     working: Mapping[str, Any] = field(default_factory=dict)
     """Intermediate values for the template's solution block."""

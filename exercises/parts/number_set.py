@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from exercises import printing
-from exercises.parts.basic import Part, notation
+from exercises.parts.basic import SolvedPart, notation
 from grader.kinds.base import Stored
 
 
 @dataclass(frozen=True)
-class NumberSet(Part):
+class NumberSet(SolvedPart):
     """The answer is a list of exact numbers, which a student may give in any order."""
 
     kind = "number_set"

@@ -7,13 +7,13 @@ from typing import Any
 from sympy import Symbol
 
 from exercises import printing
-from exercises.parts.basic import Part
+from exercises.parts.basic import SolvedPart
 from grader.kinds import kind_of
 from grader.kinds.base import Form, Place, Stored
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tree(Part):
+class Tree(SolvedPart):
     """The answer is a class, or `(feature, {value: subtree})`, as for the `tree` picture."""
 
     kind = "tree"

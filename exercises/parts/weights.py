@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from exercises import printing
-from exercises.parts.basic import Part, notation
+from exercises.parts.basic import SolvedPart, notation
 from grader.kinds.base import Form, Stored
 
 
@@ -20,7 +20,7 @@ class Separation:
 
 
 @dataclass(frozen=True)
-class Weights(Part):
+class Weights(SolvedPart):
     """The answer is a `Separation`, as is each mistake's."""
 
     kind = "weights"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from grader.errors import Unreadable
-from grader.kinds._tree_words import Token, Vocabulary, is_two_way, meaning
+from grader.kinds._tree_words import TreeToken, Vocabulary, is_two_way, meaning
 from grader.notation import quoted
 from grader.notation.limits import check_depth
 
@@ -16,7 +16,7 @@ Node: TypeAlias = Any
 """A class, or {"feature": name, "branches": {value: node}}."""
 _Rule: TypeAlias = tuple[list[tuple[str, list[str]]], str]
 
-_END = Token("end", "")
+_END = TreeToken("end", "")
 _ONE_FEATURE = "Each node of a tree tests one feature, and every path starts with the root's."
 
 
@@ -47,8 +47,8 @@ def parse(text: str, vocabulary: Vocabulary) -> Node:
     return trees[0]
 
 
-def _unpunctuated(tokens: Sequence[Token]) -> list[Token]:
-    kept: list[Token] = []
+def _unpunctuated(tokens: Sequence[TreeToken]) -> list[TreeToken]:
+    kept: list[TreeToken] = []
     for token in tokens:
         if (
             token.role == "?"
@@ -65,9 +65,9 @@ def _unpunctuated(tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
-def _from_ternary(tokens: Sequence[Token]) -> list[Token]:
+def _from_ternary(tokens: Sequence[TreeToken]) -> list[TreeToken]:
     """A ? x : y, as in C."""
-    return _unpunctuated([Token({"?": "then", ":": "else"}.get(t.role, t.role), t.text) for t in tokens])
+    return _unpunctuated([TreeToken({"?": "then", ":": "else"}.get(t.role, t.role), t.text) for t in tokens])
 
 
 def _pruned(node: Node, known: dict[str, str]) -> Node:
@@ -94,7 +94,7 @@ def _no_branch(feature: str, value: str) -> Unreadable:
 
 
 class _Parser:
-    def __init__(self, tokens: Sequence[Token], vocabulary: Vocabulary, bare_is_true: bool) -> None:
+    def __init__(self, tokens: Sequence[TreeToken], vocabulary: Vocabulary, bare_is_true: bool) -> None:
         """With `bare_is_true`, "A: 0" says that a true A gives 0. Without, it starts the branch A = 0."""
         self.ahead = list(reversed(tokens))
         self._features, self._classes = vocabulary.features, vocabulary.classes
@@ -108,7 +108,7 @@ class _Parser:
             )
         return _pruned(tree, {})
 
-    def _peek(self, skip: int = 0) -> Token:
+    def _peek(self, skip: int = 0) -> TreeToken:
         return self.ahead[-1 - skip] if skip < len(self.ahead) else _END
 
     def _take(self, role: str) -> bool:
@@ -117,7 +117,7 @@ class _Parser:
             self.ahead.pop()
         return found
 
-    def _subject(self, skip: int = 0) -> Token:
+    def _subject(self, skip: int = 0) -> TreeToken:
         """What the coming test is about."""
         while self._peek(skip).role in ("if", "not"):
             skip += 1
@@ -126,7 +126,7 @@ class _Parser:
     def _tests(self, feature: str, skip: int = 0) -> bool:
         """Whether "[if] feature ..." or "if value" comes next."""
         subject = self._subject(skip)
-        return subject == Token("feature", feature) or (
+        return subject == TreeToken("feature", feature) or (
             subject.role == "word" and self._peek(skip).role == "if"
         )
 
@@ -165,7 +165,7 @@ class _Parser:
         values = self._features[feature]
         self._take("if")
         negated = self._take("not")
-        named = self._peek() == Token("feature", feature) and self._take("feature")
+        named = self._peek() == TreeToken("feature", feature) and self._take("feature")
         stated = self._take("is")
         if (
             named
@@ -180,7 +180,7 @@ class _Parser:
             negated ^= self._take("not")
             chosen = [self._value(feature, missing)]
         while self._take("or"):
-            if self._peek() == Token("feature", feature) and self._take("feature"):
+            if self._peek() == TreeToken("feature", feature) and self._take("feature"):
                 self._take("is")
             if negated or self._subject().role != "word":
                 raise Unreadable(_ONE_FEATURE)

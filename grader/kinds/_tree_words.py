@@ -37,7 +37,7 @@ _SHORTEST_ABBREVIATION = 3
 
 
 @dataclass(frozen=True)
-class Token:
+class TreeToken:
     role: str
     """A keyword or sign, "feature", or "word" for a value or a class: its place will tell which."""
     text: str
@@ -78,7 +78,7 @@ class Vocabulary:
             rf"{_ARROW}|--+|(?P<word>{'|'.join(spelt)}|{_SIGN}|\w+)|{_LAYOUT}|(?P<other>.)", re.IGNORECASE
         )
 
-    def tokens(self, text: str) -> list[Token]:
+    def tokens(self, text: str) -> list[TreeToken]:
         # With a space before its bracket, a feature called Size is not taken for torch.Size(...).
         text = _QUOTED.sub(r" \2 ", normalise(re.sub(r"(?<=\w)\(", " (", text)))
         return [
@@ -99,7 +99,7 @@ class Vocabulary:
         leaf = rf"(?i)([:>→]|\bthen|\belse) *(not +)?{re.escape(self.target)}(?= *(?:[,;.)\]}}\n]|else\b|$))"
         return re.sub(leaf, lambda m: f"{m[1]} {meaning('no' if m[2] else 'yes', self.classes)}", text)
 
-    def _tokens(self, match: re.Match[str]) -> Iterator[Token]:
+    def _tokens(self, match: re.Match[str]) -> Iterator[TreeToken]:
         if match["other"]:
             raise Unreadable(
                 f"{quoted(match['other'])} has no meaning in a tree. Name each branch by its value."
@@ -108,13 +108,13 @@ class Vocabulary:
             return
         name = find_name(word, self._names)
         if name is None and word.lower() in _ROLES:
-            yield from (Token(role, word) for role in _ROLES[word.lower()].split())
+            yield from (TreeToken(role, word) for role in _ROLES[word.lower()].split())
         elif name is None and word.lower() in _TRUTH:
-            yield Token("word", word)
+            yield TreeToken("word", word)
         elif (name := name or self._abbreviated(word)) in self.features:
-            yield Token("feature", name)
+            yield TreeToken("feature", name)
         elif name != self.target or name in self.classes:
-            yield Token("word", name)
+            yield TreeToken("word", name)
 
     def _abbreviated(self, word: str) -> str:
         found = [name for name in self._names if name.lower().startswith(word.lower())]

@@ -43,7 +43,7 @@ _NEGATIVE = re.compile(r"\b(?:not|no|neither|nor|never|none|nothing)\b")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Boolean(Kind[bool]):
+class BooleanKind(Kind[bool]):
     name = "boolean"
     picked = True
 

@@ -26,7 +26,7 @@ _WORD = re.compile(r"[-+]?\d[\d.]*|[^\W\d]\w*")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choice(Kind[str]):
+class ChoiceKind(Kind[str]):
     name = "choice"
     picked = True
 

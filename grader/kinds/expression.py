@@ -23,7 +23,7 @@ _GRAIN = 1_000_003  # a prime, so that no point is a round number at which a for
 
 
 @dataclass(frozen=True, kw_only=True)
-class Expression(Kind[Formula]):
+class ExpressionKind(Kind[Formula]):
     name = "expression"
 
     variables: tuple[str, ...]

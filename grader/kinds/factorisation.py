@@ -21,7 +21,7 @@ Product: TypeAlias = Counter[tuple[Names, Names]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Factorisation(OverNodes[Product]):
+class FactorisationKind(OverNodes[Product]):
     name = "factorisation"
 
     def hint(self) -> str:

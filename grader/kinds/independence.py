@@ -30,7 +30,7 @@ def _statement(x: Names, y: Names, given: Names) -> Statement:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Independence(OverNodes[Statement]):
+class IndependenceKind(OverNodes[Statement]):
     name = "independence"
 
     def hint(self) -> str:

@@ -13,7 +13,7 @@ from grader.notation.tokens import Dialect
 
 
 @dataclass(frozen=True, kw_only=True)
-class Integer(Scalar):
+class IntegerKind(Scalar):
     name = "integer"
 
     @cached_property

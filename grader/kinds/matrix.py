@@ -15,7 +15,7 @@ _BY_COLUMN = re.compile(r"\bcol(?:umn)?(?:s|-?wise| ?\d+)? *(?:[:=]|are\b)", re.
 
 
 @dataclass(frozen=True, kw_only=True)
-class Matrix(Array):
+class MatrixKind(Array):
     name = "matrix"
     flat = False
 

@@ -7,7 +7,7 @@ from grader.notation.quantities import Quantity
 
 
 @dataclass(frozen=True, kw_only=True)
-class Number(Scalar, Approximate[Quantity]):
+class NumberKind(Scalar, Approximate[Quantity]):
     name = "number"
 
     def hint(self) -> str:

@@ -25,7 +25,7 @@ _BARE_COMMA = re.compile(r"[-+]?\d+,\d+")
 
 
 @dataclass(frozen=True, kw_only=True)
-class NumberSet(Approximate[Members]):
+class NumberSetKind(Approximate[Members]):
     name = "number_set"
 
     def hint(self) -> str:

@@ -21,7 +21,7 @@ _BACKWARDS = re.compile(r"←|<-|(?<![-=])>")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Order(OverNodes[tuple[str, ...]]):
+class OrderKind(OverNodes[tuple[str, ...]]):
     name = "order"
 
     def hint(self) -> str:

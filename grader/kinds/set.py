@@ -38,7 +38,7 @@ _NAME = re.compile(r"[^\W\d][\w'^(){}-]*")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Set(Kind[tuple[str, ...]]):
+class SetKind(Kind[tuple[str, ...]]):
     name = "set"
 
     universe: tuple[Annotated[str, BeforeValidator(str)], ...] = ()

@@ -36,7 +36,7 @@ _COUNTED = re.compile(r"(\d+) (rows?|col(?:umn)?s?)(?:,| and| by| [x×])? (\d+) 
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shape(Kind[Axes]):
+class ShapeKind(Kind[Axes]):
     name = "shape"
 
     may_fail: bool = False

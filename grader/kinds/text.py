@@ -10,7 +10,7 @@ MAX_LENGTH = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Text(Kind[str]):
+class TextKind(Kind[str]):
     name = "text"
     by_hand = True
 

@@ -20,7 +20,7 @@ MOST_INPUTS = 4096
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tree(Kind[Node]):
+class TreeKind(Kind[Node]):
     name = "tree"
 
     features: dict[str, tuple[str, ...]] = field(hash=False)

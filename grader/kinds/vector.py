@@ -20,7 +20,7 @@ _NAMED_FACTOR = re.compile(r"\b[Pp]r?\((?P<name>[^()|=,]+)(?:=[^()|,]*)?(?:\|[^(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Vector(Array):
+class VectorKind(Array):
     name = "vector"
     flat = True
 

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 from grader.errors import Unreadable
 from grader.kinds.base import Comparison, Entry, Kind, Reading, Stored
-from grader.kinds.number import Number
-from grader.kinds.vector import Vector
+from grader.kinds.number import NumberKind
+from grader.kinds.vector import VectorKind
 from grader.notation import normalise, quoted, unwrap
 from grader.notation.reals import decimal_text
 from grader.notation.statements import is_label, without_full_stop
@@ -29,7 +29,7 @@ _ALIASES = {"weights": "w", "bias": "b", "w0": "b"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Weights(Kind[Numbers]):
+class WeightsKind(Kind[Numbers]):
     """Stored as {"rows": inputs, "outputs": 0s and 1s, "at_zero": 0 or 1, "example": weights that work}."""
 
     name = "weights"
@@ -41,7 +41,7 @@ class Weights(Kind[Numbers]):
         return (*(f"w{i + 1}" for i in range(self.inputs)), "b")
 
     def hint(self) -> str:
-        return Vector(entries=self.names).hint()
+        return VectorKind(entries=self.names).hint()
 
     def entry(self) -> Entry:
         return Entry(columns=self.names)
@@ -73,7 +73,7 @@ class Weights(Kind[Numbers]):
             if _JOINING.fullmatch(text):  # w1 = w2 = 1
                 continue
             text = re.sub(r"\b(?:and|with)$", "", text.strip()).rstrip(",; \n")
-            numbers = _numbers(text) if self._meant(label)[1:] else (Number().read(text).value.value,)
+            numbers = _numbers(text) if self._meant(label)[1:] else (NumberKind().read(text).value.value,)
             for names in map(self._meant, waiting):
                 if len(names) != len(numbers):
                     raise Unreadable(f"The names and numbers do not pair up. Give {self.hint()}.")
@@ -96,11 +96,11 @@ class Weights(Kind[Numbers]):
         return Comparison.of(True)
 
     def typed(self, expected: Stored) -> str:
-        return Vector(exact=True).typed(expected["example"])
+        return VectorKind(exact=True).typed(expected["example"])
 
 
 def _numbers(text: str) -> Numbers:
-    vector = Vector()
+    vector = VectorKind()
     table = vector.read(text).value
     if len(table) > 1 or (numbers := vector.numbers(table)) is None:
         raise Unreadable("Give every weight and the bias, in a single list.")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from grader.notation import reals
-from grader.notation.formula import Call, Formula, Negative, Numeral, Power, Product, Sum, Variable
+from grader.notation.formula import Call, Formula, Negative, Numeral, Power, Product, Sum, Unknown
 from grader.notation.functions import FUNCTIONS
 from grader.notation.reals import Real
 
@@ -22,7 +22,7 @@ def value_of(formula: Formula, point: Point, log_base: int | None = None) -> Rea
         match node:
             case Numeral():
                 return node.value
-            case Variable():
+            case Unknown():
                 return point[node.name]
             case Negative():
                 return -value(node.operand)

@@ -14,7 +14,7 @@ class Numeral:
 
 
 @dataclass(frozen=True, slots=True)
-class Variable:
+class Unknown:
     name: str
 
 
@@ -49,7 +49,7 @@ class Call:
     arguments: tuple["Formula", ...] = ()
 
 
-Formula: TypeAlias = Numeral | Variable | Negative | Sum | Product | Power | Call
+Formula: TypeAlias = Numeral | Unknown | Negative | Sum | Product | Power | Call
 
 _LOOSE = (Sum, Negative)
 
@@ -61,7 +61,7 @@ def whole_number(value: int) -> Numeral:
 def show(formula: Formula) -> str:
     """Text with every operator written out, which reads back as the same formula."""
     match formula:
-        case Numeral(text=text) | Variable(name=text) | Call(text, ()):
+        case Numeral(text=text) | Unknown(name=text) | Call(text, ()):
             return text
         case Negative(operand):
             return "-" + _bracketed(operand, _LOOSE)

@@ -22,7 +22,7 @@ from grader.notation.formula import (
     Power,
     Product,
     Sum,
-    Variable,
+    Unknown,
     whole_number,
 )
 from grader.notation.functions import FUNCTIONS
@@ -170,7 +170,7 @@ class _Parser:
             number = numeral(token.text, whole=self.dialect.whole)
             return percentage(number) if self.take("%") else number
         if token := self.take("variable"):
-            return Variable(token.text)
+            return Unknown(token.text)
         if token := self.take("constant"):
             return _E if token.text == "e" else Call(token.text)
         if token := self.take("function"):

@@ -44,7 +44,7 @@ def flat(nested: Any) -> list[Any]:
     return [leaf for row in nested for leaf in flat(row)] if isinstance(nested, list | tuple) else [nested]
 
 
-class Mistake(Record):
+class StoredMistake(Record):
     answer: Stored
     message: str
 
@@ -95,7 +95,7 @@ class Part(PublicPart):
     answer: Stored
     also: tuple[Stored, ...] = ()
     """Other answers that are just as right."""
-    mistakes: tuple[Mistake, ...] = ()
+    mistakes: tuple[StoredMistake, ...] = ()
     possible: Possible | None = None
     follow: Follow | None = None
 
@@ -103,17 +103,17 @@ class Part(PublicPart):
         return PublicPart(**{field: getattr(self, field) for field in PublicPart.model_fields})
 
 
-class Option(Record):
+class IssuedOption(Record):
     text: str
     """Markdown, as it was printed."""
     answers: tuple[Stored, ...]
     """What it gives for each part that is asked. For a statement: whether it held when last solved."""
 
 
-class Item(Record):
+class IssuedItem(Record):
     """A multiple-choice item as it was issued. Its options and their order are givens."""
 
-    options: tuple[Option, ...]
+    options: tuple[IssuedOption, ...]
     asked: tuple[tuple[int, str], ...] = ()
     """The parts that it asks, each after the number of its case. Case 0 is the question's own givens."""
     cases: tuple[dict[str, Any], ...] = ()
@@ -129,7 +129,7 @@ class Question(Record):
     """The settings that shaped the draw. While they stay the same, so do the givens."""
     givens: dict[str, Any]
     parts: tuple[Part, ...]
-    item: Item | None = None
+    item: IssuedItem | None = None
 
 
 class Sheet(Record):

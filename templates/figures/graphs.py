@@ -7,7 +7,7 @@ from typing import Any, Literal
 from grader.errors import AuthorError
 from templates.figures.figure import Figure
 from templates.figures.lettering import Lettering, lettering
-from templates.figures.shapes import SHADE, WHITE, Box, Label, Line, Point, Shape, arrowhead, between
+from templates.figures.shapes import SHADE, WHITE, Box, Inscription, Line, Point, Shape, arrowhead, between
 
 NODE = 22
 """The diameter of a node with a short name."""
@@ -60,8 +60,10 @@ def _graph(
     centres, lines, spots = _layout(widths, spans, directed, direction)
     shapes = list(lines)
     for (name, dark), centre in zip(nodes, centres, strict=True):
-        shapes += [node_box(name, centre, SHADE if dark else WHITE), Label(name, centre)]
-    shapes += [Label(text, spot, _EDGE_TEXT) for (*_, text), spot in zip(edges, spots, strict=True) if spot]
+        shapes += [node_box(name, centre, SHADE if dark else WHITE), Inscription(name, centre)]
+    shapes += [
+        Inscription(text, spot, _EDGE_TEXT) for (*_, text), spot in zip(edges, spots, strict=True) if spot
+    ]
     return Figure(tuple(shapes), describe(nodes, edges, directed))
 
 

@@ -30,7 +30,7 @@ _VARIABLE = re.compile(
 
 
 @dataclass(frozen=True)
-class Run:
+class TextRun:
     text: str
     italic: bool = False
     level: Literal["base", "sub", "super"] = "base"
@@ -39,7 +39,7 @@ class Run:
 @dataclass(frozen=True)
 class Lettering:
     plain: str
-    runs: tuple[Run, ...]
+    runs: tuple[TextRun, ...]
     width: float
     """In ems: a generous estimate, as the font differs between formats."""
 
@@ -81,14 +81,14 @@ def _lettering(source: str) -> Lettering:
         below = (found["digits"] or found["braced"] or found["sub"] or "").translate(_DIGITS)
         above = found["power"] or found["sup"] or ""
         runs += [
-            Run(text[done : found.start()]),
-            Run(found["letter"], italic=True),
-            Run("′" * len(found["primes"])),
-            Run(below, italic=below.isalpha() and len(below) < 3, level="sub"),
-            Run(above, italic=above.isalpha(), level="super"),
+            TextRun(text[done : found.start()]),
+            TextRun(found["letter"], italic=True),
+            TextRun("′" * len(found["primes"])),
+            TextRun(below, italic=below.isalpha() and len(below) < 3, level="sub"),
+            TextRun(above, italic=above.isalpha(), level="super"),
         ]
         done = found.end()
-    runs = [run for run in (*runs, Run(text[done:])) if run.text]
+    runs = [run for run in (*runs, TextRun(text[done:])) if run.text]
     width = sum(sum(map(_width, run.text)) * (1 if run.level == "base" else SMALL) for run in runs)
     return Lettering(text, tuple(runs), width)
 

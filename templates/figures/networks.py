@@ -9,7 +9,7 @@ from grader.errors import AuthorError
 from templates.figures.figure import Figure
 from templates.figures.graphs import NODE, node_box
 from templates.figures.lettering import Lettering, lettering
-from templates.figures.shapes import Box, Label, Point, Shape, arrow, between, edge_of, overlap
+from templates.figures.shapes import Box, Inscription, Point, Shape, arrow, between, edge_of, overlap
 
 _TEXT = 9
 _SHARES = sorted((step / 40 for step in range(6, 31)), key=lambda share: abs(share - 0.42))
@@ -43,12 +43,12 @@ def layers(
     shapes: list[Shape] = [shape for segment in segments.values() for shape in arrow(*segment)]
     written = []
     for name, box in boxes.items():
-        shapes += [box, Label(names[name], box.centre)]
+        shapes += [box, Inscription(names[name], box.centre)]
         if name in offsets:
             x, y = box.centre
             side = 1 if y > 0 else -1
             shapes += arrow((x, y + side * (NODE / 2 + 14)), (x, y + side * (NODE / 2 + 0.5)))
-            written.append(Label(offsets[name], (x, y + side * (NODE / 2 + 20)), _TEXT, backed=True))
+            written.append(Inscription(offsets[name], (x, y + side * (NODE / 2 + 20)), _TEXT, backed=True))
     for pair, text in texts.items():
         if text.plain:
             others = [segment for other, segment in segments.items() if other != pair]
@@ -77,15 +77,19 @@ def _place(
     return boxes
 
 
-def _weight(text: Lettering, own: _Segment, others: Sequence[_Segment], written: Sequence[Label]) -> Label:
+def _weight(
+    text: Lettering, own: _Segment, others: Sequence[_Segment], written: Sequence[Inscription]
+) -> Inscription:
     """The label on its own edge, where no other edge or label could be taken for its owner."""
 
-    def crowding(label: Label) -> float:
+    def crowding(label: Inscription) -> float:
         reach = text.width * _TEXT / 4 + 11
         near = sum(max(reach - _distance(label.at, segment), 0) ** 2 for segment in others)
         return near + 10 * sum(overlap(label.extent(), other.extent()) for other in written)
 
-    return min((Label(text, between(*own, share), _TEXT, backed=True) for share in _SHARES), key=crowding)
+    return min(
+        (Inscription(text, between(*own, share), _TEXT, backed=True) for share in _SHARES), key=crowding
+    )
 
 
 def _distance(point: Point, segment: _Segment) -> float:

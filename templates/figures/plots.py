@@ -18,7 +18,7 @@ from templates.figures.shapes import (
     WHITE,
     Box,
     Dash,
-    Label,
+    Inscription,
     Line,
     Point,
     Polygon,
@@ -129,18 +129,18 @@ def _frame(
         x = (float(tick) - across.low) / across.span * width
         yield rule(tick, (x, 0), (x, -height))
         if (index - zero) % every == 0:
-            yield Label(lettering(tick), (x, 9), _TEXT)
+            yield Inscription(lettering(tick), (x, 9), _TEXT)
     for tick in up.ticks:
         y = (up.low - float(tick)) / up.span * height
         yield rule(tick, (0, y), (width, y))
-        yield Label(lettering(tick), (-5, y), _TEXT, "end")
+        yield Inscription(lettering(tick), (-5, y), _TEXT, "end")
     yield Line(((0, 0), (width, 0), (width, -height), (0, -height), (0, 0)), width=0.6)
     if x_label:
-        yield Label(lettering(x_label), (width / 2, 22))
+        yield Inscription(lettering(x_label), (width / 2, 22))
     if y_label:
         text = lettering(y_label)
         x = -15 - max((lettering(tick).width for tick in up.ticks), default=0) * _TEXT
-        yield Label(text, (x, -height / 2), upwards=text.width > 1.5)
+        yield Inscription(text, (x, -height / 2), upwards=text.width > 1.5)
 
 
 def _clipped(path: Sequence[Point], width: float, height: float) -> list[list[Point]]:
@@ -177,7 +177,7 @@ def _marker(at: Point, series: int) -> Shape:
 
 def _point_labels(
     named: Sequence[tuple[Point, Any]], marked: Iterable[Point], paths: Sequence[Sequence[Point]]
-) -> Iterator[Label]:
+) -> Iterator[Inscription]:
     """Each at the corner of its point where it covers least."""
     taken: list[Sequence[Point]] = [((x - 5, y - 5), (x + 5, y + 5)) for x, y in marked]
     for start, end in (segment for path in paths for segment in pairwise(path)):
@@ -186,7 +186,7 @@ def _point_labels(
         taken += [((x - 1, y - 1), (x + 1, y + 1)) for x, y in along]
     for (x, y), name in named:
         corners = [
-            Label(lettering(name), (x + 4.5 * side, y + rise), _TEXT, "start" if side > 0 else "end")
+            Inscription(lettering(name), (x + 4.5 * side, y + rise), _TEXT, "start" if side > 0 else "end")
             for rise in (-7, 7)
             for side in (1, -1)
         ]
@@ -208,7 +208,7 @@ def _legend(dots: Sequence[Any], curves: Sequence[Any], corner: Point) -> Iterat
             yield _curve([(x, y), (x + length, y)], curves.index(name))
         if name in dots:
             yield _marker((x + length / 2, y), dots.index(name))
-        yield Label(lettering(name), (x + length + 5, y), _TEXT, "start")
+        yield Inscription(lettering(name), (x + length + 5, y), _TEXT, "start")
 
 
 def _describe(

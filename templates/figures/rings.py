@@ -7,7 +7,7 @@ from typing import Any
 from templates.figures.figure import Figure
 from templates.figures.graphs import NODE, describe, node_box
 from templates.figures.lettering import lettering
-from templates.figures.shapes import Label, Shape, arrow, edge_of
+from templates.figures.shapes import Inscription, Shape, arrow, edge_of
 
 
 def ring(edges: Iterable[Sequence[Any]], nodes: Iterable[Any]) -> Figure:
@@ -25,7 +25,7 @@ def ring(edges: Iterable[Sequence[Any]], nodes: Iterable[Any]) -> Figure:
     for start, end in pairs:
         shapes += arrow(edge_of(boxes[start], boxes[end].centre), edge_of(boxes[end], boxes[start].centre))
     for node, name in names.items():
-        shapes += [boxes[node], Label(name, boxes[node].centre)]
+        shapes += [boxes[node], Inscription(name, boxes[node].centre)]
     place = list(names).index
     links = [(place(start), place(end), lettering("")) for start, end in pairs]
     return Figure(tuple(shapes), describe([(name, False) for name in names.values()], links, directed=True))

@@ -57,7 +57,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Label:
+class Inscription:
     text: Lettering
     at: Point
     """The middle of the text's height, at its start, middle or end."""
@@ -82,7 +82,7 @@ class Label:
         return (x - before - 1, y - half), (x - before + length + 1, y + half)
 
 
-Shape: TypeAlias = Line | Polygon | Box | Label
+Shape: TypeAlias = Line | Polygon | Box | Inscription
 
 
 def between(start: Point, end: Point, share: float) -> Point:

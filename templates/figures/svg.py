@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from templates.figures.lettering import SMALL
-from templates.figures.shapes import Box, Label, Line, Point, Polygon, Shape
+from templates.figures.shapes import Box, Inscription, Line, Point, Polygon, Shape
 
 _FONTS = "Charter,Cambria,Times New Roman,serif"
 _DROP = {"base": 0, "sub": 0.22, "super": -0.36}
@@ -52,11 +52,11 @@ def _shape(shape: Shape) -> str:
             return f'<polygon points="{_points(points)}" fill="{_grey(fill)}" stroke="#000"/>'
         case Box(radius=radius, fill=fill):
             return _rectangle(shape.extent(), f'rx="{_number(radius)}" fill="{_grey(fill)}" stroke="#000"')
-        case Label():
+        case Inscription():
             return (_rectangle(shape.extent(), 'fill="#fff"') if shape.backed else "") + _text(shape)
 
 
-def _text(label: Label) -> str:
+def _text(label: Inscription) -> str:
     x, y = map(_number, label.baseline)
     spans, drop = "", 0.0
     for run in label.text.runs:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from templates.figures.lettering import Run
-from templates.figures.shapes import Box, Label, Line, Point, Polygon, Shape
+from templates.figures.lettering import TextRun
+from templates.figures.shapes import Box, Inscription, Line, Point, Polygon, Shape
 
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 _SPECIAL = str.maketrans(
@@ -60,7 +60,7 @@ def _shape(shape: Shape) -> str:
         case Box(radius=radius, fill=fill):
             style = f"fill=white!{fill}!black, rounded corners={max(radius - 0.1, 0):.1f}bp"
             return rf"\draw[{style}] {_rectangle(shape.extent())};"
-        case Label(text, size=size, anchor=anchor):
+        case Inscription(text, size=size, anchor=anchor):
             backing = rf"\fill[white] {_rectangle(shape.extent())}; " if shape.backed else ""
             style = rf"anchor={_ANCHORS[anchor]}, font=\fontsize{{{size}}}{{{size}}}\selectfont"
             style += ", rotate=90" if shape.upwards else ""
@@ -69,6 +69,6 @@ def _shape(shape: Shape) -> str:
             )
 
 
-def _run(run: Run) -> str:
+def _run(run: TextRun) -> str:
     text = rf"\textit{{{latex_text(run.text)}}}" if run.italic else latex_text(run.text)
     return text if run.level == "base" else rf"\text{run.level}script{{{text}}}"

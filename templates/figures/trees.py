@@ -7,7 +7,7 @@ from typing import Any
 
 from templates.figures.figure import Figure
 from templates.figures.lettering import Lettering, lettering
-from templates.figures.shapes import FAINT, Box, Label, Line, Point, Shape, between
+from templates.figures.shapes import FAINT, Box, Inscription, Line, Point, Shape, between
 
 _LEVEL, _HEIGHT, _GAP, _BRANCH_TEXT = 50, 18, 8, 9
 
@@ -64,11 +64,11 @@ def _draw(node: _Node, centre: Point) -> Iterator[Shape]:
     ends = [(x + offset, y + _LEVEL - _HEIGHT / 2) for _, offset, _ in node.branches]
     yield from (Line((start, end)) for end in ends)
     for (value, offset, subtree), end in zip(node.branches, ends, strict=True):
-        yield Label(value, between(start, end, 0.55), _BRANCH_TEXT, backed=True)
+        yield Inscription(value, between(start, end, 0.55), _BRANCH_TEXT, backed=True)
         yield from _draw(subtree, (x + offset, y + _LEVEL))
     width = _width(node.text)
     yield Box(centre, width, _HEIGHT) if node.branches else Box(centre, width, _HEIGHT, _HEIGHT / 2, FAINT)
-    yield Label(node.text, centre)
+    yield Inscription(node.text, centre)
 
 
 def _rules(node: _Node, path: tuple[str, ...]) -> Iterator[str]:

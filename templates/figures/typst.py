@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from templates.figures.lettering import Run
-from templates.figures.shapes import Box, Label, Line, Point, Polygon, Shape
+from templates.figures.lettering import TextRun
+from templates.figures.shapes import Box, Inscription, Line, Point, Polygon, Shape
 
 _ROOM = 400
 """The width of the box in which a label is aligned."""
@@ -55,7 +55,7 @@ def _shape(shape: Shape, origin: Point) -> str:
             return _rectangle(
                 shape.extent(), origin, f"radius: {radius}pt, fill: luma({fill}%), stroke: 0.7pt"
             )
-        case Label(text, size=size, anchor=anchor):
+        case Inscription(text, size=size, anchor=anchor):
             side, before = _ANCHORS[anchor]
             words = f"text(size: {size}pt)[{''.join(map(_run, text.runs))}]"
             body = f"block(width: {_ROOM}pt, height: 0pt, align({side}, {words}))"
@@ -66,7 +66,7 @@ def _shape(shape: Shape, origin: Point) -> str:
             return backing + _placed((x - before, y), origin, body)
 
 
-def _run(run: Run) -> str:
+def _run(run: TextRun) -> str:
     text = f'text(style: "italic", {typst_string(run.text)})' if run.italic else typst_string(run.text)
     if run.level == "base":
         return f"#{text};#h(0.08em);" if run.italic else f"#{text};"

@@ -18,7 +18,7 @@ _VALUES = ("ordinary", "closing", "fraction")
 _STARTS = ("ordinary", "opening", "fraction", "function")
 
 
-class Style(IntEnum):
+class MathsStyle(IntEnum):
     TYPED = 0
     """One line, with x_1 and x^2 as a student would type them."""
     LINE = 1
@@ -68,7 +68,7 @@ class _Reader:
     def _take(self, token: str) -> bool:
         return self._peek() == token and bool(self._next())
 
-    def atoms(self, style: Style, until: tuple[str, ...] = ()) -> list[_Atom]:
+    def atoms(self, style: MathsStyle, until: tuple[str, ...] = ()) -> list[_Atom]:
         atoms: list[_Atom] = []
         while (token := self._peek()) and not (token in until or (until and token.startswith(r"\end{"))):
             if token in ("_", "^"):
@@ -77,8 +77,8 @@ class _Reader:
                 atoms += self._item(style)
         return atoms
 
-    def _argument(self, style: Style) -> str:
-        return str(_joined(self._item(min(style, Style.LINE))))
+    def _argument(self, style: MathsStyle) -> str:
+        return str(_joined(self._item(min(style, MathsStyle.LINE))))
 
     def _words(self) -> str:
         """An argument as it stands, with its spaces."""
@@ -90,13 +90,13 @@ class _Reader:
                 words += symbols.SPACES.get(token, token.removeprefix("\\"))
         return words
 
-    def _scripted(self, base: _Atom, style: Style) -> _Atom:
+    def _scripted(self, base: _Atom, style: MathsStyle) -> _Atom:
         mark, script = self._next(), self._argument(style)
         if base.role == "fraction":
             base = _Atom(fenced("(", base.block, ")"))
         small = symbols.SCRIPTS[mark]
         squeezed = script.replace(" ", "")
-        if style > Style.TYPED and set(squeezed) <= small.keys():
+        if style > MathsStyle.TYPED and set(squeezed) <= small.keys():
             text, runs_on = "".join(map(small.__getitem__, squeezed)), False
         else:
             text, runs_on = mark + (script if script.isalnum() else _tight(script)), True
@@ -104,7 +104,7 @@ class _Reader:
         written = Block((text,), -level) if level <= 0 else Block(("",) * level + (text,))
         return _Atom(beside(base.block, written), base.role, runs_on)
 
-    def _item(self, style: Style) -> list[_Atom]:
+    def _item(self, style: MathsStyle) -> list[_Atom]:
         token = self._next()
         if token == "{":
             inside = self.atoms(style, ("}",))
@@ -122,7 +122,7 @@ class _Reader:
             return self._command(token, style)
         return [_atom(token[-1:])]
 
-    def _command(self, command: str, style: Style) -> list[_Atom]:
+    def _command(self, command: str, style: MathsStyle) -> list[_Atom]:
         if command in (r"\frac", r"\dfrac", r"\tfrac"):
             return [_fraction(self._argument(style), self._argument(style), style)]
         if command == r"\binom":
@@ -150,15 +150,15 @@ class _Reader:
         # \log, \max and the like. Any other command is at least named.
         return [_atom(command[1:], "function")]
 
-    def _root(self, style: Style) -> _Atom:
+    def _root(self, style: MathsStyle) -> _Atom:
         degree = ""
         if self._take("["):
-            degree = str(_joined(self.atoms(Style.LINE, ("]",))))
+            degree = str(_joined(self.atoms(MathsStyle.LINE, ("]",))))
             self._take("]")
         raised = "".join(symbols.SCRIPTS["^"].get(letter, letter) for letter in degree)
         return _Atom(Block.of(f"{raised}√{_tight(self._argument(style))}"), runs_on=True)
 
-    def _bracketed(self, style: Style) -> list[_Atom]:
+    def _bracketed(self, style: MathsStyle) -> list[_Atom]:
         def bracket() -> str:
             return symbols.SYMBOLS.get(self._next(), ("",))[0]
 
@@ -168,19 +168,19 @@ class _Reader:
             return [_Atom(fenced(opening, _joined(inside), closing))]
         return [_atom(opening, "opening"), *inside, _atom(closing, "closing")]
 
-    def _environment(self, name: str, style: Style) -> _Atom:
+    def _environment(self, name: str, style: MathsStyle) -> _Atom:
         aligns = re.sub("[^lcr]", "", self._words()) if name == "array" else ""
-        rows = self._rows(min(style, Style.LINE))
+        rows = self._rows(min(style, MathsStyle.LINE))
         opening, closing = symbols.BRACKETS.get(name, ("", ""))
         is_table = name.endswith("matrix") or name == "array"
-        if style < Style.INLINE:
+        if style < MathsStyle.INLINE:
             lines = ((", " if is_table else " ").join(filter(None, row)) for row in rows)
             return _atom(opening + "; ".join(lines) + ("}" if name == "cases" else closing))
         if is_table or name == "cases":
             return _Atom(fenced(opening, grid(rows, aligns or ("r" if is_table else "l")), closing))
         return _Atom(grid(rows, "rl", " "))
 
-    def _rows(self, style: Style) -> list[list[str]]:
+    def _rows(self, style: MathsStyle) -> list[list[str]]:
         rows: list[list[str]] = [[]]
         while True:
             rows[-1].append(str(_joined(self.atoms(style, ("&", r"\\")))))
@@ -191,8 +191,8 @@ class _Reader:
                 return [row for row in rows if any(row)]
 
 
-def _fraction(above: str, below: str, style: Style) -> _Atom:
-    if style == Style.DISPLAYED and not (above + below).isdigit():
+def _fraction(above: str, below: str, style: MathsStyle) -> _Atom:
+    if style == MathsStyle.DISPLAYED and not (above + below).isdigit():
         return _Atom(stacked(above, below))
     top = above if re.fullmatch(r"-?[\w.]+", above) else _tight(above)
     return _atom(f"{top}/{_tight(below)}", "fraction")
@@ -259,7 +259,7 @@ def _joined(atoms: Sequence[_Atom]) -> Block:
 
 
 @lru_cache(maxsize=4096)
-def on_one_line(tex: str, style: Style) -> str:
+def on_one_line(tex: str, style: MathsStyle) -> str:
     r"""
     >>> on_one_line(r"-\frac{1}{4} \log_2 \frac{1}{4} + w_{1}^2", Style.LINE)
     '-(1/4) log₂(1/4) + w₁²'
@@ -267,7 +267,7 @@ def on_one_line(tex: str, style: Style) -> str:
     return str(_joined(_Reader(tex).atoms(style))).strip()
 
 
-def in_pieces(tex: str, style: Style, width: int) -> list[Block]:
+def in_pieces(tex: str, style: MathsStyle, width: int) -> list[Block]:
     """The formula, cut where a line may break: before an equals sign, or else wherever it has to."""
     pieces = list(_pieces(_Reader(tex).atoms(style)))
     return list(_cut(pieces, width, 0)) if pieces else []

@@ -10,7 +10,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 
 from templates.documents.markdown import lift
 from templates.plain.blocks import Block, beside, filled, grid
-from templates.plain.maths import Style, in_pieces, on_one_line
+from templates.plain.maths import MathsStyle, in_pieces, on_one_line
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
 _LIFTED = re.compile("([\U000f0000-\U0010ffff])")
@@ -44,7 +44,7 @@ class _Text:
         alt = next(alt for alt, found in _PICTURE.findall(self._markdown) if found == name)
         return re.sub(r"\\(\W|_)", r"\1", alt)
 
-    def line(self, node: Node, style: Style, *, pictures: bool = True) -> str:
+    def line(self, node: Node, style: MathsStyle, *, pictures: bool = True) -> str:
         def written(mark: re.Match[str]) -> str:
             if formulas := self._lifted.formulas_in(mark[0]):
                 return on_one_line(formulas[0].tex, style)
@@ -78,7 +78,7 @@ class _Text:
 
     def _table(self, node: Node, width: int) -> list[str]:
         cells = [row.children for section in node.children for row in section.children]
-        head, *body = [[self.line(cell, Style.LINE) for cell in row] for row in cells]
+        head, *body = [[self.line(cell, MathsStyle.LINE) for cell in row] for row in cells]
         aligns = "".join("l" if "left" in str(cell.attrs.get("style", "left")) else "r" for cell in cells[0])
         if any(head):
             rule = [
@@ -100,7 +100,7 @@ class _Text:
                 continue
             room = width - len(_INDENT)
             if formulas:
-                apart = _spread(filled(in_pieces(formulas[0].tex, Style.DISPLAYED, room), room))
+                apart = _spread(filled(in_pieces(formulas[0].tex, MathsStyle.DISPLAYED, room), room))
             else:
                 apart = _picture(self._description(piece), room)
             groups += [self._wrapped(words, width), [_INDENT + line for line in apart]]
@@ -114,7 +114,7 @@ class _Text:
             words.append(Block.of(""))
             for piece in _LIFTED.split(word):
                 if formulas := self._lifted.formulas_in(piece):
-                    first, *rest = in_pieces(formulas[0].tex, Style.INLINE, width // 2) or [Block.of("")]
+                    first, *rest = in_pieces(formulas[0].tex, MathsStyle.INLINE, width // 2) or [Block.of("")]
                 else:
                     first, rest = Block.of(piece), []
                 words[-1:] = [beside(words[-1], first), *rest]
@@ -172,7 +172,7 @@ def _passages(node: Node, left_out: tuple[str, ...]) -> Iterator[Node]:
 def _flat(markdown: str, *, whole: bool) -> str:
     text = _Text(markdown)
     passages = _passages(text.root, () if whole else ("table",)) if text.root.children else []
-    return " ".join(" ".join(text.line(node, Style.TYPED, pictures=whole) for node in passages).split())
+    return " ".join(" ".join(text.line(node, MathsStyle.TYPED, pictures=whole) for node in passages).split())
 
 
 @lru_cache(maxsize=4096)

@@ -15,7 +15,7 @@ from xml.etree.ElementTree import Element
 from grader.files import zipped
 from grader.notation.reals import rounded
 from grader.records.key import Part
-from templates.quizzes.content import Box, Case, Grid, Interval, Menu, Pool, Question, System
+from templates.quizzes.content import Grid, Interval, Menu, NumberBox, Pool, QuizCase, QuizQuestion, System
 from templates.quizzes.fields import in_full
 from templates.quizzes.markup import add, after, heading, shortened, with_folder, xml_file
 
@@ -64,7 +64,7 @@ def _together(parts: Sequence[Part]) -> list[list[Part]]:
     return list(groups.values())
 
 
-def _letters(case: Case) -> list[str]:
+def _letters(case: QuizCase) -> list[str]:
     several = len(case.parts) > 1
     return [f"<strong>({letter})</strong>" * several for letter in ascii_lowercase[: len(case.parts)]]
 
@@ -74,7 +74,7 @@ def _without_blanks(text: str) -> str:
     return _BLANK.sub("[\u2060", text)
 
 
-def _question_text(case: Case) -> str:
+def _question_text(case: QuizCase) -> str:
     first = case.parts[0]
     if isinstance(first.field, Grid):
         mark = " Use the decimal mark of your language in Canvas." * ("decimal" in first.field.how)
@@ -87,7 +87,7 @@ def _question_text(case: Case) -> str:
     )
 
 
-def _has_room(case: Case) -> bool:
+def _has_room(case: QuizCase) -> bool:
     return len(_question_text(case)) <= _LONGEST_TEXT
 
 
@@ -112,7 +112,7 @@ def _show(rule: Element, feedback: str) -> None:
     add(rule, "displayfeedback", feedbacktype="Response", linkrefid=feedback)
 
 
-def _add_number(box: Box, shown: Element, rules: Element) -> list[str]:
+def _add_number(box: NumberBox, shown: Element, rules: Element) -> list[str]:
     """Canvas gives full marks for every number that is listed, so the mistakes are only described."""
     response = add(shown, "response_str", ident=_RESPONSE, rcardinality="Single")
     add(add(response, "render_fib", fibtype="Decimal"), "response_label", ident="answer1")
@@ -174,7 +174,7 @@ def _add_lists(menus: Sequence[Menu], shown: Element, rules: Element) -> list[st
     return mistakes
 
 
-def _add_item(group: Element, ident: str, name: str, title: str, case: Case, marks: str) -> None:
+def _add_item(group: Element, ident: str, name: str, title: str, case: QuizCase, marks: str) -> None:
     item = add(group, "item", ident=ident, title=name)
     metadata, shown = add(item, "itemmetadata/qtimetadata"), add(item, "presentation")
     top = _without_blanks(heading(shortened(title, _LONGEST_NAME)))
@@ -205,7 +205,7 @@ def _add_item(group: Element, ident: str, name: str, title: str, case: Case, mar
         _add_html(add(item, "itemfeedback", ident=label), "flow_mat/material", text)
 
 
-def _add_group(section: Element, ident: str, question: Question, pool: Pool) -> None:
+def _add_group(section: Element, ident: str, question: QuizQuestion, pool: Pool) -> None:
     name, marks = f"{pool.label}. {shortened(question.name, _LONGEST_NAME // 2)}", in_full(pool.marks, 6)
     group = add(section, "section", ident=ident, title=name)
     selection = add(group, "selection_ordering/selection")
@@ -215,7 +215,7 @@ def _add_group(section: Element, ident: str, question: Question, pool: Pool) -> 
         _add_item(group, f"{ident}_{number}", f"{name}, variant {number}", question.title, case, marks)
 
 
-def _quiz(ident: str, title: str, questions: Sequence[Question]) -> Element:
+def _quiz(ident: str, title: str, questions: Sequence[QuizQuestion]) -> Element:
     root = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
     assessment = add(root, "assessment", ident=ident, title=title)
     _add_fields(add(assessment, "qtimetadata"), cc_maxattempts="1")
@@ -262,7 +262,7 @@ def _manifest(ident: str, pictures: Sequence[str]) -> Element:
     return root
 
 
-def _write(title: str, questions: Sequence[Question]) -> bytes:
+def _write(title: str, questions: Sequence[QuizQuestion]) -> bytes:
     # An import replaces whatever has the same identifier, so other content must have another.
     digest = hashlib.sha256(repr(title).encode())
     pools = [pool for question in questions for pool in question.pools]

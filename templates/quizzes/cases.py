@@ -6,21 +6,23 @@ from fractions import Fraction
 from exercises.choices import LETTERS, Item
 from templates.content import PartText, QuestionText
 from templates.figures import Figure
-from templates.quizzes.content import Asked, Case, Grid, Menu, Option
+from templates.quizzes.content import Asked, Grid, Menu, MenuOption, QuizCase
 from templates.quizzes.markup import after, captioned, html, inline, literal, pictures_in, spaced
 
 
-def _case(solved: QuestionText, parts: Sequence[Asked]) -> Case:
+def _case(solved: QuestionText, parts: Sequence[Asked]) -> QuizCase:
     stem, working = html(solved.stem, solved.figures), html(solved.working, solved.figures)
     shown = pictures_in("".join([stem, working, *(part.prompt + part.solution for part in parts)]))
-    return Case(stem, tuple(parts), working, {name: solved.figures[name].svg().encode() for name in shown})
+    return QuizCase(
+        stem, tuple(parts), working, {name: solved.figures[name].svg().encode() for name in shown}
+    )
 
 
 def _solution(part: PartText, figures: Mapping[str, Figure], lead: str = "<strong>Answer:</strong>") -> str:
     return html(part.working, figures) + after(lead, html(part.answer, figures))
 
 
-def typed_case(solved: QuestionText, fields: Mapping[int, Grid | Menu], marks: Fraction) -> Case:
+def typed_case(solved: QuestionText, fields: Mapping[int, Grid | Menu], marks: Fraction) -> QuizCase:
     """The parts at these places, for `marks` in all. Their working follows that of earlier parts."""
     figures, parts, earlier = solved.figures, [], ""
     share = marks / sum(solved.parts[place].marks for place in fields)
@@ -39,7 +41,7 @@ def has_pictures(question: QuestionText) -> bool:
     return any(option.startswith("![") for option in question.parts[0].options)
 
 
-def item_case(item: Item, solved: QuestionText) -> Case:
+def item_case(item: Item, solved: QuestionText) -> QuizCase:
     """Options that are pictures go above the buttons, by letter: a Moodle gap carries no files."""
     (part,), figures = solved.parts, solved.figures
     prompt, texts = html(part.prompt, figures), [inline(html(text, figures)) for text in part.options]
@@ -47,7 +49,7 @@ def item_case(item: Item, solved: QuestionText) -> Case:
         prompt += f"<div>{''.join(map(captioned, LETTERS, texts))}</div>"
         texts = list(LETTERS)
     options = tuple(
-        Option(spaced(text), option.right, literal(option.mistake))
+        MenuOption(spaced(text), option.right, literal(option.mistake))
         for text, option in zip(texts, item.options, strict=True)
     )
     return _case(solved, [Asked(prompt, part.marks, Menu(options), _solution(part, figures))])

@@ -16,7 +16,7 @@ class Interval:
 
 
 @dataclass(frozen=True)
-class Box:
+class NumberBox:
     right: tuple[Interval, ...]
     wrong: tuple[Interval, ...]
 
@@ -25,7 +25,7 @@ class Box:
 class Grid:
     """Boxes for numbers, row by row. They share their part's marks equally."""
 
-    boxes: tuple[tuple[Box, ...], ...]
+    boxes: tuple[tuple[NumberBox, ...], ...]
     how: str
     """What to type, and how near it must be."""
     rows: tuple[str, ...] = ()
@@ -33,12 +33,12 @@ class Grid:
     note: str = ""
     """For a lone box that does not take the part's answer as it stands: what it takes."""
 
-    def __iter__(self) -> Iterator[Box]:
+    def __iter__(self) -> Iterator[NumberBox]:
         return (box for row in self.boxes for box in row)
 
 
 @dataclass(frozen=True)
-class Option:
+class MenuOption:
     text: str
     right: bool
     mistake: str = ""
@@ -48,7 +48,7 @@ class Option:
 class Menu:
     """Exactly one option is right."""
 
-    options: tuple[Option, ...]
+    options: tuple[MenuOption, ...]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Case:
+class QuizCase:
     """One set of givens, and the parts that are asked of it."""
 
     stem: str
@@ -78,11 +78,11 @@ class Pool:
     label: str
     """The parts as a sheet numbers them, in plain text: "2", or "2a, 2c"."""
     marks: Fraction
-    cases: Sequence[Case]
+    cases: Sequence[QuizCase]
 
 
 @dataclass(frozen=True)
-class Question:
+class QuizQuestion:
     number: int
     title: str
     """Plain text, for students. It may be empty."""
@@ -101,6 +101,6 @@ class System:
     """Why it would not mark these boxes as Workings does. Empty if it would."""
     together: Callable[[Sequence[Part]], list[list[Part]]]
     """The parts that it marks as they are, split into those that can share a case."""
-    has_room: Callable[[Case], bool]
-    write: Callable[[str, Sequence[Question]], bytes]
+    has_room: Callable[[QuizCase], bool]
+    write: Callable[[str, Sequence[QuizQuestion]], bytes]
     next_step: str

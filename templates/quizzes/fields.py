@@ -7,15 +7,15 @@ from fractions import Fraction
 
 from grader.kinds import kind_of
 from grader.kinds.base import Stored
-from grader.kinds.integer import Integer
-from grader.kinds.matrix import Matrix
-from grader.kinds.number import Number
-from grader.kinds.vector import Vector
+from grader.kinds.integer import IntegerKind
+from grader.kinds.matrix import MatrixKind
+from grader.kinds.number import NumberKind
+from grader.kinds.vector import VectorKind
 from grader.notation.reals import decimal_text, rounded
 from grader.notation.stored import stored_number
 from grader.notation.tolerance import CANCELLATION, Tolerance
 from grader.records.key import Part
-from templates.quizzes.content import Box, Grid, Interval, Menu, Option
+from templates.quizzes.content import Grid, Interval, Menu, MenuOption, NumberBox
 from templates.quizzes.markup import literal
 
 _FIGURES_HELD = 12
@@ -45,7 +45,7 @@ def _menu(part: Part) -> Menu:
         raise Unmarkable("it has only one option")
     return Menu(
         tuple(
-            Option(
+            MenuOption(
                 literal(name),
                 answer == part.answer,
                 next((literal(mistake.message) for mistake in part.mistakes if mistake.answer == answer), ""),
@@ -73,12 +73,12 @@ def _grid(part: Part) -> Grid:
         if part.also:
             raise Unmarkable("it has several right answers")
     marker = kind_of(form)
-    assert isinstance(marker, Number | Integer | Vector | Matrix)
+    assert isinstance(marker, NumberKind | IntegerKind | VectorKind | MatrixKind)
     closeness = marker.closeness
     rights = [_table(answer, kind) for answer in (part.answer, *part.also)]
     mistakes = [(_table(mistake.answer, kind), literal(mistake.message)) for mistake in part.mistakes]
 
-    def box(i: int, j: int) -> Box:
+    def box(i: int, j: int) -> NumberBox:
         values = [table[i][j] for table in rights]
         if not all(closeness.accepts(Fraction(rounded(x, _FIGURES_HELD)), x) for x in values) or (
             closeness.exact and any(rounded(x, _FIGURES_HELD) != x for x in values)
@@ -90,7 +90,7 @@ def _grid(part: Part) -> Grid:
             if _sizes(table) == _sizes(rights[0])
             and not any(closeness.accepts(table[i][j], x) for x in values)
         ]
-        return Box(tuple(Interval(x, closeness.allowance(x)) for x in values), tuple(wrong))
+        return NumberBox(tuple(Interval(x, closeness.allowance(x)) for x in values), tuple(wrong))
 
     boxes = tuple(tuple(box(i, j) for j in range(len(row))) for i, row in enumerate(rights[0]))
     return Grid(boxes, _how(kind, closeness), tuple(map(literal, rows)), tuple(map(literal, columns)))
@@ -109,11 +109,11 @@ def _how(kind: str, closeness: Tolerance) -> str:
     return f"{what}, to at least three significant figures. Within {near} is right."
 
 
-def _scaled(box: Box, scale: int) -> Box:
+def _scaled(box: NumberBox, scale: int) -> NumberBox:
     def times(intervals: Sequence[Interval]) -> tuple[Interval, ...]:
         return tuple(replace(x, value=x.value * scale, allowance=x.allowance * scale) for x in intervals)
 
-    return Box(times(box.right), times(box.wrong))
+    return NumberBox(times(box.right), times(box.wrong))
 
 
 def one_by_one(grid: Grid, objection: Callable[[Grid], str]) -> list[Grid]:

@@ -15,7 +15,7 @@ from xml.etree.ElementTree import Element
 
 from grader.notation.reals import rounded
 from grader.records.key import Part
-from templates.quizzes.content import Asked, Box, Case, Grid, Interval, Menu, Question, System
+from templates.quizzes.content import Asked, Grid, Interval, Menu, NumberBox, QuizCase, QuizQuestion, System
 from templates.quizzes.fields import in_full
 from templates.quizzes.markup import add, after, heading, pictures_in, shortened, with_folder, xml_file
 
@@ -60,7 +60,7 @@ def _number(interval: Interval) -> str:
     return f"{in_full(shown, 15)}:{in_full(margin, 6)}"
 
 
-def _box(box: Box, weight: int) -> str:
+def _box(box: NumberBox, weight: int) -> str:
     """Moodle takes the first alternative that matches, so the right ones come first."""
     alternatives = [_alternative(_number(each), True, "") for each in box.right]
     alternatives += [_alternative(_number(each), False, each.mistake) for each in box.wrong]
@@ -99,7 +99,7 @@ def _weights(parts: Sequence[Asked]) -> list[int]:
     return [max(1, round(share * scale)) for share in shares]
 
 
-def _texts(title: str, cases: Sequence[Case]) -> tuple[str, str]:
+def _texts(title: str, cases: Sequence[QuizCase]) -> tuple[str, str]:
     """A variant's question and its worked solution."""
     parts = [part for case in cases for part in case.parts]
     weights, places = iter(_weights(parts)), count()
@@ -134,7 +134,7 @@ def _name(text: str) -> str:
     return name.replace("//", "/")
 
 
-def _variants(question: Question) -> Iterator[list[Case]]:
+def _variants(question: QuizQuestion) -> Iterator[list[QuizCase]]:
     for i in range(max(len(pool.cases) for pool in question.pools)):
         yield [pool.cases[i % len(pool.cases)] for pool in question.pools]
 
@@ -143,12 +143,12 @@ def _together(parts: Sequence[Part]) -> list[list[Part]]:
     return [list(parts)]
 
 
-def _has_room(case: Case) -> bool:
+def _has_room(case: QuizCase) -> bool:
     """Moodle sets no limit on a question's text."""
     return True
 
 
-def _write(title: str, questions: Sequence[Question]) -> bytes:
+def _write(title: str, questions: Sequence[QuizQuestion]) -> bytes:
     quiz = Element("quiz")
     for question in questions:
         marks = in_full(sum((pool.marks for pool in question.pools), Fraction(0)), 6)

@@ -11,7 +11,7 @@ import sympy
 from grader.errors import AuthorError
 from templates.figures import FIGURES
 from templates.figures.lettering import lettering
-from templates.figures.shapes import SHADE, Box, Label, Line, Polygon, overlap
+from templates.figures.shapes import SHADE, Box, Inscription, Line, Polygon, overlap
 from tests.templates.sample_sheet import PICTURES
 
 graph, tree, layers, plot = (FIGURES[name] for name in ("graph", "tree", "layers", "plot"))
@@ -22,7 +22,7 @@ def of(figure, kind):
 
 
 def nodes(figure):
-    names = {label.at: label.text.plain for label in of(figure, Label)}
+    names = {label.at: label.text.plain for label in of(figure, Inscription)}
     return {names[box.centre]: box for box in of(figure, Box)}
 
 
@@ -93,7 +93,7 @@ def test_nothing_in_a_tree_overlaps(seed):
         return rng.choice(["A", "Temperature"]), {value: grown(depth - 1) for value in values}
 
     assert not crowded(of(figure := tree(grown(3)), Box))
-    assert not crowded(of(figure, Label))
+    assert not crowded(of(figure, Inscription))
 
 
 def test_a_tree_keeps_its_branches_in_order_and_is_described_by_its_rules():
@@ -107,7 +107,7 @@ def test_a_weight_lies_on_its_own_edge_and_clear_of_the_others(inputs, hidden):
     left, right = [f"x{i}" for i in range(inputs)], [f"h{i}" for i in range(hidden)]
     weights = {pair: Fraction(-11 - i, 100) for i, pair in enumerate(product(left, right))}
     figure = layers([left, right], weights, dict.fromkeys(right, 1))
-    places = {label.text.plain: label.at for label in of(figure, Label)}
+    places = {label.text.plain: label.at for label in of(figure, Inscription)}
 
     def distance(point, pair):
         (x1, y1), (x2, y2) = ends = [places[name] for name in pair]
@@ -116,12 +116,12 @@ def test_a_weight_lies_on_its_own_edge_and_clear_of_the_others(inputs, hidden):
     for pair, weight in weights.items():
         spot = places[lettering(weight).plain]
         assert [other for other in weights if distance(spot, other) < 7] == [pair]
-    assert not crowded(of(figure, Label))
+    assert not crowded(of(figure, Inscription))
 
 
 def test_a_plotted_point_is_where_the_ticks_say_and_a_line_stops_at_the_frame():
     figure = plot({"": [(3, 20)]}, {"": [(-99, -990), (99, 990)]}, x_range=(1, 5), y_range=(10, 30))
-    ticks = {label.text.plain: label.at for label in of(figure, Label)}
+    ticks = {label.text.plain: label.at for label in of(figure, Inscription)}
     assert of(figure, Box)[0].centre == pytest.approx((ticks["3"][0], ticks["20"][1]))
     start, end = of(figure, Line)[-1].points
     assert (*start, *end) == pytest.approx((0, 0, ticks["3"][0], ticks["30"][1]), abs=0.1)

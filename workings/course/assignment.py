@@ -17,7 +17,7 @@ from exercises.registry import Registry
 from exercises.values import OneOrMore, exact
 from grader.errors import WorkingsError
 from grader.files import decode
-from workings.support.plain_yaml import Document, explained, read_yaml
+from workings.support.plain_yaml import YamlFile, explained, read_yaml
 
 LARGEST_FILE = 1_000_000
 MOST_QUESTIONS = 200
@@ -166,7 +166,7 @@ def parse_assignment(text: str, path: Path) -> Assignment:
     )
 
 
-def _refuse_names_as_keys(document: Document) -> None:
+def _refuse_names_as_keys(document: YamlFile) -> None:
     """`- norms: {marks: 2}` is a natural guess, and "no such setting" would not explain it."""
     names = Registry().names
     for place in document.lines:
@@ -174,7 +174,7 @@ def _refuse_names_as_keys(document: Document) -> None:
             raise document.error(place, f"write `- exercise: {place[2]}`, with `marks:` or `with:` below it.")
 
 
-def _settings(file: _File, document: Document, registry: Registry, folder: Path) -> tuple[Setting, ...]:
+def _settings(file: _File, document: YamlFile, registry: Registry, folder: Path) -> tuple[Setting, ...]:
     settings: dict[str, Setting] = {}
     occurrences: Counter[str] = Counter()
     for i, entry in enumerate(file.questions):
@@ -208,7 +208,7 @@ def _settings(file: _File, document: Document, registry: Registry, folder: Path)
     return tuple(settings.values())
 
 
-def _parts_asked(entry: QuestionEntry, document: Document, place: tuple[str, int]) -> Sequence[str | None]:
+def _parts_asked(entry: QuestionEntry, document: YamlFile, place: tuple[str, int]) -> Sequence[str | None]:
     """Each part that is named becomes a question of its own, on givens of its own."""
     if entry.part and not entry.multiple_choice:
         raise document.error((*place, "part"), "`part:` chooses an exam's item. Add `multiple_choice: true`.")

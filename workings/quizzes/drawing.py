@@ -12,10 +12,10 @@ from exercises.variant import Variant
 from grader.errors import WorkingsError
 from templates.item_text import item_text
 from templates.quizzes.cases import has_pictures, item_case, typed_case
-from templates.quizzes.content import Case, System
+from templates.quizzes.content import QuizCase, System
 from templates.quizzes.fields import Unmarkable
 from workings.course.assignment import Assignment, Setting
-from workings.quizzes.plan import Plan, fields
+from workings.quizzes.plan import QuestionPlan, fields
 from workings.sheets.exam_items import draw_exam_item
 from workings.sheets.setting import draw, set_question
 from workings.support.parallel import run_all
@@ -28,7 +28,7 @@ _WORTH_WORKERS = 50
 
 @dataclass(frozen=True)
 class _Drawn:
-    case: Case
+    case: QuizCase
     givens: frozenset[bytes]
     looks: bytes
     """Alike for two cases that a student would take for the same question."""
@@ -51,7 +51,7 @@ def _givens(variants: Sequence[Variant]) -> frozenset[bytes]:
     )
 
 
-def _item(assignment: Assignment, setting: Setting, plan: Plan, rng: Draw, occasion: str) -> _Drawn:
+def _item(assignment: Assignment, setting: Setting, plan: QuestionPlan, rng: Draw, occasion: str) -> _Drawn:
     item = draw_exam_item(replace(setting, part=plan.parts[0]), rng, occasion, ())
     worded = partial(item_text, item, plan.number, assignment.templates, marks=plan.marks)
     with setting.exercise.blamed(occasion):
@@ -62,7 +62,7 @@ def _item(assignment: Assignment, setting: Setting, plan: Plan, rng: Draw, occas
 
 
 def _typed(
-    assignment: Assignment, setting: Setting, plan: Plan, system: System, rng: Draw, occasion: str
+    assignment: Assignment, setting: Setting, plan: QuestionPlan, system: System, rng: Draw, occasion: str
 ) -> _Drawn:
     for _ in range(_MOST_DRAWS):
         variant = draw(setting, rng, occasion)
@@ -78,7 +78,7 @@ def _typed(
     )
 
 
-def _attempt(assignment: Assignment, system: System, secret: str, task: tuple[Plan, int]) -> _Drawn:
+def _attempt(assignment: Assignment, system: System, secret: str, task: tuple[QuestionPlan, int]) -> _Drawn:
     plan, attempt = task
     setting, occasion = assignment.questions[plan.number - 1], f"draw {attempt} for the quiz"
     # The typed pools of a question share a stream, so that with one variant they ask about the same givens.
@@ -99,7 +99,7 @@ def _attempt(assignment: Assignment, system: System, secret: str, task: tuple[Pl
 @dataclass
 class _Filling:
     wanted: int
-    cases: dict[bytes, Case] = field(default_factory=dict)
+    cases: dict[bytes, QuizCase] = field(default_factory=dict)
     attempts: int = 0
     repeats: int = 0
 
@@ -115,16 +115,21 @@ class _Filling:
         return range(first, self.attempts)
 
 
-def wanted(assignment: Assignment, plan: Plan, variants: int) -> int:
+def wanted(assignment: Assignment, plan: QuestionPlan, variants: int) -> int:
     return 1 if assignment.questions[plan.number - 1].entry.same_for_all else variants
 
 
 def draw_pools(
-    assignment: Assignment, plans: list[Plan], system: System, secret: str, variants: int, jobs: int | None
-) -> dict[Plan, list[Case]]:
+    assignment: Assignment,
+    plans: list[QuestionPlan],
+    system: System,
+    secret: str,
+    variants: int,
+    jobs: int | None,
+) -> dict[QuestionPlan, list[QuizCase]]:
     """A pool has fewer cases than were asked for where the options allow no more."""
     pools = {plan: _Filling(wanted(assignment, plan, variants)) for plan in plans}
-    owners: dict[bytes, Plan] = {}
+    owners: dict[bytes, QuestionPlan] = {}
     job = partial(_attempt, assignment, system, secret)
     while tasks := [(plan, n) for plan, pool in pools.items() if pool.is_open for n in pool.next_attempts()]:
         # Pools take turns, so that the first does not use up givens that are scarce.
@@ -144,7 +149,7 @@ def draw_pools(
     return {plan: list(pool.cases.values()) for plan, pool in pools.items()}
 
 
-def _shared_givens(assignment: Assignment, plan: Plan, rival: Plan) -> WorkingsError:
+def _shared_givens(assignment: Assignment, plan: QuestionPlan, rival: QuestionPlan) -> WorkingsError:
     item, other = (plan, rival) if plan.is_item else (rival, plan)
     setting = assignment.questions[plan.number - 1]
     why = f" ({item.reason})" if item.reason else ""

@@ -9,11 +9,11 @@ from grader.errors import WorkingsError
 from grader.files import StrPath, write_atomically
 from templates.documents import require
 from templates.quizzes.canvas import CANVAS
-from templates.quizzes.content import Case, Pool, Question, System
+from templates.quizzes.content import Pool, QuizCase, QuizQuestion, System
 from templates.quizzes.moodle import MOODLE
 from workings.course.assignment import Assignment, load_assignment
 from workings.quizzes.drawing import draw_pools, wanted
-from workings.quizzes.plan import Plan, plan_quiz
+from workings.quizzes.plan import QuestionPlan, plan_quiz
 from workings.support.printable import counted, printable
 
 MOST_VARIANTS = 1_000
@@ -61,12 +61,14 @@ class Bank:
         return printable("\n".join([*lines, self.next_step]))
 
 
-def _questions(assignment: Assignment, pools: Mapping[Plan, Sequence[Case]]) -> list[Question]:
+def _questions(
+    assignment: Assignment, pools: Mapping[QuestionPlan, Sequence[QuizCase]]
+) -> list[QuizQuestion]:
     questions = []
     for number, setting in enumerate(assignment.questions, 1):
         title = setting.exercise.title if setting.entry.title is None else setting.entry.title
         own = [Pool(plan.label, plan.marks, cases) for plan, cases in pools.items() if plan.number == number]
-        questions.append(Question(number, title, title.strip() or setting.id, own))
+        questions.append(QuizQuestion(number, title, title.strip() or setting.id, own))
     return questions
 
 
@@ -91,7 +93,7 @@ def _export(
     title = assignment.title.strip() or assignment.id
     write_atomically(out, system.write(title, _questions(assignment, pools)))
 
-    def named(plan: Plan) -> str:
+    def named(plan: QuestionPlan) -> str:
         exercise = assignment.questions[plan.number - 1].exercise.name
         return f"{plan.label} ({exercise}: {', '.join(plan.parts)})"
 

@@ -23,7 +23,7 @@ _REFUSED = {FUNCTION: "is answered with code", "text": "is marked by a person"}
 
 
 @dataclass(frozen=True)
-class Plan:
+class QuestionPlan:
     """For one pool: the parts that each of its cases asks."""
 
     number: int
@@ -54,7 +54,7 @@ def _markable(part: Part, system: System) -> Grid | Menu:
     return field
 
 
-def fields(plan: Plan, parts: Sequence[Part], system: System) -> dict[int, Grid | Menu]:
+def fields(plan: QuestionPlan, parts: Sequence[Part], system: System) -> dict[int, Grid | Menu]:
     """How the plan's parts are answered in one draw, by their places in it. Or raises `Unmarkable`."""
     if outline(parts) != plan.outline:
         raise Unmarkable("its parts are not the usual ones")
@@ -103,11 +103,11 @@ def _entries(part: Part, system: System) -> int:
     return 0
 
 
-def _plans(setting: Setting, number: int, system: System) -> list[Plan]:
+def _plans(setting: Setting, number: int, system: System) -> list[QuestionPlan]:
     marks = setting.entry.marks
     if setting.entry.multiple_choice:
         name = setting.part or setting.usual_part
-        return [Plan(number, str(number), (name,), marks or Fraction(1), is_item=True)]
+        return [QuestionPlan(number, str(number), (name,), marks or Fraction(1), is_item=True)]
     trials = [_trial(setting, seed) for seed in range(_TRIALS)]
     ((usual, _),) = Counter(map(outline, trials)).most_common(1)
     is_pinned = all([part.answer for part in each] == [part.answer for part in trials[0]] for each in trials)
@@ -119,11 +119,13 @@ def _plans(setting: Setting, number: int, system: System) -> list[Plan]:
     reasons = {each[0].name: _reason(each, system) for each in zip(*trials, strict=True)}
     typed = [part for part in parts if not reasons[part.name]]
 
-    def plan(*group: Part) -> Plan:
+    def plan(*group: Part) -> QuestionPlan:
         label = ", ".join(part.label for part in group) if len(group) < len(parts) else str(number)
         names, total = tuple(part.name for part in group), sum((part.marks for part in group), Fraction(0))
         reason = reasons[names[0]]
-        return Plan(number, label, names, total, bool(reason), reason, usual, tuple(p.name for p in typed))
+        return QuestionPlan(
+            number, label, names, total, bool(reason), reason, usual, tuple(p.name for p in typed)
+        )
 
     plans = [plan(*group) for group in system.together(typed) if group]
     for part in [part for part in parts if reasons[part.name]]:
@@ -136,7 +138,7 @@ def _plans(setting: Setting, number: int, system: System) -> list[Plan]:
     return sorted(plans, key=lambda plan: plan.label)
 
 
-def plan_quiz(assignment: Assignment, system: System) -> list[Plan]:
+def plan_quiz(assignment: Assignment, system: System) -> list[QuestionPlan]:
     if refusals := [line for setting in assignment.questions for line in _refusals(setting)]:
         advice = "Take these out of the assignment file, or set them on a sheet with `workings build`."
         raise WorkingsError("\n".join([f"{system.name} cannot mark every part.", *refusals, advice]))

@@ -39,7 +39,7 @@ def with_letter(part: key.Part, item: Item) -> key.Part:
     return part.but(
         answer=right[0] if right else None,
         also=tuple(right[1:]),
-        mistakes=tuple(key.Mistake(answer=name, message=o.mistake) for name, o in options if o.mistake),
+        mistakes=tuple(key.StoredMistake(answer=name, message=o.mistake) for name, o in options if o.mistake),
     )
 
 

@@ -17,7 +17,7 @@ _DEEPEST = 30
 
 
 @dataclass
-class Document:
+class YamlFile:
     source: str
     data: Any = None
     lines: dict[Place, int] = field(default_factory=dict)
@@ -31,8 +31,8 @@ class Document:
         return WorkingsError(f"{self.source}, line {self.lines.get(known, 1)}: {message}")
 
 
-def read_yaml(text: str, source: str) -> Document:
-    document = Document(source)
+def read_yaml(text: str, source: str) -> YamlFile:
+    document = YamlFile(source)
     try:
         root = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
@@ -49,7 +49,7 @@ def read_yaml(text: str, source: str) -> Document:
     return document
 
 
-def _value(node: yaml.Node, place: Place, document: Document) -> Any:
+def _value(node: yaml.Node, place: Place, document: YamlFile) -> Any:
     # Aliases can make a short file unfold without end.
     if len(document.lines) > MOST_VALUES or len(place) > _DEEPEST:
         raise document.error(place, f"the file holds over {MOST_VALUES:,} values or {_DEEPEST} levels.")

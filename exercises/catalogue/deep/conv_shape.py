@@ -5,7 +5,7 @@ from pydantic import Field
 from exercises.catalogue.deep._grids import square
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts.basic import Mistake, Part, Shape, Solution, Vector
+from exercises.parts.basic import Mistake, Shape, Solution, SolvedPart, Vector
 from solutions.conv_shapes import PaddingName, Pair, named_padding, output_shape
 from solutions.errors import Refused
 
@@ -78,7 +78,7 @@ class ConvShape:
                 sometimes=self.stride == (1, 1),
             ),
         ]
-        parts: list[Part] = [
+        parts: list[SolvedPart] = [
             Shape("output", shape, marks=2, mistakes=[m for m in mistakes if min(m.answer) > 0])
         ]
         if all(size % 2 for size in self.kernel):

@@ -6,7 +6,7 @@ from sympy import Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts.basic import Claim, Mistake, Part, Solution, YesNo
+from exercises.parts.basic import Claim, Mistake, Solution, SolvedPart, YesNo
 from exercises.parts.weights import Separation, Weights
 from exercises.printing import vec
 from solutions.errors import Refused
@@ -76,7 +76,7 @@ class LinearSeparability:
         if weights is None:
             raise Refused("no perceptron computes the target, so no weights can be asked for")
         verdicts = [(separating_weights(outputs), crossing(outputs)) for outputs in self.tables]
-        parts: list[Part] = [
+        parts: list[SolvedPart] = [
             YesNo(
                 f"separable_{i + 1}",
                 found is not None,

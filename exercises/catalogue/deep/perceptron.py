@@ -8,10 +8,10 @@ from sympy import Rational
 from exercises.catalogue.deep._threshold import TINY, if_positive
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts.basic import Mistake, Part, Set, Solution, Vector, following
+from exercises.parts.basic import Mistake, Set, Solution, SolvedPart, Vector, following
 from exercises.values import Exact
 from solutions.errors import Refused
-from solutions.perceptron import Step, fires, train, updated, weighted_sum
+from solutions.perceptron import PerceptronStep, fires, train, updated, weighted_sum
 
 Bit = Literal[0, 1]
 Inputs = Annotated[list[Exact], Field(min_length=1, max_length=5)]
@@ -98,7 +98,7 @@ class Perceptron:
             return [name for name, total in zip(self.names, totals, strict=True) if fires(total, at_zero)]
 
         no_bias, at_zero = "The bias is left out of the sum.", "Check the output when the sum is exactly 0."
-        parts: list[Part] = [
+        parts: list[SolvedPart] = [
             Vector(
                 "sums",
                 sums,
@@ -119,7 +119,7 @@ class Perceptron:
         ]
         return Solution(parts, {"steps": steps})
 
-    def _update(self, i: int, step: Step) -> Part:
+    def _update(self, i: int, step: PerceptronStep) -> SolvedPart:
         x, y = self.inputs[i], self.targets[i]
         error = y - step.output
 

@@ -15,7 +15,7 @@ from exercises.catalogue.graphical._networks import draw_network
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, Redraw
 from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Claim, Mistake, Part, Solution, YesNo
+from exercises.parts.basic import Choice, Claim, Mistake, Solution, SolvedPart, YesNo
 from exercises.printing import braces, sym
 from exercises.values import Label
 from solutions.errors import Refused
@@ -95,7 +95,7 @@ class ActiveTrails:
 
     def solve(self) -> Solution:
         found = trail(Dag(self.edges, self.nodes), self.path, self.given)
-        parts: list[Part] = [
+        parts: list[SolvedPart] = [
             Choice(
                 f"triple_{number}",
                 triple.kind,

@@ -19,9 +19,9 @@ from exercises.catalogue.graphical._networks import (
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Claim, Mistake, Part, Probability, Solution, YesNo
+from exercises.parts.basic import Choice, Claim, Mistake, Probability, Solution, SolvedPart, YesNo
 from exercises.values import Label
-from solutions.elimination import Step, infer, normalised, plan, posterior
+from solutions.elimination import EliminationStep, infer, normalised, plan, posterior
 from solutions.errors import Refused
 from solutions.graphs import REASONING, Dag, Reasoning, d_separated, reasoning
 from solutions.networks import Network
@@ -118,7 +118,7 @@ class BnQuery:
     def has_pattern(self) -> bool:
         return bool(reasoning(self.network.dag, [*self.event], self.evidence, self.latest))
 
-    def _steps(self, evidence: Mapping[str, str]) -> list[Step]:
+    def _steps(self, evidence: Mapping[str, str]) -> list[EliminationStep]:
         return infer(self.network.needed_for(self.event, evidence), self.event, evidence)
 
     def solve(self) -> Solution:
@@ -137,7 +137,7 @@ class BnQuery:
         earlier_steps = self._steps(self.earlier)
         before = normalised(earlier_steps[-1].result).at(self.event)
         ignored = Mistake(before, "Evidence is ignored: this is the belief before the last observation.")
-        parts: list[Part] = [
+        parts: list[SolvedPart] = [
             Probability("posterior", after, marks=2, mistakes=[unnormalised, ignored, complement]),
             Probability(
                 "prior", before, mistakes=[Mistake(after, "This uses evidence that is not yet known.")]

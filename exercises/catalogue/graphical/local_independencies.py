@@ -4,7 +4,7 @@ from exercises.catalogue.graphical._graphs import Edges, Size, draw_graph
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts.basic import Mistake, Part, Set, Solution
+from exercises.parts.basic import Mistake, Set, Solution, SolvedPart
 from exercises.parts.graphs import Independence
 from exercises.values import Label
 from solutions.graphs import Dag, Edge
@@ -52,7 +52,7 @@ class LocalIndependencies:
         dag, node = Dag(self.edges, self.nodes), self.node
         parents, others, ancestors = dag.parents[node], _others(dag, node), dag.ancestors(node)
         unchilded = [other for other in self.nodes if other != node and other not in dag.children[node]]
-        parts: list[Part] = [
+        parts: list[SolvedPart] = [
             Set(
                 "parents",
                 parents,

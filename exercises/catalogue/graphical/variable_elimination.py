@@ -21,9 +21,9 @@ from exercises.catalogue.graphical._networks import (
 from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts.basic import Distribution, Mistake, Part, Set, Solution, Vector, following
+from exercises.parts.basic import Distribution, Mistake, Set, Solution, SolvedPart, Vector, following
 from exercises.values import Label, OneOrMore
-from solutions.elimination import Step, eliminate, normalised, plan, sum_product
+from solutions.elimination import EliminationStep, eliminate, normalised, plan, sum_product
 from solutions.errors import Refused
 from solutions.networks import Network
 
@@ -121,7 +121,7 @@ class VariableElimination:
     def solve(self) -> Solution:
         steps = eliminate(self.network, self.order, self.evidence)
         universe = sorted(self.network.named)
-        parts: list[Part] = []
+        parts: list[SolvedPart] = []
         for number, step in enumerate(steps[:-1], 1):
             scope, values = step.result.scope, step.result.values
             kept = Mistake([*scope, step.variable], "A variable that is summed out leaves the scope.")
@@ -179,7 +179,7 @@ def _largest_factor(network: Network, order: Sequence[str], evidence: dict[str, 
     return largest
 
 
-def _from_earlier(network: Network, step: Step) -> Callable[..., Any] | None:
+def _from_earlier(network: Network, step: EliminationStep) -> Callable[..., Any] | None:
     """A step worked out again from a student's own earlier factors, if it uses any."""
     made = [factor.origin for factor in step.inputs if factor.origin not in network.named]
 

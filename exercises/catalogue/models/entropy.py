@@ -5,7 +5,7 @@ from sympy import E, log
 
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts.basic import Distribution, Mistake, Number, Part, Solution
+from exercises.parts.basic import Distribution, Mistake, Number, Solution, SolvedPart
 from exercises.values import Exact
 from solutions.errors import Refused
 from solutions.information import entropy, weighted_logs
@@ -58,7 +58,7 @@ class Entropy:
         p = self.probabilities or normalise(self.counts or [])
         occurring = [i for i, share in enumerate(p) if share]
         bits = entropy(p)
-        parts: list[Part] = []
+        parts: list[SolvedPart] = []
         if self.counts:
             raw = Mistake(self.counts, "These are the counts. Divide each by their total.")
             parts.append(Distribution("distribution", p, entries=self.classes, mistakes=[raw]))

@@ -8,7 +8,7 @@ from exercises.catalogue.models._following import cramer, sign
 from exercises.catalogue.models._polynomials import Coefficients, polynomial, typeset
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts.basic import Expression, Matrix, Mistake, Part, Solution, Vector
+from exercises.parts.basic import Expression, Matrix, Mistake, Solution, SolvedPart, Vector
 from exercises.values import Exact
 from solutions.calculus import critical_points, gradient, value_at
 
@@ -62,7 +62,7 @@ class Gradient:
         partials, critical = gradient(f, symbols), critical_points(f, x, y)
         domain = dict.fromkeys(self.variables, (-5, 5))
         no_cross = "The term with both variables is left out. It counts in both derivatives."
-        parts: list[Part] = [
+        parts: list[SolvedPart] = [
             Expression(
                 name,
                 partial,

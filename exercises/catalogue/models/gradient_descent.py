@@ -6,7 +6,7 @@ from sympy import Rational, symbols
 from exercises.catalogue.models._polynomials import Coefficients, polynomial, typeset
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts.basic import Mistake, Number, Part, Solution, Vector, following
+from exercises.parts.basic import Mistake, Number, Solution, SolvedPart, Vector, following
 from exercises.values import Exact
 from solutions.calculus import gradient, step, value_at
 from solutions.errors import Refused
@@ -65,7 +65,7 @@ class GradientDescent:
             return step(point, slope, -rate)
 
         visited, climbed = [list(self.start)], list(self.start)
-        parts: list[Part] = []
+        parts: list[SolvedPart] = []
         for number in range(1, self.steps + 1):
             here, slope = visited[-1], slope_at(visited[-1])
             earlier = [f"weights_{number - 1}"] if number > 1 else []

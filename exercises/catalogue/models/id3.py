@@ -16,7 +16,7 @@ from exercises.values import Label
 from grader.errors import Unreadable, suggest
 from grader.kinds import kind_of
 from grader.kinds.tree import MOST_INPUTS
-from solutions.decision_trees import Step, classify, disorder, id3
+from solutions.decision_trees import TreeStep, classify, disorder, id3
 from solutions.errors import Refused
 from solutions.information import Split, conditional_entropy, entropy, information_gain
 from solutions.probability import normalise
@@ -77,7 +77,7 @@ class Id3:
     def _features(self) -> dict[str, list[str]]:
         return dict(zip(self.header[:-1], self.values, strict=False))
 
-    def _grown(self, **rule: Any) -> tuple[Any, list[Step]]:
+    def _grown(self, **rule: Any) -> tuple[Any, list[TreeStep]]:
         examples = [dict(zip(self.header, row, strict=True)) for row in self.rows]
         return id3(examples, [row[-1] for row in self.rows], self._features(), **rule)
 
@@ -172,7 +172,7 @@ def _draw_rows(rng: Draw, features: dict[str, list[str]], count: int) -> list[li
     return [[*example.values(), label] for example, label in zip(examples, labels, strict=True)]
 
 
-def _is_clear(step: Step) -> bool:
+def _is_clear(step: TreeStep) -> bool:
     """Whether the best gain leads by 0.02 bits."""
     best, *others = sorted(map(disorder, step.splits.values()))
     return all(other / best > 2 ** (0.02 * len(step.examples)) for other in others)

@@ -7,7 +7,7 @@ from sympy import E, log
 from exercises.catalogue.models._tree_stories import CLASSES, FEATURES, TARGETS, draw_features
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Mistake, Number, Part, Solution, Vector
+from exercises.parts.basic import Choice, Mistake, Number, Solution, SolvedPart, Vector
 from exercises.values import Label
 from solutions.decision_trees import disorder
 from solutions.errors import Refused
@@ -83,7 +83,7 @@ class InformationGain:
         branches = [[entropy(normalise(counts)) for counts in split] for split in taken]
         averaged = [sum(each) / len(each) for each in branches]
         possible = (0, log(len(self.classes), 2))
-        parts: list[Part] = [
+        parts: list[SolvedPart] = [
             Number("entropy", bits, log_base=2, within=possible, mistakes=[Mistake(nats, NATS)]),
             Vector(
                 "conditional_entropy",

@@ -8,7 +8,7 @@ from exercises.catalogue.models._distances import Point, Points, row_numbers
 from exercises.catalogue.models._sizes import agreed, width
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts.basic import Matrix, Mistake, Number, Part, Set, Solution, following
+from exercises.parts.basic import Matrix, Mistake, Number, Set, Solution, SolvedPart, following
 from solutions.errors import Refused
 from solutions.linear import dot
 from solutions.neighbours import assign, centroid, is_clear_cut, manhattan, squared_euclidean
@@ -102,7 +102,7 @@ class KMeans:
         asked = [f"cluster_{name.lower()}" for name in self.names[:-1]]
         numbers = row_numbers(range(len(self.points)))
         # The last cluster is what the others leave.
-        parts: list[Part] = [
+        parts: list[SolvedPart] = [
             Set(
                 name,
                 row_numbers(cluster),

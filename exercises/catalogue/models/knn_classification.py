@@ -19,7 +19,7 @@ from exercises.catalogue.models._following import sign
 from exercises.catalogue.models._sizes import agreed, length, width
 from exercises.draw import Draw, Redraw
 from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Mistake, Part, Solution, following
+from exercises.parts.basic import Choice, Mistake, Solution, SolvedPart, following
 from exercises.values import Label
 from solutions.errors import Refused
 from solutions.neighbours import commonest
@@ -141,7 +141,7 @@ class KnnClassification:
         return Choice(name, self._winners(search)[0], options=self.classes, follows=follows, mistakes=slips)
 
     def solve(self) -> Solution:
-        parts: list[Part] = []
+        parts: list[SolvedPart] = []
         searches = [self._search(metric) for metric in self.metrics]
         for search in searches:
             metric = search.metric

@@ -6,7 +6,7 @@ from pydantic import Field
 from exercises.catalogue._statements import check_known, read_bank
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Claim, Mistake, Part, Solution, YesNo
+from exercises.parts.basic import Choice, Claim, Mistake, Solution, SolvedPart, YesNo
 from exercises.values import OneOrMore
 from solutions.errors import Refused
 
@@ -79,7 +79,7 @@ class LearningTask:
         return [read_bank(BANK)[name]["text"] for name in self._problems]
 
     def solve(self) -> Solution:
-        parts: list[Part] = []
+        parts: list[SolvedPart] = []
         for number, task in enumerate(map(_task, self._problems), 1):
             mistakes = [Mistake(other, message) for other, message in CONFUSIONS[task].items()]
             parts += [

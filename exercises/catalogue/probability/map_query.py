@@ -7,7 +7,7 @@ from sympy import Rational
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Mistake, Part, Probability, Solution, following
+from exercises.parts.basic import Choice, Mistake, Probability, Solution, SolvedPart, following
 from exercises.printing import sym
 from exercises.values import Exact, Grid
 from solutions.bayes import joint_table
@@ -106,7 +106,7 @@ class MapQuery:
             return pairs[row * len(self.b) + column]
 
         greedy = [pair(best_a, column) for column in argmax(dict(enumerate(self.conditional[best_a])))]
-        parts: list[Part] = [
+        parts: list[SolvedPart] = [
             Choice(
                 "map",
                 pair(i, j),

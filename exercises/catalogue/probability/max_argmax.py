@@ -7,7 +7,7 @@ from sympy.abc import x
 
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
-from exercises.parts.basic import Mistake, Number, Part, Solution
+from exercises.parts.basic import Mistake, Number, Solution, SolvedPart
 from exercises.parts.number_set import NumberSet
 from exercises.values import Exact
 from solutions.extremes import argmax, candidates
@@ -72,7 +72,9 @@ def _table(rng: Draw) -> dict[Rational, Rational]:
     return dict(enumerate(values, first))
 
 
-def _asked(name: str, values: Mapping[Expr, Expr], partial: list[tuple[dict[Expr, Expr], str]]) -> list[Part]:
+def _asked(
+    name: str, values: Mapping[Expr, Expr], partial: list[tuple[dict[Expr, Expr], str]]
+) -> list[SolvedPart]:
     """The two parts about one function. `partial` has the searches that overlook some of its points."""
     largest, best = max(values.values()), argmax(values)
     lowest = argmax({point: -value for point, value in values.items()})

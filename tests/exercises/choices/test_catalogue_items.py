@@ -50,7 +50,7 @@ def test_the_grader_of_typed_answers_agrees_with_the_options_as_they_are_printed
 def test_a_stored_item_is_judged_as_it_was_when_drawn(items):
     for item in items:
         first = item.variants[0]
-        record = key.Item.model_validate_json(item.record.model_dump_json())
+        record = key.IssuedItem.model_validate_json(item.record.model_dump_json())
         cases = [
             solve_stored(first.exercise, each, occasion="") for each in (first.stored_givens, *record.cases)
         ]

@@ -8,11 +8,11 @@ from grader.records.key import (
     Follow,
     Key,
     KeyFolder,
-    Mistake,
     Part,
     Possible,
     Question,
     Sheet,
+    StoredMistake,
     Student,
     StudentKey,
 )
@@ -40,7 +40,7 @@ def sheet(n, prose=False):
         name="area",
         marks=2,
         follow=Follow(inputs={"x": ("length", 0)}, formula="x**2"),
-        mistakes=(Mistake(answer=f"{n + 2}/4", message="That is twice the side, not its square."),),
+        mistakes=(StoredMistake(answer=f"{n + 2}/4", message="That is twice the side, not its square."),),
     )
     questions = [
         Question(id="square", exercise="square", givens={"n": n}, parts=(length, area)),

@@ -4,7 +4,7 @@ import pytest
 
 from grader.errors import Unreadable
 from grader.marking.answer import mark_answer, mark_question, one_answer
-from grader.records.key import Follow, Mistake, Possible, Question
+from grader.records.key import Follow, Possible, Question, StoredMistake
 from tests.grader.marking.keys import part
 
 ENTROPY = "-(a*log(a) + b*log(b) + c*log(c))/log(2)"
@@ -58,7 +58,9 @@ def test_a_table_earns_marks_entry_by_entry():
 
 
 def test_a_named_mistake_is_the_feedback():
-    entropy = part("1", "number", "1", mistakes=(Mistake(answer="log(2)", message="Bits need base 2."),))
+    entropy = part(
+        "1", "number", "1", mistakes=(StoredMistake(answer="log(2)", message="Bits need base 2."),)
+    )
     outcome = mark_answer(entropy, "0.693")
     assert (outcome.credit, outcome.mistake, outcome.message) == (0, "Bits need base 2.", "Bits need base 2.")
     assert not mark_answer(entropy, "0.5").mistake
