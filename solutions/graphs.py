@@ -25,6 +25,15 @@ def _reached(start: str, step: Mapping[str, Sequence[str]]) -> set[str]:
     return found
 
 
+class Cycle(Refused):
+    def __init__(self, nodes: Sequence[str]) -> None:
+        super().__init__(nodes)
+        self.nodes = nodes
+
+    def __str__(self) -> str:
+        return f"the edges form a cycle: {' → '.join(self.nodes)}"
+
+
 class Dag:
     """Every list of nodes that it returns has a fixed order, whatever the hash seed."""
 
@@ -40,7 +49,7 @@ class Dag:
         try:
             self.order = list(TopologicalSorter(self.parents).static_order())
         except CycleError as error:
-            raise Refused(f"the edges form a cycle: {' → '.join(error.args[1])}") from None
+            raise Cycle(error.args[1]) from None
 
     def descendants(self, node: str) -> list[str]:
         return list(filter(_reached(node, self.children).__contains__, self.nodes))

@@ -71,6 +71,28 @@ def test_other_ways_to_write_a_file_give_the_same_network(read, content):
     assert read(content) == read(CLEAN)
 
 
+def test_names_with_spaces_need_no_quotation_marks_as_pgmpy_writes_none(read):
+    def renamed(quote):
+        text = CLEAN
+        for old, new in {
+            "Rain": "Rain so far",
+            "Late": "Late bus",
+            "<5": "under 5",
+            "yes": "no doubt",
+        }.items():
+            text = text.replace(old, f"{quote}{new}{quote}")
+        return read(text)
+
+    assert renamed("") == renamed('"')
+    assert renamed("").named["Late bus"].states == ("no doubt", "no")
+
+
+@pytest.mark.parametrize("written", ["0.6 0.27 0.11", "0.6 0.2 0.1", "0.612 0.27 0.11", "0.01 " * 199])
+def test_a_gap_that_rounding_cannot_explain_or_no_entry_can_take_up_is_refused(written):
+    with pytest.raises(ValueError, match="sum to"):
+        bif.unrounded(written.split())
+
+
 def test_a_compressed_file_is_read_within_the_same_limit(read, monkeypatch):
     assert read(gzip.compress(CLEAN.encode()), "net.bif.gz") == read(CLEAN)
     with pytest.raises(WorkingsError, match="cannot be read"):
@@ -100,6 +122,8 @@ def test_pyagrums_file_gives_pyagrums_tables(tmp_path):
         ("0.33 0.33 0.33", "1/3 1/3 1/3"),
         ("0.1667 0.1667 0.6667", "1/6 1/6 2/3"),
         ("0.33 0.33 0.34", "0.33 0.33 0.34"),
+        ("0.61 0.27 0.11", "0.62 0.27 0.11"),
+        ("0.14 0.29 0.29 0.29", "0.14 0.28 0.29 0.29"),
         ("0.1234 0.8765", "0.1234 0.8766"),
         ("0.0000001 0.9999998 0", "0.0000001 0.9999999 0"),
         ("0.0000001 1.0", "0.0000001 0.9999999"),

@@ -16,8 +16,7 @@ from sympy import Rational
 
 from grader.errors import WorkingsError, suggest
 from grader.files import decode
-from solutions.errors import Refused
-from solutions.graphs import Dag
+from solutions.graphs import Cycle, Dag
 from solutions.networks import Network, Variable
 
 LARGEST_FILE = 10_000_000
@@ -44,6 +43,8 @@ class _Token(NamedTuple):
     text: str
     line: int
     is_mark: bool = False
+    runs_on: bool = False
+    """Whether only white space parts it from the token before."""
 
 
 class _Fault(Exception):
@@ -89,10 +90,11 @@ def read_bif(path: Path) -> Network:
 
 def _tokens(text: str) -> Iterator[_Token]:
     position, line, previous = 0, 1, ""
-    enclosed = False
+    enclosed = runs_on = False
     while found := _TOKEN.match(text, position):
         kind, position = str(found.lastgroup), found.end()
-        token = _Token(found[kind], line, kind == "mark")
+        token = _Token(found[kind], line, kind == "mark", runs_on)
+        runs_on = token.text.isspace() and kind == "skip"
         if kind == "skip":
             line += token.text.count("\n")
         elif kind == "stray":
@@ -105,6 +107,22 @@ def _tokens(text: str) -> Iterator[_Token]:
             previous = token.text
             yield token
     yield _Token("", line - text.endswith("\n"), is_mark=True)
+
+
+def _phrases(words: Sequence[_Token]) -> list[_Token]:
+    """The names in a list as pgmpy writes it: parted by commas or a bar, with spaces and no quotes."""
+    names: list[_Token] = []
+    for word in words:
+        if names and word.runs_on:
+            names[-1] = names[-1]._replace(text=f"{names[-1].text} {word.text}")
+        else:
+            names.append(word)
+    return names
+
+
+def _names(words: list[_Token], count: int) -> list[_Token]:
+    """A name for each word, unless it takes phrases to make that many."""
+    return phrases if len(phrases := _phrases(words)) == count else words
 
 
 class _Parser:
@@ -164,12 +182,15 @@ class _Parser:
     def variable(self) -> None:
         if self.next.is_mark:
             raise self.unexpected("the variable's name")
-        name = self.take()
-        for text in ("{", "type", "discrete", "["):
+        name, *others = _phrases(self.words("{"))
+        if others:
+            raise _Fault(name, "a variable block declares one variable.")
+        for text in ("type", "discrete", "["):
             self.expect(text)
         count = " ".join(word.text for word in self.words("]"))
         start = self.expect("{")
-        states = tuple(word.text for word in self.words("}"))
+        listed = _names(self.words("}"), int(count) if re.fullmatch("[0-9]{1,7}", count) else 0)
+        states = tuple(state.text for state in listed)
         self.expect(";")
         self.expect("}")
         try:
@@ -179,10 +200,7 @@ class _Parser:
         if not all(state.strip() and state.isprintable() and len(state) <= _LONGEST_NAME for state in states):
             raise _Fault(start, f"a state's name is 1 to {_LONGEST_NAME} printable characters.")
         if count != str(len(states)) or not states:
-            advice = "A state with a space in it needs quotation marks."
-            raise _Fault(
-                start, f"{name.text} is said to have {count} states but lists {len(states)}. {advice}"
-            )
+            raise _Fault(start, f"{name.text} is said to have {count} states but lists {len(states)}.")
         if len(set(states)) < len(states):
             raise _Fault(start, f"{name.text} lists a state twice.")
         if name.text in self.states:
@@ -194,6 +212,8 @@ class _Parser:
     def probability(self) -> None:
         start = self.expect("(")
         names = self.words(")")
+        if all(phrase.text in self.states for phrase in _phrases(names)):
+            names = _phrases(names)
         if not names or len({name.text for name in names}) < len(names):
             raise _Fault(start, "a probability block names a variable and then its parents, each once.")
         child, *parents = names
@@ -204,7 +224,7 @@ class _Parser:
         self.blocks[child.text] = block = _Block(child, parents)
         self.expect("{")
         while (first := self.expect("(", "table", "default", "}")).text != "}":
-            condition = self.words(")") if first.is_mark else []
+            condition = _names(self.words(")"), len(parents)) if first.is_mark else []
             numbers = []
             while _NUMBER.fullmatch(self.next.text):
                 numbers.append(self.take())
@@ -220,8 +240,8 @@ class _Parser:
         edges = [(parent.text, name) for name, block in self.blocks.items() for parent in block.parents]
         try:
             Dag(edges)
-        except Refused as cycle:
-            raise _Fault(self.blocks[str(cycle).rpartition(" → ")[2]].child, f"{cycle}.") from None
+        except Cycle as cycle:
+            raise _Fault(self.blocks[cycle.nodes[-1]].child, f"{cycle}.") from None
 
     def tabled(self, block: _Block) -> Variable:
         name, parents = block.child.text, tuple(parent.text for parent in block.parents)
@@ -288,7 +308,8 @@ def unrounded(texts: Sequence[str]) -> list[Fraction]:
     simple = [p.limit_denominator(_SIMPLE_DENOMINATOR) for p in row]
     if sum(simple) == 1 and all(2 * abs(p - q) * 10**places <= 1 for p, q in zip(row, simple, strict=True)):
         return simple
-    if not -_ROUNDING <= gap <= _ROUNDING:
+    is_rounding = abs(gap) <= _ROUNDING or 2 * abs(gap) * 10**places < len(row)
+    if not is_rounding or max(row) + gap <= 0:
         raise ValueError(f"sum to {float(1 - gap):.12g}, not 1")
     row[row.index(max(row))] += gap
     return row
