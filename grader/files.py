@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import sys
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
+
+from grader.errors import WorkingsError
 
 StrPath = str | os.PathLike[str]
 ZipMembers = Iterable[tuple[str, Path | bytes]]
@@ -95,4 +98,11 @@ def file_name(student_id: str) -> str:
         name = f"{name[:-1]}%{ord(name[-1]):02X}"
     if len(name.encode()) > _LONGEST_NAME:
         name = f"{name[:24]}~{hashlib.sha256(student_id.encode()).hexdigest()[:16]}"
+    try:
+        os.fsencode(name)
+    except UnicodeEncodeError:
+        raise WorkingsError(
+            f"No file can be named after {student_id!a}, since Python is using {sys.getfilesystemencoding()} "
+            "for the names of files. Set the environment variable PYTHONUTF8=1, and run this again."
+        ) from None
     return name

@@ -1,6 +1,7 @@
 """The `workings` command: the `command` of each module in `workings.cli.commands`."""
 
 import gc
+import os
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -12,6 +13,12 @@ from workings.cli import commands
 
 
 class _Workings(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        # In an ASCII locale Python can open no file with an accent in its name, unless started in UTF-8 mode.
+        if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+            os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
+        return super().__call__(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
         from grader.errors import WorkingsError
 
