@@ -6,16 +6,15 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
+from grader import PACKAGES
 from grader.sandbox.errors import RunnerFault
-
-OURS = ("solutions", "grader", "exercises", "templates", "workings")
 
 
 def package_paths(allowed: Iterable[str]) -> list[Path]:
     """Where numpy, the `allowed` packages and all that they depend on are installed."""
     wanted = {name.partition(".")[0] for name in allowed} - sys.stdlib_module_names - {"numpy"}
     for name in sorted(wanted | {"numpy"}):
-        if name in OURS:
+        if name in PACKAGES:
             raise RunnerFault(f"allow_imports names {name!r}, which is part of Workings. Take it out.")
         if not _locations(name):
             raise RunnerFault(
@@ -48,7 +47,7 @@ def _installed_with(names: set[str]) -> list[Path]:
             installed = metadata.distribution(project)
         except metadata.PackageNotFoundError:
             continue  # Required only on another platform.
-        tops = {file.parts[0] for file in installed.files or ()} - {"..", "__pycache__", *OURS}
+        tops = {file.parts[0] for file in installed.files or ()} - {"..", "__pycache__", *PACKAGES}
         paths += [Path(str(installed.locate_file(top))) for top in sorted(tops)]
         required = (line for line in installed.requires or () if not re.search(r"\bextra\s*==", line))
         pending += [re.split(r"[^\w.-]", line)[0] for line in required]

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from grader.sandbox.packages import OURS
+from grader import PACKAGES
 from grader.sandbox.session import Session
 
 _PROBE = """
@@ -67,6 +67,6 @@ def faults(session: Session, private: Sequence[Path]) -> list[str]:
         session.send({"cells": [_PROBE], "name": "probe", "skip": [], "lean": False}, _SECONDS)
         while not session.receive().loaded:
             pass
-        session.send([closed, OURS, folder, listener.getsockname()[1], os.getpid()], _SECONDS)
+        session.send([closed, PACKAGES, folder, listener.getsockname()[1], os.getpid()], _SECONDS)
         reply = session.receive()
     return list(reply.value) if isinstance(reply.value, list) else [f"could not run ({reply.error})"]

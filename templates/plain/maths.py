@@ -261,7 +261,7 @@ def _joined(atoms: Sequence[_Atom]) -> Block:
 @lru_cache(maxsize=4096)
 def on_one_line(tex: str, style: MathsStyle) -> str:
     r"""
-    >>> on_one_line(r"-\frac{1}{4} \log_2 \frac{1}{4} + w_{1}^2", Style.LINE)
+    >>> on_one_line(r"-\frac{1}{4} \log_2 \frac{1}{4} + w_{1}^2", MathsStyle.LINE)
     '-(1/4) log₂(1/4) + w₁²'
     """
     return str(_joined(_Reader(tex).atoms(style))).strip()

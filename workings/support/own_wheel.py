@@ -12,15 +12,15 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from grader import PACKAGES
 from grader.files import zipped
-from grader.sandbox.packages import OURS
 
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: workings\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
 def _package_files() -> Iterator[tuple[str, bytes]]:
     home = Path(__file__).resolve().parents[2]
-    for path in sorted(path for package in OURS for path in (home / package).rglob("*")):
+    for path in sorted(path for package in PACKAGES for path in (home / package).rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith("."):
             yield path.relative_to(home).as_posix(), path.read_bytes()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from workings.clashes import PACKAGES
+from grader import PACKAGES
 
 ROOT = Path(__file__).parents[3]
 TRAP = "open(__file__ + '.ran', 'w'); raise SystemExit('the course file ran')\n"
@@ -23,7 +23,7 @@ def call(*words, **settings):
 def installed(folder, source):
     """The scripts folder of a fresh environment. It borrows our dependencies, but not our checkout."""
     checkout = folder / "checkout"
-    for name in (*PACKAGES, "workings"):
+    for name in PACKAGES:
         shutil.copytree(ROOT / name, checkout / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, checkout)
@@ -60,7 +60,9 @@ def test_an_install_builds_and_grades_beside_a_courses_own_files(tmp_path, sourc
         assert done.returncode == 0, done.stdout + done.stderr
     assert (course / "ps1" / "students" / "ada" / "sheet.pdf").read_bytes().startswith(b"%PDF")
     assert (
-        "solutions.py hides the package"
-        in call(scripts / "python", "-c", "import workings", cwd=course).stderr
+        "grader.py hides the package" in call(scripts / "python", "-c", "import workings", cwd=course).stderr
     )
+    (course / "grader.py").unlink()
+    assert "solutions.py hides" in call(scripts / "python", "-c", "import workings", cwd=course).stderr
     assert not list(course.rglob("*.ran"))
+    assert len(list(tmp_path.glob("env/lib/*/site-packages/*/py.typed"))) == len(PACKAGES)
