@@ -94,7 +94,9 @@ class StudentResult(Record):
     parts: tuple[PartResult, ...]
     """Empty where the student's key could not be read."""
     sheet_of: str = ""
-    """The classmate whose sheet this is, where a marker accepted that."""
+    """The classmate whose sheet this is: one of the group, or one whose sheet a marker accepted."""
+    group: tuple[str, ...] = ()
+    """All who handed this in together. Decisions name the first."""
     sheet_in_doubt: bool = False
     """The answers may be to another sheet. Until a marker says which, the parts' marks mean nothing."""
     decision: str = ""

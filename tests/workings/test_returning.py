@@ -221,7 +221,7 @@ def test_sheets_built_from_a_plain_roster_go_out_with_moodles_worksheet(tmp_path
     ((participant, files),) = moodle_attaches(handout.files["moodle"]).items()
     assert (participant, files["answers.txt"][:12]) == (71, b"student: ada")
     assert "did not list them: left." in handout.summary()
-    assert "On the worksheet, but with no sheet" in handout.summary()
+    assert "On the grading worksheet, but with no sheet" in handout.summary()
 
 
 def test_forgetting_the_id_column_does_not_give_everyone_a_second_sheet(canvas):

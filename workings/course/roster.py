@@ -4,76 +4,34 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from grader.errors import WorkingsError, suggest
 from grader.files import file_name
 from grader.records.key import Student
 from workings.course.owners import Owners
-from workings.lms import canvas, moodle
-from workings.support.headings import ID_HEADINGS, Heading, meaning
-from workings.support.names import folded, squashed
+from workings.course.plain_table import named_column, plain_table, table_of_groups
+from workings.lms import GROUP, systems
+from workings.lms.base import Table
+from workings.support.headings import group_columns
+from workings.support.names import folded
 from workings.support.spreadsheet import MOST_ROWS, Row, read_rows, too_many_rows
 
-_HEADER_WITHIN = 30
-_COMMENT = re.compile(r"#(?!\d)")
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+")
 
 
-class _Table(Protocol):
-    @property
-    def header(self) -> Row: ...
-
-    @property
-    def rows(self) -> Sequence[Row]: ...
-
-    def student(self, row: Row) -> Student: ...
-
-
-@dataclass(frozen=True)
-class _PlainTable:
-    header: Row
-    rows: Sequence[Row]
-    columns: dict[Heading, int]
-    id_column: int
-
-    def student(self, row: Row) -> Student:
-        cell = {kind: row.cell(self.columns.get(kind)) for kind in Heading}
-        name = cell[Heading.NAME]
-        if cell[Heading.FIRST_NAME] and len(name.split()) < 2:
-            name = f"{cell[Heading.FIRST_NAME]} {cell[Heading.LAST_NAME] or name}"
-        elif cell[Heading.LAST_NAME] not in name:
-            name = f"{name} {cell[Heading.LAST_NAME]}"
-        if not name and self.columns.get(Heading.STUDENT) != self.id_column:
-            name = cell[Heading.STUDENT]
-        student_id = row.cell(self.id_column)
-        known = {"number": cell[Heading.ID], "login": cell[Heading.LOGIN]}
-        return Student(
-            id=student_id,
-            name=name,
-            email=cell[Heading.EMAIL],
-            lms={field: value for field, value in known.items() if value and value != student_id},
-        )
-
-
 def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
-    """The students in a CSV, TSV or xlsx file, a Canvas gradebook or a Moodle grading worksheet.
+    """The students in a CSV, TSV or xlsx file, which may be an export from an LMS.
 
     `id_column` is the heading of the column that holds their ids, where the usual choice will not do.
     """
     rows = _without_closing_remarks(read_rows(path))
-    table: _Table = (
-        canvas.Export.recognise(rows)
-        or moodle.Worksheet.recognise(rows)
-        or _plain_table(path, rows, id_column)
-    )
+    table = _export(rows) or plain_table(path, rows, id_column)
     if not table.rows:
         raise WorkingsError(f"{path} lists no students. Give a table with a row for each.")
     if len(table.rows) > MOST_ROWS:
         raise too_many_rows(path)
-    chosen = _named_column(path, table.header, id_column) if id_column else None
+    chosen = named_column(path, table.header, id_column) if id_column else None
     students: dict[str, tuple[int, Student]] = {}
     for row in table.rows:
         student = table.student(row)
@@ -83,7 +41,26 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
         line, first = students.setdefault(folded(file_name(student.id)), (row.line, student))
         if first is not student:
             raise WorkingsError(_duplicate(f"{path}, lines {line} and {row.line}", first.id, student.id))
-    return [student for _, student in students.values()]
+    return _with_one_spelling_of_groups([student for _, student in students.values()])
+
+
+def _export(rows: Sequence[Row]) -> Table | None:
+    return next(filter(None, (system.table(rows) for system in systems().values())), None)
+
+
+def _with_one_spelling_of_groups(students: Sequence[Student]) -> list[Student]:
+    """Letter case and spaces do not make another group."""
+    first: dict[str, str] = {}
+
+    def spelled(group: str) -> str:
+        return first.setdefault(folded("".join(group.split())), " ".join(group.split()))
+
+    return [
+        student.but(lms=student.lms | {GROUP: spelled(student.lms[GROUP])})
+        if GROUP in student.lms
+        else student
+        for student in students
+    ]
 
 
 def refreshed(students: Sequence[Student], path: Path) -> list[Student]:
@@ -94,27 +71,59 @@ def refreshed(students: Sequence[Student], path: Path) -> list[Student]:
     if list(rows) == [None]:
         raise WorkingsError(f"{path} lists none of this assignment's students. Is it from another course?")
     return [
-        student.but(lms=_less_moodle(student) | (found[0].lms if len(found := rows[student.id]) == 1 else {}))
+        student.but(lms=_lasting(student) | (found[0].lms if len(found := rows[student.id]) == 1 else {}))
         for student in students
     ]
 
 
+def _lasting(student: Student) -> dict[str, str]:
+    """An account for one assignment that the newer export does not confirm is another assignment's."""
+    passing = {system.account_entry for system in systems().values() if not system.has_lasting_accounts}
+    return {entry: value for entry, value in student.lms.items() if entry not in passing}
+
+
 def read_groups(path: Path, students: Sequence[Student]) -> dict[str, str]:
-    """Each student's group, by id, from a table with a row for each member."""
-    header, *rows = read_rows(path) or [Row(0, ())]
-    column = next(
-        (at for at, h in enumerate(header.cells) if squashed(h) in ("group", "groupname", "team")), None
+    """Each student's group, by id, from an LMS's export or any table with a row for each member."""
+    rows = _without_closing_remarks(read_rows(path))
+    export = _export(rows)
+    table = export or table_of_groups(path, rows)
+    listed = _with_one_spelling_of_groups([table.student(row) for row in table.rows])
+    if not any(GROUP in member.lms for member in listed):
+        raise _no_groups(path, table.header)
+    owners, ids = Owners(students), {student.id for student in students}
+    found = [m.id if m.id in ids else owners.same_person(m.but(name="")) for m in listed]
+    # Where ids match, a row with another id is another person, whatever their name.
+    found = found if any(found) else [owners.same_person(member) for member in listed]
+    if not any(found):
+        raise WorkingsError(f"{path} lists none of this assignment's students. Is it from another course?")
+    groups: dict[str, tuple[int, str]] = {}
+    for row, member, student in zip(table.rows, listed, found, strict=True):
+        if not (group := member.lms.get(GROUP)):
+            continue
+        # An LMS may list people who joined after the build, but in a typed table a stranger is a slip.
+        if student is None and not export:
+            raise WorkingsError(
+                f"{path}, line {row.line}: {member.id!r} has no sheet, or could be several students. "
+                f"Correct the row or remove it. {suggest(member.id, ids)}"
+            )
+        line, first = groups.setdefault(student, (row.line, group)) if student else (row.line, group)
+        if first != group:
+            raise WorkingsError(
+                f"{path}, lines {line} and {row.line}: {student} is in both {first!r} and {group!r}. "
+                "Keep only the groups of this assignment."
+            )
+    return {student: group for student, (_, group) in groups.items()}
+
+
+def _no_groups(path: Path, header: Row) -> WorkingsError:
+    if len(rivals := group_columns(header.cells)) > 1:
+        return WorkingsError(
+            f"{path}, line {header.line}: {' and '.join(repr(header.cell(at)) for at in rivals)} could each "
+            "hold the groups. Remove all but one."
+        )
+    return WorkingsError(
+        f"{path} puts nobody in a group. Export the groups' members, or head their column 'group'."
     )
-    if column is None:
-        raise WorkingsError(f"{path} has no column of groups. Head one 'group'.")
-    owners = Owners(students)
-    members = zip(map(owners.same_person, read_roster(path)), rows, strict=False)
-    return {student: row.cell(column) for student, row in members if student and row.cell(column)}
-
-
-def _less_moodle(student: Student) -> dict[str, str]:
-    """A participant id that the newer export does not confirm is another assignment's."""
-    return {field: value for field, value in student.lms.items() if field != moodle.IDENTIFIER}
 
 
 def _duplicate(where: str, first: str, second: str) -> str:
@@ -149,112 +158,14 @@ def _checked(where: str, student: Student) -> Student:
     )
 
 
-def _named_column(path: Path, header: Row, heading: str) -> int:
-    found = [at for at, cell in enumerate(header.cells) if cell == heading] or [
-        at for at, cell in enumerate(header.cells) if cell and squashed(cell) == squashed(heading)
-    ]
-    if not found:
-        raise WorkingsError(
-            f"{path} has no column {heading!r}. {suggest(heading, filter(None, header.cells))}"
-        )
-    if len(found) > 1:
-        raise WorkingsError(
-            f"{path}, line {header.line}: several columns are headed {heading!r}. Rename one."
-        )
-    return found[0]
-
-
-def _plain_table(path: Path, rows: Sequence[Row], id_heading: str | None) -> _PlainTable:
-    at = _header_position(rows, id_heading)
-    if at is None:
-        return _headless_table(path, [row for row in rows if not _COMMENT.match(row.cell(0))], id_heading)
-    header = rows[at]
-    body = [row for row in rows[at + 1 :] if not _COMMENT.match(row.cell(0)) and row.cells != header.cells]
-    for row in body:
-        if any(row.cells[len(header.cells) :]):
-            raise WorkingsError(
-                f"{path}, line {row.line}: there are more cells than headings. "
-                'Put quotation marks around text that holds a separator, as in "Lovelace, Ada".'
-            )
-    filled: dict[Heading, list[int]] = {}
-    for column, heading in enumerate(header.cells):
-        if (kind := meaning(heading)) and any(row.cell(column) for row in body):
-            filled.setdefault(kind, []).append(column)
-    id_column = (
-        _named_column(path, header, id_heading) if id_heading else _id_column(path, header, body, filled)
-    )
-    return _PlainTable(header, body, {kind: columns[0] for kind, columns in filled.items()}, id_column)
-
-
-def _header_position(rows: Sequence[Row], id_heading: str | None) -> int | None:
-    def headings(row: Row) -> int:
-        named = id_heading is not None and squashed(id_heading) in map(squashed, filter(None, row.cells))
-        known = sum(meaning(cell) is not None for cell in row.cells)
-        return known + 2 * named - bool(_COMMENT.match(row.cell(0)) and row.cell(0) != "#")
-
-    counts = [headings(row) for row in rows[:_HEADER_WITHIN]]
-    if not any(count > 0 for count in counts):
-        return None
-    at = counts.index(max(counts))
-    # In a bare list, a student whose id is "user" does not turn those above into a title.
-    in_bare_list = not any(rows[at].cells[1:]) and any(re.fullmatch(r"\w+", row.cell(0)) for row in rows[:at])
-    return None if in_bare_list else at
-
-
 def _without_closing_remarks(rows: Sequence[Row]) -> list[Row]:
     """The rows less a total, or a line such as "Exported: 3 May", under the table."""
     kept = [row for row in rows if not row.cell(0).startswith("```")]
     while len(kept) > 2:
-        filled = list(filter(None, kept[-1].cells))
-        set_apart = kept[-1].line > kept[-2].line + 1 or ":" in filled[0]
-        is_remark = set_apart and filled == [kept[-1].cell(0)] and " " in filled[0]
-        if not is_remark and not re.fullmatch(r"(grand )?totals?( \d*\s?students)?:?", filled[0].lower()):
+        cells = list(filter(None, kept[-1].cells))
+        set_apart = kept[-1].line > kept[-2].line + 1 or ":" in cells[0]
+        is_remark = set_apart and cells == [kept[-1].cell(0)] and " " in cells[0]
+        if not is_remark and not re.fullmatch(r"(grand )?totals?( \d*\s?students)?:?", cells[0].lower()):
             break
         kept.pop()
     return kept
-
-
-def _id_column(path: Path, header: Row, body: Sequence[Row], filled: dict[Heading, list[int]]) -> int:
-    if not body:
-        return 0
-    for kind in ID_HEADINGS:
-        # "Student" is as often a name as an id.
-        if kind is Heading.STUDENT and Heading.EMAIL in filled and Heading.NAME not in filled:
-            continue
-        if columns := filled.get(kind):
-            if len({tuple(row.cell(column) for row in body) for column in columns}) > 1:
-                rivals = " and ".join(repr(header.cell(column)) for column in columns)
-                raise WorkingsError(
-                    f"{path}, line {header.line}: the id column is ambiguous, as {rivals} could each be it. "
-                    "Choose one with --id-column."
-                )
-            return columns[0]
-    raise _no_id_column(path, header)
-
-
-def _no_id_column(path: Path, header: Row) -> WorkingsError:
-    found = ", ".join(repr(cell[:30]) for cell in header.cells[:12] if cell)
-    return WorkingsError(
-        f"{path}, line {header.line}: none of {found} is known as a heading for student ids. "
-        "Head that column 'id', or name it with --id-column."
-    )
-
-
-def _headless_table(path: Path, rows: Sequence[Row], id_heading: str | None) -> _PlainTable:
-    """A bare list of ids, or numbered ids with a name beside each."""
-    titles = 0
-    while titles < len(rows) and " " in rows[titles].cell(0):
-        titles += 1
-    if 0 < titles < len(rows) - titles and not any(" " in row.cell(0) for row in rows[titles:]):
-        rows = rows[titles:]
-    if rows and id_heading:
-        _named_column(path, rows[0], id_heading)
-    no_header = Row(0, ())
-    numbered = [any(map(str.isdigit, row.cell(0))) for row in rows]
-    if not any(any(row.cells[1:]) for row in rows):
-        if len(rows) > 3 and not numbered[0] and all(row.cell(0).isdecimal() for row in rows[1:]):
-            raise _no_id_column(path, rows[0])
-        return _PlainTable(no_header, rows, {}, 0)
-    if all(numbered) and not any(any(row.cells[2:]) or re.search(r"[\d@]", row.cell(1)) for row in rows):
-        return _PlainTable(no_header, rows, {Heading.NAME: 1}, 0)
-    raise _no_id_column(path, rows[0])

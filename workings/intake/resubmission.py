@@ -13,7 +13,7 @@ from grader.handin.contents import Contents, answers_in, code_in
 from grader.records.decisions import digest
 from grader.records.key import Record
 from grader.records.results import FileFate, Subject
-from workings.lms import canvas
+from workings.lms import read_name
 
 _OLD = "from before this student's last submission"
 _OTHER = "a file from another download is marked instead"
@@ -169,6 +169,6 @@ def _content(copy: str) -> str:
 
 
 def _attachment(files: Iterable[KeptFile]) -> int:
-    """Canvas's number for the last of these files to be uploaded, or 0."""
-    uploads = (canvas.read_name(part) for file in files if file.copy_at for part in file.fate.name.split("/"))
+    """The LMS's number for the last of these files to be uploaded, or 0."""
+    uploads = (read_name(part) for file in files if file.copy_at for part in file.fate.name.split("/"))
     return max((upload.number for upload in uploads if upload), default=0)

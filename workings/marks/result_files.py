@@ -14,7 +14,7 @@ from grader.records.key import FORMAT, Student
 from grader.records.results import Pending, Results, Status, StudentResult, load_results
 from workings.marks.changes import Change
 from workings.support.printable import printable
-from workings.support.spreadsheet import Cell, csv_text
+from workings.support.spreadsheet import Cell, csv_text, xlsx_bytes
 
 REPORT = "report.html"
 
@@ -80,13 +80,15 @@ def log_changes(folder: Path, changes: Sequence[Change]) -> None:
 
 
 def write_tables(folder: Path, grades: Sequence[Grade], unclaimed: Sequence[Pending]) -> list[Path]:
-    """Write `grades.csv` and `review.csv`. Returns where copies that a person had edited were put."""
-    tables = {"grades.csv": _grade_rows(grades), "review.csv": _review_rows(grades, unclaimed)}
+    """Write each table as CSV and as a workbook. Returns where copies that a person had edited were put."""
+    tables: dict[str, bytes] = {}
+    for name, rows in (("grades", [*_grade_rows(grades)]), ("review", [*_review_rows(grades, unclaimed)])):
+        tables |= {f"{name}.csv": csv_text(rows).encode(errors="replace"), f"{name}.xlsx": xlsx_bytes(rows)}
     record = folder / ".written"
     ours = set(record.read_text().split()) if record.exists() else set()
     set_aside, written = [], []
-    for name, rows in tables.items():
-        path, table = folder / name, csv_text(rows).encode(errors="replace")
+    for name, table in tables.items():
+        path = folder / name
         written.append(hashlib.sha256(table).hexdigest()[:16])
         if path.exists() and (found := file_digest(path)) not in (*ours, written[-1]):
             set_aside.append(path.replace(path.with_stem(f"{path.stem}-edited-{found[:6]}")))

@@ -1,30 +1,27 @@
-"""Returning marks and feedback: the files that Canvas and Moodle import."""
+"""Returning marks and feedback: the files that an LMS imports."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
 from grader.errors import WorkingsError, suggest
-from grader.files import StrPath, make_private_folder, write_atomically
+from grader.files import StrPath, make_private_folder, write_atomically, write_zip
 from grader.marking.submission import digest_of_key
-from grader.records.key import FORMAT, KeyFolder, record_text
+from grader.records.key import FORMAT, KeyFolder, Student, record_text
 from grader.records.results import Results, StudentResult
 from workings.course.build_folder import BuildFolder, refuse_if_handed_out
 from workings.course.roster import refreshed
-from workings.lms.uploads import Destination, Parcel, Request
-from workings.lms.uploads.canvas import Canvas
-from workings.lms.uploads.moodle import Moodle
+from workings.lms import NAMES, systems
+from workings.lms.destination import Destination, Parcel, Reach, Request
 from workings.marks.feedback import feedback_text, may_reveal
 from workings.marks.marked_class import open_marked_class
 from workings.returns.ledger import LEDGER, Ledger, Sent, sent_earlier, update_holds
 from workings.support.names import some
 from workings.support.printable import counted, printable
 from workings.support.spreadsheet import mark_text, write_csv
-
-DESTINATIONS: dict[str, type[Destination]] = {"canvas": Canvas, "moodle": Moodle}
 
 _NAMED_IN_A_SUMMARY = 10
 
@@ -66,14 +63,14 @@ def return_marks(
     release: Iterable[str] = (),
     since: StrPath | None = None,
 ) -> Returned:
-    """Write a gradebook and a zip of feedback into the folder `out`, for `to`: "canvas" or "moodle".
+    """Write a gradebook and a zip of feedback into the folder `out`, for the LMS that `to` names.
 
     Only final marks go. Students named in `hold` get nothing, in this export or a later one, until they are
     named in `release`. With `since`, an earlier export's folder, only what has changed from it is written,
     to the same column and on the same scale.
     """
-    if to not in DESTINATIONS:
-        raise WorkingsError(f"Marks cannot be returned to {to!r}. {suggest(to, DESTINATIONS)}")
+    if to not in NAMES:
+        raise WorkingsError(f"Marks cannot be returned to {to!r}. {suggest(to, NAMES)}")
     out, results = Path(out), Path(results)
     key, index, marked = open_marked_class(Path(built), results)
     refuse_if_handed_out(out, key)
@@ -86,12 +83,18 @@ def return_marks(
     if earlier:
         column, points = column or earlier.column, points or (None if fresh else earlier.points)
     students = refreshed(index.students, fresh) if fresh else index.students
-    lms = DESTINATIONS[to](Request(index.title, students, _submitted(marked), fresh, column, points))
+    system, people = systems()[to], {student.id: student for student in students}
+    groups = {result.student.id: result.group for result in marked.students if result.group}
+    request = Request(index.title, people, _submitted(marked, groups), groups, fresh, column, points)
+    lms = system.destination(request)
     held = update_holds(results, students, hold, release)
-    export = _Export(key, index.title, lms, reveal, held, dict(earlier.students if earlier else {}))
+    export = _Export(
+        key, index.title, system.name, lms, reveal, held, dict(earlier.students if earlier else {})
+    )
     by_id = {result.student.id: result for result in marked.students}
     for student in students:
         export.add(student.id, by_id.get(student.id))
+    export.add_feedback()
 
     gradebook, feedback = out / f"{to}-grades.csv", out / f"{to}-feedback.zip"
     make_private_folder(out)
@@ -99,9 +102,9 @@ def return_marks(
     for path in (out / LEDGER, gradebook, feedback):
         path.unlink(missing_ok=True)
     if export.parcels:
-        lms.write_feedback(feedback, export.parcels)
+        write_zip(feedback, (file for one in export.parcels for file in lms.feedback_files(one).items()))
     if export.marks:
-        write_csv(gradebook, lms.gradebook(export.marks), for_lms=True)
+        write_csv(gradebook, lms.gradebook(export.marks, export.ready), for_lms=True)
     ledger = Ledger(
         format=FORMAT,
         assignment=marked.assignment,
@@ -126,12 +129,17 @@ class _Export:
 
     key: KeyFolder
     title: str
+    lms_name: str
     lms: Destination
     reveal: bool
     held: set[str]
     sent: dict[str, Sent]
     marks: dict[str, Fraction] = field(default_factory=dict)
     parcels: list[Parcel] = field(default_factory=list)
+    """What goes in the zip."""
+    final: dict[str, tuple[StudentResult, Fraction]] = field(default_factory=dict)
+    ready: dict[str, Parcel] = field(default_factory=dict)
+    """These two are for everyone whose mark is returned, now or earlier."""
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     totals: set[Fraction] = field(default_factory=set)
@@ -142,7 +150,7 @@ class _Export:
         if reason := self._reason_to_leave_out(student, result):
             self.left_out[reason].append(student)
             if earlier:
-                self.remarks[f"{lms.name} keeps the mark that was returned earlier for"].append(student)
+                self.remarks[f"{self.lms_name} keeps the mark that was returned earlier for"].append(student)
             return
         assert result
         sheets = self.key.sheets(result.sheet_of or student).sheets
@@ -152,21 +160,54 @@ class _Export:
             )
         self.totals.add(result.out_of)
         mark = result.score * lms.points / result.out_of if lms.points else result.score
-        parcel = Parcel(student, self._feedback(result, mark), self._solution(result))
-        digest = hashlib.sha256(b"\0".join(parcel.files().values())).hexdigest()[:16]
-        now = self.sent[student] = Sent(
-            mark=mark_text(mark), feedback=digest if lms.takes_feedback(student) else ""
-        )
-        if earlier and earlier.mark == now.mark:
+        parcel = self.ready[student] = Parcel(student, self._feedback(result, mark), self._solution(result))
+        self.final[student] = result, mark
+        now = Sent(mark=mark_text(mark), feedback=earlier.feedback if earlier else "")
+        if not lms.takes_files:
+            now = now.but(feedback=_digest(replace(parcel, solution=None)))
+            if parcel.solution:
+                self.remarks[f"{self.lms_name} takes no files, so hand over the worked solutions of"].append(
+                    student
+                )
+        self.sent[student] = now
+        if now == earlier:
             self.left_out["as their marks have not changed"].append(student)
         else:
             self.marks[student] = mark
             if result.status == "empty":
                 self.remarks["Given 0, as they handed in files with nothing answered"].append(student)
-        if not now.feedback:
-            self.remarks[f"Send feedback by hand, as {lms.name} has no file to attach it to"].append(student)
-        elif not earlier or earlier.feedback != now.feedback:
-            self.parcels.append(parcel)
+
+    def add_feedback(self) -> None:
+        """After every student is added, since a group's feedback waits for all of its members."""
+        for student, parcel in self.ready.items() if self.lms.takes_files else ():
+            reach, (result, mark) = self.lms.reach(student), self.final[student]
+            members = (result.group if reach is Reach.GROUP else ()) or (student,)
+            if obstacle := self._obstacle_to_feedback(result, reach):
+                self.remarks[obstacle].append(student)
+                continue
+            if len(members) > 1:
+                names = "; ".join(self.final[member][0].student.name or member for member in members)
+                together = self.final[members[0]][0].but(student=Student(id=names))
+                parcel = replace(parcel, feedback=self._feedback(together, mark))
+            if (digest := _digest(parcel)) != self.sent[student].feedback:
+                self.parcels.append(parcel)
+            for member in members:
+                self.sent[member] = self.sent[member].but(feedback=digest)
+
+    def _obstacle_to_feedback(self, result: StudentResult, reach: Reach) -> str:
+        if reach is Reach.NOBODY:
+            return f"Send feedback by hand, as {self.lms_name} has no file to attach it to"
+        if reach is Reach.STUDENT:
+            return ""
+        shown = f"as {self.lms_name} shows it to the whole group"
+        if not result.group:
+            unknown = f"No feedback yet, {shown}, which may have someone held back (grade with --groups)"
+            return unknown if self.held else ""
+        if any(member not in self.final for member in result.group):
+            return f"No feedback yet, {shown} and a member is left out"
+        if len({(self.final[member][1], self.ready[member].solution) for member in result.group}) > 1:
+            return f"Send feedback by hand, {shown} and the members' results differ"
+        return ""
 
     def _reason_to_leave_out(self, student: str, result: StudentResult | None) -> str:
         if student in self.held:
@@ -178,13 +219,13 @@ class _Export:
         if not result.out_of:
             return "as every question was dropped"
         if not self.lms.knows(student):
-            return f"as their {self.lms.name} id is not known (give a fresh export as --roster)"
+            return f"as their {self.lms_name} id is not known (give a fresh export as --roster)"
         return ""
 
     def _feedback(self, result: StudentResult, mark: Fraction) -> str:
         text, points = feedback_text(result, self.title, self.reveal), self.lms.points
         if points and points != result.out_of:
-            text += f"\nIn {self.lms.name} this is scaled to {mark_text(mark)} out of {mark_text(points)}.\n"
+            text += f"\nIn {self.lms_name} this is scaled to {mark_text(mark)} out of {mark_text(points)}.\n"
         return text
 
     def _solution(self, result: StudentResult) -> Path | None:
@@ -205,18 +246,30 @@ class _Export:
             yield f"{remark}: {some(about, _NAMED_IN_A_SUMMARY)}."
         if self.held and self.shares_answers:
             yield "Some questions are the same for all, so these solutions answer held-back sheets too."
-        if not self.marks:
-            return
+        if self.marks:
+            yield from self._notes_on_marks()
+        if self.parcels:
+            yield self.lms.how_to_import_feedback
+
+    def _notes_on_marks(self) -> Iterator[str]:
         points, totals = self.lms.points, " or ".join(map(mark_text, sorted(self.totals)))
         if points is None:
             yield (
-                f"The marks are out of {totals}. If {self.lms.name} has other points for the assignment, "
+                f"The marks are out of {totals}. If {self.lms_name} has other points for the assignment, "
                 "give a fresh export as --roster to have them scaled."
             )
         else:
             scaled = "" if self.totals == {points} else f", scaled from {totals}"
             yield f"The marks are out of {mark_text(points)}{scaled}."
-        yield self.lms.how_to_import
+        yield self.lms.how_to_import_marks
+        # Each of these needs a person's hand, so none is left unnamed.
+        yield from (
+            f"{what}: {', '.join(who)}." for what, who in self.lms.cautions(self.marks).items() if who
+        )
+
+
+def _digest(parcel: Parcel) -> str:
+    return hashlib.sha256(b"\0".join(parcel.files().values())).hexdigest()[:16]
 
 
 def _ownerless(marked: Results) -> Iterator[str]:
@@ -231,9 +284,10 @@ def _points(out_of: Fraction | float | None) -> Fraction | None:
     return None if out_of is None else Fraction(str(out_of))
 
 
-def _submitted(marked: Results) -> dict[str, list[str]]:
-    names: dict[str, list[str]] = defaultdict(list)
+def _submitted(marked: Results, groups: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    """The results list a group's file once, under one of its members."""
+    paths: dict[str, list[str]] = defaultdict(list)
     for file in marked.files:
-        if file.student:
-            names[file.student] += file.name.split("/")
-    return names
+        for student in groups.get(file.student, [file.student]) if file.student else ():
+            paths[student].append(file.name)
+    return paths

@@ -1,7 +1,8 @@
-"""Getting built sheets to a class: one page for everybody, one PDF to print, and Moodle's zip."""
+"""Getting built sheets to a class: one page for everybody, one PDF to print, and a zip for an LMS."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from templates.documents.class_page import ClassPage, plain_id, shared_assets
 from templates.documents.formats import NAMELESS_PAGE
 from workings.course.build_folder import ANSWERS_FILE, BuildFolder
 from workings.course.roster import read_roster, refreshed
-from workings.lms.moodle import IDENTIFIER, moodle_feedback_zip
+from workings.lms import System, systems
 from workings.student.files import blank_files, public_sheet
 from workings.support.names import some
 from workings.support.parallel import run_all
@@ -127,7 +128,7 @@ def _not_built(format_name: str, paths: Iterator[Path]) -> str:
     return f"{missing} is missing. Build again with {format_name} among the formats" if missing else ""
 
 
-def _moodle_zip(built: _Built, path: Path) -> None:
+def _zip_for(system: System, built: _Built, path: Path) -> None:
     def files(student: Student) -> dict[str, Path | bytes]:
         folder = built.folder(student)
         sheets = [sheet for name in ("sheet.pdf", "sheet.html") if (sheet := folder / name).is_file()]
@@ -139,16 +140,12 @@ def _moodle_zip(built: _Built, path: Path) -> None:
         blank = {name: text.encode() for name, text in built.blank_files(student).items()}
         return {**{sheet.name: sheet for sheet in sheets}, **blank}
 
-    moodle_feedback_zip(path, ((student, files(student)) for student in _in_moodle(built)))
+    system.write_sheets(path, ((one, files(one)) for one in built.index.students if system.account(one)))
 
 
-def _in_moodle(built: _Built) -> list[Student]:
-    return [student for student in built.index.students if IDENTIFIER in student.lms]
-
-
-def _no_moodle_zip(built: _Built) -> str:
-    cause = "Moodle's participant ids are not known. Give the assignment's grading worksheet as --roster"
-    return "" if _in_moodle(built) else cause
+def _no_zip_for(system: System, built: _Built) -> str:
+    cause = f"{system.name}'s ids are not known. Give the assignment's {system.sheets_need} as --roster"
+    return "" if any(map(system.account, built.index.students)) else cause
 
 
 @dataclass(frozen=True)
@@ -160,21 +157,30 @@ class _Way:
     """Why it cannot be made from this build, or ""."""
 
 
+_SYSTEMS = {name: system for name, system in systems().items() if system.sheets_need}
+"""Those that can give every student a different file."""
 _WAYS = {
     "page": _Way("class.html", "post it once for the whole class.", _class_page, _no_class_page),
     "pdf": _Way(
         "sheets.pdf", "print it on both sides; each sheet starts on a new leaf.", _merged_pdf, _no_merged_pdf
     ),
-    "moodle": _Way(
-        "moodle.zip", "upload it as the assignment's feedback files.", _moodle_zip, _no_moodle_zip
-    ),
+    **{
+        name: _Way(
+            f"{name}.zip",
+            system.how_to_upload_sheets,
+            partial(_zip_for, system),
+            partial(_no_zip_for, system),
+        )
+        for name, system in _SYSTEMS.items()
+    },
 }
 
 
 def _notes(built: _Built, made: Sequence[str]) -> Iterator[str]:
-    if "moodle" in made and (absent := [s.id for s in built.index.students if IDENTIFIER not in s.lms]):
-        yield f"Not in the zip, since Moodle's worksheet did not list them: {', '.join(absent)}."
-    if {"page", "moodle"} & set(made):
+    for system in (_SYSTEMS[way] for way in made if way in _SYSTEMS):
+        if absent := [student.id for student in built.index.students if not system.account(student)]:
+            yield f"Not in the zip, since the {system.sheets_need} did not list them: {', '.join(absent)}."
+    if {"page", *_SYSTEMS} & set(made):
         edited = [
             path
             for student in built.index.students
@@ -185,16 +191,25 @@ def _notes(built: _Built, made: Sequence[str]) -> Iterator[str]:
             yield f"Blank files were handed out in place of edited ones: {len(edited)}, such as {edited[0]}."
 
 
-def _with_worksheet(index: Key, worksheet: Path) -> tuple[Key, list[str]]:
-    """The class with a worksheet's participant ids, and what to say of its students who have no sheet."""
-    students = refreshed(index.students, worksheet)
-    if not (known := {student.lms.get(IDENTIFIER) for student in students} - {None}):
-        raise WorkingsError(
-            f"{worksheet} is not a grading worksheet. Download this assignment's from Moodle."
-        )
-    strangers = [row.id for row in read_roster(worksheet) if row.lms.get(IDENTIFIER) not in known]
-    note = f"On the worksheet, but with no sheet: {some(strangers)}. Add them to the roster and build."
+def _with_accounts(index: Key, export: Path) -> tuple[Key, list[str]]:
+    """The class with an export's ids, and what to say of its students who have no sheet."""
+    students, listed = refreshed(index.students, export), read_roster(export)
+    system = next((system for system in _SYSTEMS.values() if any(map(system.account, listed))), None)
+    if system is None:
+        wanted = " or ".join(f"a {system.sheets_need} from {system.name}" for system in _SYSTEMS.values())
+        raise WorkingsError(f"{export} is not {wanted}. Download this assignment's, or leave out --roster.")
+    known = set(map(system.account, students))
+    strangers = [row.id for row in listed if system.account(row) not in known]
+    note = f"On the {system.sheets_need}, but with no sheet: {some(strangers)}. Add them and build again."
     return index.but(students=tuple(students)), [note] if strangers else []
+
+
+def _hidden_ids(built: _Built) -> str:
+    """Why no student could open the class page, as under anonymous marking, or ""."""
+    for name, system in _SYSTEMS.items():
+        if all(map(system.hides_id, built.index.students)):
+            return f"it asks for an id, and {system.name} shows students none of these. Hand out {name}.zip"
+    return ""
 
 
 def hand_out(
@@ -204,13 +219,13 @@ def hand_out(
     formats: str | Sequence[str] | None = None,
     roster: StrPath | None = None,
 ) -> Handout:
-    """Write the class page ("page"), the merged PDF ("pdf") and Moodle's zip ("moodle") into `out`.
+    """Write the class page ("page"), the merged PDF ("pdf") and a zip for an LMS (by its name) into `out`.
 
-    With `formats` left out, it writes each one that the build allows. `roster` is this assignment's grading
-    worksheet from Moodle, where the sheets were built from another class list.
+    With `formats` left out, it writes each one that the build allows. `roster` is the LMS's list for this
+    assignment, where the sheets were built from another class list.
     """
     key = KeyFolder.find(Path(built))
-    index, strangers = (key.index(), []) if roster is None else _with_worksheet(key.index(), Path(roster))
+    index, strangers = (key.index(), []) if roster is None else _with_accounts(key.index(), Path(roster))
     source = _Built(Path(built), key, index)
     if key.path != BuildFolder(source.path).key.path:
         raise WorkingsError(f"{built} holds only a key. Give the folder that has students/ and private/.")
@@ -219,6 +234,8 @@ def hand_out(
         if way not in _WAYS:
             raise WorkingsError(f"There is no hand-out format {way!r}. {suggest(way, _WAYS)}")
     obstacles = {way: _WAYS[way].obstacle(source) for way in asked or _WAYS}
+    if not asked:
+        obstacles["page"] = obstacles["page"] or _hidden_ids(source)
     skipped = {way: f"No {_WAYS[way].name}: {cause}." for way, cause in obstacles.items() if cause}
     if skipped and (asked or len(skipped) == len(_WAYS)):
         raise WorkingsError("\n".join(skipped.values()))

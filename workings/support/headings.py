@@ -1,12 +1,14 @@
 """What the heading of a roster's column means."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
 
-from workings.support.names import squashed
+from workings.support.names import squashed, words
 
 _NUMBER = "(id|number|num|no|nr|idnumber|idno|code|identifier)"
+_GROUP = "groups?|teams?|gruppen?|groupes?|equipes?|grupos?|equipos?|gruppo|groep|grupp?a?|小组"
 _PERSON = "(student|candidate|learner|pupil|participant)s?"
 
 
@@ -47,3 +49,29 @@ def meaning(heading: str) -> Heading | None:
     """
     plain = squashed(re.sub(r"\(.*\)", "", re.sub(r"(?<=.)#", "number", heading)))
     return next((kind for kind in Heading if re.fullmatch(kind.value, plain)), None)
+
+
+def is_group_heading(heading: str) -> bool:
+    return bool(re.fullmatch(f"({_GROUP})({_NUMBER}|name|naam)?", squashed(heading)))
+
+
+def group_column(headings: Sequence[str]) -> int | None:
+    """The one column that is headed as a group or, failing that, that has such a word in its heading.
+
+    >>> group_column(["id", "Team", "Lab group"]), group_column(["id", "Project groups"])
+    (1, 1)
+    """
+    found = group_columns(headings)
+    return found[0] if len(found) == 1 else None
+
+
+def group_columns(headings: Sequence[str]) -> list[int]:
+    """The best candidates. A name is better than a number, since files are named for it."""
+    headed = [at for at, heading in enumerate(headings) if is_group_heading(heading)]
+    unnumbered = [at for at in headed if not re.search(f"{_NUMBER}$", squashed(headings[at]))]
+    mentioned = [
+        at
+        for at, heading in enumerate(headings)
+        if any(re.fullmatch(_GROUP, word) for word in words(heading)[-2:]) and "<" not in heading
+    ]
+    return unnumbered or headed or mentioned

@@ -1,4 +1,4 @@
-"""Reading the tables that people save, and writing CSV files in which text stays text."""
+"""Reading the tables that people save, and writing ones in which text stays text."""
 
 import csv
 import io
@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from itertools import islice
@@ -25,6 +26,7 @@ _SEPARATORS = "\t;,|"
 """In order of preference: names and decimals hold commas more often than tabs or semicolons."""
 _ROWS_SAMPLED = 200
 _ROOM_FOR_HEADINGS = 50
+_WIDEST_COLUMN = 60
 _END = "\uffff"
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
@@ -132,6 +134,30 @@ def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([_written(cell) for cell in row] for row in rows)
     return text.getvalue()
+
+
+def xlsx_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
+    """A workbook, for people: Excel garbles a plain CSV's accents and drops its ids' leading zeros.
+
+    Text is never a formula, and the same rows always give the same bytes.
+    """
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(data := io.BytesIO(), {"in_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        widths: Counter[int] = Counter()
+        for line, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                if isinstance(cell, str) and cell:
+                    sheet.write_string(line, column, cell.encode(errors="replace").decode())
+                    widths[column] = max(widths[column], len(cell))
+                elif isinstance(cell, int | Fraction):
+                    sheet.write_number(line, column, float(mark_text(cell)))
+        for column, width in widths.items():
+            sheet.set_column(column, column, min(width, _WIDEST_COLUMN) + 2)
+    return data.getvalue()
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[Cell]], *, for_lms: bool = False) -> None:

@@ -49,9 +49,9 @@ def named(collection, fate):
         ("%2E.%2Fx/answers.txt", "../x"),
         ("müllerzoë_42_900_answers-1.txt", "zoe"),
         ("kingada_41_900_zoe_2_3_answers.txt", "ada"),
-        ("Ada King_71_assignsubmission_file/answers.txt", "ada"),
-        ("Ada King_71_assignsubmission_file_/answers.txt", "ada"),
-        ("Ada King_71_assignsubmission_file_answers.txt", "ada"),
+        ("Ada K Lovelace_71_assignsubmission_file/answers.txt", "ada"),
+        ("Ada K Lovelace_71_assignsubmission_file_/answers.txt", "ada"),
+        ("Ada K Lovelace_71_assignsubmission_file_answers.txt", "ada"),
         ("Zoë Müller_9072_assignsubmission_file/answers.txt", "zoe"),
     ],
 )

@@ -3,12 +3,15 @@ import click
 
 @click.command("handout")
 @click.argument("built", metavar="DIR")
-@click.option("--out", required=True, metavar="FOLDER", help="Gets class.html, sheets.pdf and moodle.zip.")
+@click.option("--out", required=True, metavar="FOLDER", help="Gets class.html, sheets.pdf and an LMS's zip.")
 @click.option(
-    "--format", "formats", metavar="LIST", help="Any of page,pdf,moodle.  [default: all that can be made]"
+    "--format",
+    "formats",
+    metavar="LIST",
+    help="Any of page, pdf and an LMS's name.  [default: all that can be made]",
 )
 @click.option(
-    "--roster", metavar="FILE", help="Moodle's grading worksheet, if DIR was built from another list."
+    "--roster", metavar="FILE", help="The LMS's list for this assignment, if DIR was built from another list."
 )
 def command(built: str, out: str, formats: str | None, roster: str | None) -> None:
     """Pack built sheets for posting or printing."""
