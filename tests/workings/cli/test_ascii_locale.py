@@ -19,7 +19,7 @@ def python(tmp_path):
     (tmp_path / "set.yaml").write_text("title: A set\nquestions: [norms]\n")
     roster = "Student,ID,SIS User ID,SIS Login ID,Section,A set (7)\n    Points Possible,,,,,10\n"
     (tmp_path / "roster.csv").write_text(roster + '"Up, Made",41,zoë,zoë,A,\n', encoding="utf-8")
-    environment = os.environ | ASCII | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    environment = os.environ | ASCII | {"PYTHONPATH": str(Path(__file__).parents[3])}
     return lambda *words: subprocess.run(
         [sys.executable, *words], cwd=tmp_path, env=environment, capture_output=True, text=True
     )

@@ -1,0 +1,3 @@
+from tests.workings.sheets.conftest import course
+
+__all__ = ["course"]
