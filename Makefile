@@ -5,7 +5,7 @@ BIN := $(CURDIR)/.venv/bin
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c constraints.txt
 export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: demo test lint catalogue pandoc
+.PHONY: demo test test-lowest lint catalogue pandoc
 
 demo: pandoc
 	rm -rf demo
@@ -16,6 +16,14 @@ demo: pandoc
 
 test: .venv/test.done pandoc
 	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" -q -n auto --dist worksteal $(TESTS)
+
+# Tests that between them use every dependency.
+LOWEST_TESTS ?= solutions tests/stored tests/test_examples.py tests/exercises/test_catalogue.py tests/grader/handin \
+	tests/grader/marking tests/templates/test_figures.py tests/workings/cli/test_commands.py \
+	tests/workings/course tests/workings/practice tests/workings/test_handout.py
+
+test-lowest: .venv/lowest/done pandoc
+	OPENBLAS_NUM_THREADS=1 .venv/lowest/bin/pytest -q -n auto --dist worksteal $(LOWEST_TESTS)
 
 lint: .venv/lint.done
 	"$(BIN)/ruff" check .
@@ -36,6 +44,13 @@ pandoc: .venv/base.done
 	@test -n "$(PYTHON)" || { echo "Workings needs Python 3.11 or later."; exit 1; }
 	test -d .venv || $(PYTHON) -m venv .venv
 	$(PIP) -e .
+	@touch $@
+
+# A second environment, with each dependency at the lowest version that pyproject.toml allows.
+.venv/lowest/done: .venv/base.done
+	"$(BIN)/python" -m venv --clear .venv/lowest
+	sed -n 's/^    "\([^"]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml > .venv/lowest/versions.txt
+	.venv/lowest/bin/python -m pip install --quiet --disable-pip-version-check -c .venv/lowest/versions.txt -e '.[test]'
 	@touch $@
 
 .venv/%.done: .venv/base.done
