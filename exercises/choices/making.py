@@ -108,8 +108,7 @@ def _with_known_sign(exercise: Exercise, part: SolvedPart) -> SolvedPart:
 
 def _of_values(variant: Variant, part: SolvedPart, rng: Draw, rank: int | None) -> Item:
     if part.kind not in FAMILIES:
-        how = {key.FUNCTION: "is answered with code", "text": "is marked by a person"}
-        cause = how.get(part.kind, f"is of the kind {part.kind!r}")
+        cause = key.open_ended(part.kind) or f"is of the kind {part.kind!r}"
         raise NoItem(
             f"part {part.name!r} of {variant.exercise.name} {cause}, so it cannot be multiple choice. "
             "Give it `multiple_choice: false`, or choose another `part:`."

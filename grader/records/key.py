@@ -44,6 +44,13 @@ def flat(nested: Any) -> list[Any]:
     return [leaf for row in nested for leaf in flat(row)] if isinstance(nested, list | tuple) else [nested]
 
 
+def open_ended(kind: str) -> str:
+    """Why a kind of part has no answer to offer or to compare with, in words that follow "it"; else empty."""
+    if kind == FUNCTION:
+        return "is answered with code"
+    return "is marked by a person" if kind_named(kind).by_hand else ""
+
+
 class StoredMistake(Record):
     answer: Stored
     message: str

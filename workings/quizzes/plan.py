@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from exercises.draw import Draw
 from grader.errors import WorkingsError
-from grader.records.key import FUNCTION, Part
+from grader.records.key import Part, open_ended
 from templates.question_text import labelled
 from templates.quizzes.content import Grid, Menu, System
 from templates.quizzes.fields import Unmarkable, field_of, one_by_one
@@ -19,7 +19,6 @@ from workings.course.assignment import Assignment, Setting
 from workings.sheets.setting import EXPLAIN, draw, shared_out
 
 _TRIALS = 8
-_REFUSED = {FUNCTION: "is answered with code", "text": "is marked by a person"}
 
 
 @dataclass(frozen=True)
@@ -89,9 +88,9 @@ def _refusals(setting: Setting) -> list[str]:
     if setting.entry.explain:
         kinds[EXPLAIN] = "text"
     return [
-        f"{setting.where}: the part {name!r} of {setting.exercise.name} {_REFUSED[kind]}."
+        f"{setting.where}: the part {name!r} of {setting.exercise.name} {why}."
         for name, kind in kinds.items()
-        if kind in _REFUSED
+        if (why := open_ended(kind))
     ]
 
 
