@@ -78,6 +78,13 @@ def _zip_into(file: BinaryIO, members: ZipMembers) -> None:
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
 
 
+def file_digest(path: Path | None) -> str:
+    if path is None:
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
 def make_private_folder(folder: Path) -> None:
     """Create a folder that only its owner can open and that git ignores."""
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)

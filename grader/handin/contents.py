@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import Unreadable
-from grader.files import decode
+from grader.files import decode, file_digest
 from grader.handin.answers_file import read_answers
 from grader.handin.documents import MOST_LINES, read_document
 from grader.handin.sorts import Sort, sort_of
 from grader.handin.source import sheet_code_in
-from grader.records.decisions import file_digest
 from grader.records.key import PublicPart
 
 _MOST_TEXT = 10**6

@@ -5,15 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import Unreadable, WorkingsError
+from grader.files import file_digest
 from grader.handin.answers_file import AnswersFile, read_answers
-from grader.handin.documents import read_document
+from grader.handin.contents import code_in
+from grader.handin.documents import Document, read_document
 from grader.handin.source import sheet_code_in
 from grader.handin.submission import Submission
 from grader.marking.functions import mark_functions
 from grader.marking.sheet import Responses, mark_sheet
-from grader.marking.sheet_choice import IssuedSheets, SheetChoice, choose_sheet
-from grader.records.decisions import Decisions, Resolution, digest, file_digest
-from grader.records.key import KeyFolder, Sheet, Student, StudentKey
+from grader.marking.sheet_choice import IssuedSheets, OwnSheets, SheetChoice, choose_sheet
+from grader.records.decisions import Decisions, Resolution, digest
+from grader.records.key import KeyFolder, Sheet, Student
 from grader.records.results import Outcome, Pending, Status, StudentResult, Subject
 from grader.sandbox.runner import Runner
 
@@ -30,39 +32,24 @@ class Grader:
         self._issued = IssuedSheets(key)
 
     def mark(
-        self, student: Student, submission: Submission | None, before: StudentResult | None = None
-    ) -> StudentResult:
-        """Mark what a student handed in, if anything. Code that `before` has marks for is not run again."""
-        submission = submission or Submission()
-        try:
-            digests = file_digest(submission.answers), file_digest(submission.code)
-            result = self._mark(student, self._key.sheets(student.id), submission, digests, before)
-        except (WorkingsError, OSError) as error:
-            return not_marked(student, error).but(late=submission.late)
-        return result.but(late=submission.late, work_digest=digest(*digests) if any(digests) else "")
-
-    def _mark(
-        self,
-        student: Student,
-        own: StudentKey,
-        submission: Submission,
-        digests: tuple[str, str],
-        before: StudentResult | None,
-    ) -> StudentResult:
+        self, student: Student, own: OwnSheets, submission: Submission, before: StudentResult | None = None
+    ) -> tuple[StudentResult, Sheet]:
+        """The result, and the sheet that it is for. Code that `before` has marks for is not run again."""
+        digests = handed_in = file_digest(submission.answers), file_digest(submission.code)
         subject, basis = Subject(kind="submission", student=student.id), digest(*digests, submission.problems)
         ruling = self._decisions.on(subject, basis)
         files = self._files(submission, ruling.choice)
         if files != submission:
             digests = file_digest(files.answers), file_digest(files.code)
 
-        text, garbled = _text(files.answers)
-        choice = choose_sheet(own, text, sheet_code_in(files.code) if files.code else None, self._issued)
-        owner = student.id
+        document, garbled = _document(files.answers)
+        code = sheet_code_in(files.code) if files.code else None
+        choice = choose_sheet(own, document.text, code, self._issued)
         if ruling.choice and ruling.choice.sheet:
-            owner, accepted = self._issued.find(ruling.choice.sheet, own)
-            choice = SheetChoice(accepted)
+            choice = SheetChoice(self._issued.find(ruling.choice.sheet, own))
         sheet, key_digest = choice.sheet, digest_of_key(choice.sheet)
-        file = read_answers(text, sheet.parts)
+        owner = own.owner(sheet.code) or self._issued.owner(sheet.code)
+        file = read_answers(document.text, sheet.parts)
         if file.strays and not file.answers:
             garbled = "No line of the answers file starts with the label of a part, such as “1a:”."
 
@@ -74,6 +61,8 @@ class Grader:
         # With nothing to mark, it does not matter which of the student's own sheets was meant.
         doubts = choice.doubts if came and (result.status != "empty" or file.codes) else ()
         problems = [*submission.problems, *filter(None, [garbled]), *doubts, *_stray_problem(file)]
+        problems += document.doubts
+        problems = problems or _seemingly_blank(result, document, files.code, functions)
         notes = [ruling.comment] if ruling.choice else problems
         status: Status = result.status
         pending = result.pending
@@ -96,14 +85,16 @@ class Grader:
             notes += _absences(files, sheet, status)
         return result.but(
             status=status,
+            late=submission.late,
             notes=tuple(filter(None, notes)),
-            sheet_of="" if owner == student.id else owner,
+            sheet_of=owner if owner not in (None, student.id) else "",
             sheet_in_doubt=bool(doubts) and not ruling.choice,
             decision=ruling.summary,
             pending=pending,
             basis=basis,
             key_digest=key_digest,
-        )
+            work_digest=digest(*handed_in) if came else "",
+        ), sheet
 
     def _files(self, submission: Submission, choice: Resolution | None) -> Submission:
         """The files to mark, once a marker has had their say."""
@@ -113,9 +104,16 @@ class Grader:
             return Submission()
         return replace(
             submission,
-            answers=self._decisions.attachment(choice.answers) if choice.answers else submission.answers,
-            code=self._decisions.attachment(choice.code) if choice.code else submission.code,
+            answers=self._attachment(choice.answers) or submission.answers,
+            code=self._attachment(choice.code) or submission.code,
         )
+
+    def _attachment(self, name: str) -> Path | None:
+        """A marker's file, which is named by its digest."""
+        path = self._decisions.attachment(name) if name else None
+        if path and not name.startswith(file_digest(path)):
+            raise WorkingsError(f"{path} is damaged. Give that file again with `workings review --use`.")
+        return path
 
     def _functions(
         self, source: Path | None, sheet: Sheet, before: StudentResult | None
@@ -146,12 +144,34 @@ def not_marked(student: Student, error: Exception) -> StudentResult:
     )
 
 
-def _text(answers: Path | None) -> tuple[str, str]:
-    """An answers file's text, or else why it has none."""
+def _document(answers: Path | None) -> tuple[Document, str]:
+    """What an answers file says, or else why it cannot be read."""
     try:
-        return read_document(answers).text if answers else "", ""
+        return read_document(answers) if answers else Document(""), ""
     except Unreadable as cause:
-        return "", str(cause)
+        return Document(""), str(cause)
+
+
+def _seemingly_blank(
+    result: StudentResult, document: Document, code: Path | None, functions: Mapping[str, Outcome]
+) -> list[str]:
+    """Why the parts that are blank may not be unanswered."""
+    counted = [part for part in result.parts if not part.dropped]
+    blank = [part.label for part in counted if part.outcome.verdict == "blank"]
+    if not blank:
+        return []
+    if document.has_pictures:
+        return ["What is left unanswered may be in a picture in the answers file."]
+    wrote_no_function = all(outcome.verdict == "blank" for outcome in functions.values())
+    if code and wrote_no_function and functions.keys() & blank and code_in(code).worked_on:
+        return ["The file of code has work in it, but none of the functions that are asked for."]
+    entered = [part.label for part in counted if part.decision]
+    if entered and wrote_no_function and not any(part.given for part in counted):
+        return [
+            f"A marker has entered {', '.join(entered)}, but not yet {', '.join(blank)}. "
+            "Enter the rest, or accept it as it stands."
+        ]
+    return []
 
 
 def digest_of_key(sheet: Sheet) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -19,13 +20,6 @@ def digest(*things: object) -> str:
     """Decisions store these, so what goes into each must never change."""
     text = json.dumps(things, sort_keys=True, default=str)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def file_digest(path: Path | None) -> str:
-    if path is None:
-        return ""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def item_id(subject: Subject) -> str:
@@ -121,6 +115,15 @@ class Decisions:
         """It changes whenever a decision is made or withdrawn."""
         ids = sorted(decision.id for made in self.standing.values() for _, decision in made)
         return digest(ids) if ids else ""
+
+    def for_groups(self, leads: Mapping[str, str]) -> Self:
+        """With each decision about a member of a group taken to be about the one who stands for it."""
+        shared = copy(self)
+        shared.standing = {}
+        for subject, made in self.standing.items():
+            lead = leads.get(subject.student, subject.student)
+            shared.standing.setdefault(subject.but(student=lead), []).extend(made)
+        return shared
 
     def attachment(self, name: str) -> Path:
         return self.folder / "files" / file_name(name)

@@ -13,11 +13,11 @@ from typing import Any, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from grader.errors import AuthorError, WorkingsError
-from grader.files import file_name, write_atomically
+from grader.files import file_digest, file_name, write_atomically
 from grader.kinds import kind_named, kind_of
 from grader.kinds.base import Form, Kind, Place, Stored
 
-FORMAT = 1
+FORMAT = 2
 FUNCTION = "function"
 """The `kind` of a part that is answered with code. Every other kind is typed."""
 
@@ -178,13 +178,17 @@ class PublicSheet(Record):
 R = TypeVar("R", bound=Record)
 
 
+def refuse_later_format(data: object, path: Path) -> None:
+    version = data.get("format") if isinstance(data, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise WorkingsError(f"{path} was written by a later release. Upgrade Workings to open it.")
+
+
 def load_record(record: type[R], path: Path) -> R:
     """Read one of our JSON files, which carry a format version."""
     try:
         data = json.loads(path.read_bytes())
-        version = data.get("format") if isinstance(data, dict) else None
-        if isinstance(version, int) and version > FORMAT:
-            raise WorkingsError(f"{path} was written by a later release. Upgrade Workings to open it.")
+        refuse_later_format(data, path)
         return record.model_validate(data)
     except FileNotFoundError:
         raise WorkingsError(f"{path} is missing. Restore it from a copy.") from None
@@ -223,6 +227,13 @@ class KeyFolder:
 
     def sheets(self, student_id: str) -> StudentKey:
         return load_record(StudentKey, self.sheets_path(student_id))
+
+    def sheets_digest(self, student_id: str) -> str:
+        """It changes whenever a student's sheets do, without their being read."""
+        try:
+            return file_digest(self.sheets_path(student_id))
+        except OSError:
+            return ""
 
     def issued_to(self, student_id: str, code: str) -> str:
         """The id under which one of a student's sheets was built."""

@@ -40,13 +40,13 @@ class Outcome(Record):
 class Subject(Record):
     """What a marker's decision is about."""
 
-    kind: Literal["answer", "part", "submission", "file", "drop", "key"]
+    kind: Literal["answer", "part", "submission", "file", "download", "drop", "key"]
     """An `answer` is one text, whoever typed it; a `part` is one student's. A `key` has to be restored."""
     student: str = ""
     question: str = ""
     part: str = ""
     digest: str = ""
-    """Of an answer's text, or of a file's name and content."""
+    """Of an answer's text, of a file's name and content, or of what a download holds."""
 
 
 class Pending(Record):
@@ -127,6 +127,10 @@ class StudentResult(Record):
         return None if unread and not self.score else self.score
 
     @property
+    def shared_answers(self) -> tuple[Subject, ...]:
+        return tuple(item.subject for item in (*self.pending, *self.settled) if item.subject.kind == "answer")
+
+    @property
     def is_final(self) -> bool:
         return self.status in ("marked", "empty")
 
@@ -151,6 +155,10 @@ class Results(Record):
     """Files that are nobody's yet."""
     decisions: str = ""
     """A digest of the markers' decisions that these marks take in."""
+    received: str = ""
+    """Likewise of the downloads."""
+    trial: bool = False
+    """What was marked is a build's own model answers or blank sheets."""
     revealed: bool = False
     """Whether feedback gives the answers. If not, no outcome here has any `revealed` text."""
 

@@ -1,23 +1,19 @@
-"""An exam that is sat by version: the key lists the versions, and the results list who sat them."""
+"""An exam that is sat by version: the key lists the versions, and the results' log says who sat them."""
 
 import re
 from functools import cached_property
 from pathlib import Path
 from string import ascii_uppercase
 
-from grader.errors import WorkingsError
-from grader.files import write_atomically
 from grader.records.codes import same_code
+from grader.records.decisions import digest
 from grader.records.key import (
     FORMAT,
     Key,
     KeyFolder,
-    Record,
     Sheet,
     Student,
     StudentKey,
-    load_record,
-    record_text,
 )
 
 _VERSION_ID = re.compile(r"variant-([1-9]\d*)")
@@ -46,30 +42,13 @@ def has_versions(index: Key) -> bool:
     return all(_VERSION_ID.fullmatch(student.id) for student in index.students)
 
 
-class Candidates(Record):
-    """`RESULTS/received/candidates.json`."""
-
-    format: int
-    students: tuple[Student, ...]
-    has_roster: bool = False
-    """Without one, every id that is scanned is taken for a student's."""
-
-
-def _candidates_path(results: Path) -> Path:
-    return results / "received" / "candidates.json"
-
-
-def _load(results: Path) -> Candidates | None:
-    path = _candidates_path(results)
-    return load_record(Candidates, path) if path.exists() else None
-
-
 class Sitting(KeyFolder):
     """A key of versions, seen as the key of a class in which everybody was issued every version."""
 
-    def __init__(self, path: Path, candidates: Candidates, saved: Candidates | None) -> None:
+    def __init__(self, path: Path, students: tuple[Student, ...], has_roster: bool) -> None:
+        """Without a roster, every id that is scanned is taken for a student's."""
         super().__init__(path)
-        self.candidates, self._saved = candidates, saved
+        self.students, self.has_roster = students, has_roster
 
     @cached_property
     def versions(self) -> dict[str, StudentKey]:
@@ -82,11 +61,19 @@ class Sitting(KeyFolder):
         return (*earlier, *(version.sheets[-1] for version in self.versions.values()))
 
     def index(self) -> Key:
-        return super().index().but(students=self.candidates.students)
+        return super().index().but(students=self.students)
 
     def sheets(self, student_id: str) -> StudentKey:
         own = self.versions.get(student_id)
         return own or StudentKey(format=FORMAT, student=student_id, sheets=self._every_sheet)
+
+    def sheets_digest(self, student_id: str) -> str:
+        return self._digest
+
+    @cached_property
+    def _digest(self) -> str:
+        key = KeyFolder(self.path)
+        return digest([key.sheets_digest(version.id) for version in key.index().students])
 
     def issued_to(self, student_id: str, code: str) -> str:
         owners = (id for id, version in self.versions.items() if code in [s.code for s in version.sheets])
@@ -100,14 +87,3 @@ class Sitting(KeyFolder):
             if version := self.versions.get(version_id(number)):
                 return version.sheets[-1]
         return next((sheet for sheet in reversed(self._every_sheet) if same_code(sheet.code, text)), None)
-
-    def save(self, results: Path) -> None:
-        if _load(results) != self._saved:
-            raise WorkingsError(f"Another run has just added students to {results}. Try again.")
-        write_atomically(_candidates_path(results), record_text(self.candidates))
-
-
-def key_for(built: Path, results: Path) -> KeyFolder:
-    """The key in `built`, with the class that `results` is about."""
-    key, saved = KeyFolder.find(built), _load(results)
-    return Sitting(key.path, saved, saved) if saved and has_versions(key.index()) else key

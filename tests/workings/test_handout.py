@@ -155,4 +155,4 @@ def test_the_whole_folder_handed_back_waits_for_a_marker_only_if_its_pdf_was_sav
     saved_again.add_metadata({"/Producer": "A tablet"})
     saved_again.write(pdf)
     grading = workings.grade(built, tmp_path / "in", tmp_path / "results", jobs=1)
-    assert [grade.status for grade in grading.grades] == ["review", "empty", "empty"]
+    assert [grade.status for grade in grading.grades] == ["review", "missing", "missing"]

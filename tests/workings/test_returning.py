@@ -37,7 +37,6 @@ def canvas(tmp_path):
             ZOE: course.answers("zmuller", without=1),
             "obriensam_4103_902_answers.txt": re.sub("1b: .*", "1b: 0.3 or 0.4", course.answers("sobrien")),
         },
-        reveal=True,
     )
     return course
 

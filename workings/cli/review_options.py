@@ -29,21 +29,26 @@ class Request:
     ignore: bool
     drop: str | None
     restore: str | None
+    withdraw: str | None
     undo: bool
     comment: str
     show: bool
     log: bool
+    downloads: bool
     later: bool
     unconfined: bool
 
     def carry_out(self, review: Review) -> None:
         actions = self._actions(review)
-        if len(actions) + self.show + self.log > 1:
+        if len(actions) + self.show + self.log + self.downloads > 1:
             raise WorkingsError("Ask for one thing at a time.")
         if self.comment and not actions:
             raise WorkingsError("A comment goes with a decision, such as --mark.")
         if self.log:
             click.echo("\n".join(review.log()) or "Nothing has been decided yet.")
+            return
+        if self.downloads:
+            click.echo("\n".join(map(str, review.downloads())))
             return
         if actions:
             item = self._target(review)
@@ -70,11 +75,18 @@ class Request:
             (self.assign, lambda item: review.assign(item, self.assign or "", comment)),
             (self.ignore, lambda item: review.ignore(item, comment)),
             (self.drop, lambda item: review.drop(item, comment)),
+            (self.withdraw, lambda item: review.withdraw(item, comment)),
             (self.restore or self.undo, review.undo),
         ]
         return [action for wanted, action in asked if wanted]
 
     def _target(self, review: Review) -> ReviewItem:
+        if self.withdraw:
+            if self.item or self.student or self.part:
+                raise WorkingsError(
+                    "A download is withdrawn whole, so leave out --item, --student and --part."
+                )
+            return review.download(self.withdraw)
         if question := self.drop or self.restore:
             if self.item or self.student or self.part:
                 raise WorkingsError(

@@ -15,17 +15,20 @@ from grader.handin.answers_file import read_answers
 from grader.handin.documents import read_document
 from grader.handin.source import sheet_code_in
 from grader.handin.submission import Submission
+from grader.marking.sheet_choice import OwnSheets
 from grader.marking.submission import Grader
-from grader.records.codes import same_code
-from grader.records.key import KeyFolder, PublicSheet, Record, Sheet, Student, load_record, record_text
+from grader.records.key import KeyFolder, PublicSheet, Record, Student, load_record, record_text
 from grader.records.results import PartResult, StudentResult
 from grader.sandbox.runner import Runner
 from grader.sandbox.starter import CODE_FILE
 from workings.course.build_folder import ANSWERS_FILE, SHEET_RECORD
-from workings.intake.submissions import collect
-from workings.marks.feedback import may_reveal
+from workings.course.owners import Owner, Owners
+from workings.intake.attempts import Owned, Wanted
+from workings.intake.choosing import choose
+from workings.intake.receiving import read_files
+from workings.marks.revealing import may_reveal
 from workings.student.checking import check
-from workings.student.files import asked_for, public_sheet
+from workings.student.files import public_sheet
 from workings.support.printable import printable
 
 Visibility: TypeAlias = Literal["after_published", "after_due_date", "visible"]
@@ -47,20 +50,16 @@ def autograde(root: Path) -> dict[str, Any]:
         who = ", ".join(str(user.get("email")) for user in users) or "this account"
         return _not_marked(f"No sheet was issued to {who}. Ask your instructor to check the class list.")
     with TemporaryDirectory() as scratch, Runner(private=[root / "source", Path(scratch)]) as runner:
-        sheets = {student.id: key.sheets(student.id).sheets for student in members}
+        own = OwnSheets(tuple(key.sheets(student.id) for student in members))
         try:
-            submission = _submission(root / "submission", members[0], sheets[members[0].id], Path(scratch))
+            submission = _submission(root / "submission", members[0], own, Path(scratch))
         except WorkingsError as error:
             return _not_marked(str(error))
-        # In a group, the code chooses among the members' sheets, as it does among one student's.
-        codes = _codes(submission)
-        issued = [(student, sheet) for student in members for sheet in reversed(sheets[student.id])]
-        student, sheet = next(
-            (pair for pair in issued if any(same_code(pair[1].code, code) for code in codes)), issued[0]
-        )
-        public = public_sheet(sheet, index.title, student.id)
+        result, _ = Grader(key, runner).mark(members[0], own, submission)
+        # The sheet that was marked may have been chosen by its answers, which the reading must not betray.
+        named = next(filter(None, map(own.with_code, _codes(submission))), own.sheets[-1])
+        public = public_sheet(named, index.title, own.owner(named.code) or members[0].id)
         reading = _reading(public, submission, Path(scratch, "check"), runner)
-        result = Grader(key, runner).mark(student, submission)
     reveal = settings.reveal and may_reveal(result)
     marks = [_part(part, reveal) | {"visibility": settings.marks} for part in result.parts]
     return {"stdout_visibility": "hidden", "tests": [reading, *_for_the_marker(result), *marks]}
@@ -76,11 +75,15 @@ def _student(user: Mapping[str, Any], students: Sequence[Student]) -> Student | 
     return found[0] if len(found) == 1 else None
 
 
-def _submission(folder: Path, student: Student, sheets: Sequence[Sheet], scratch: Path) -> Submission:
-    shutil.copytree(folder, scratch / "handed-in" / file_name(student.id), symlinks=True)
-    (scratch / "unpacked").mkdir()
-    found = collect(scratch / "handed-in", [student], scratch / "unpacked", **asked_for(sheets))
-    return found.submissions.get(student.id, Submission())
+def _submission(folder: Path, student: Student, own: OwnSheets, scratch: Path) -> Submission:
+    """Gradescope says whose the files are, whatever they are called."""
+    attempt = tuple(
+        Owned(
+            file.but(parts=(file_name(student.id), *file.parts)), file.path(scratch), 1, Owner(student.id), 0
+        )
+        for file in read_files(folder, Owners([]), scratch)
+    )
+    return choose([attempt] if attempt else [], Wanted.by(own.sheets), student.id).submission
 
 
 def _codes(submission: Submission) -> list[str]:

@@ -1,211 +1,246 @@
-"""Which of one student's files are marked."""
+"""From all of a student's attempts to the answers file and the file of code that are marked."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from grader.handin.contents import (
-    Contents,
-    answers_in,
-    code_in,
-    is_empty_page,
-    is_written_on,
-    labels_in,
-)
+from grader.handin.contents import Contents, answers_in, code_in
 from grader.handin.sorts import Sort
 from grader.handin.submission import Submission
 from grader.records.results import FileFate
-from workings.intake.versions import Owned, latest
+from workings.intake.attempts import Attempt, Owned, Wanted
+from workings.intake.later import Version, When, arrivals, latest
+from workings.intake.suspects import may_hold_any_work, may_hold_one_of
 from workings.support.names import some
 
-_Candidate: TypeAlias = tuple[Owned, Contents]
+_Read: TypeAlias = tuple[Owned, Contents]
+_Fate: TypeAlias = Literal["marked", "review", "ignored"]
 
-_MOST_VERSIONS = 50
-_IGNORED = {
-    Sort.CLUTTER: "made by a tool",
-    Sort.HANDOUT: "part of the handout",
-}
+_MOST_PROBLEMS = 50
+_FATES: tuple[_Fate, ...] = ("marked", "review", "ignored")
+_IGNORED = {Sort.CLUTTER: "made by a tool", Sort.HANDOUT: "part of the handout"}
 
 
 @dataclass(frozen=True)
-class Wanted:
-    """What the assignment asks for."""
+class Chosen:
+    submission: Submission
+    fates: Sequence[tuple[Owned, FileFate]]
+    """Each distinct file, and what became of it."""
+    counted: Sequence[Owned]
+    replaced: frozenset[str]
+    """The digests of the work that later files replaced."""
+    arrived: int
+    """The download in which the newest of what counts, or waits, first came."""
 
-    answers: bool = True
-    functions: Collection[str] | None = None
-    """The functions' names: empty where there are none, None where they are not known."""
-    labels: Collection[str] = ()
-    """Of the typed parts, where they are known."""
+
+@dataclass(frozen=True)
+class _Offer:
+    """What one attempt holds of one sort of file."""
+
+    read: Sequence[_Read]
+    work: Sequence[_Read]
+    """The likeliest files to hold the student's work."""
+    blank: Sequence[_Read]
+    """What to mark if no attempt holds work."""
+
+
+def choose(attempts: Sequence[Attempt], wanted: Wanted, student: str) -> Chosen:
+    """A file that was not sent again still counts. Whatever else may hold work is a problem for a marker."""
+    choice = _Choice(attempts, wanted)
+    answers = choice.pick("answers files", _answers_offered) if wanted.typed else None
+    code = choice.pick("files of code", _code_offered) if wanted.functions else None
+    choice.look_for_other_work(answers, code)
+    fates = choice.fates(student)
+    in_use = [owned for owned, fate in fates if fate.fate != "ignored"]
+    submission = Submission(
+        answers=answers.path if answers else None,
+        code=code.path if code else None,
+        late=any(owned.late for owned in in_use),
+        problems=tuple(dict.fromkeys(choice.problems))[:_MOST_PROBLEMS],
+    )
+    arrived = max((choice.arrived.get(o.file.digest or "?", o.download) for o in in_use), default=0)
+    counted = [slot.chosen.owned for slot in (answers, code) if slot and slot.chosen]
+    return Chosen(submission, fates, counted, frozenset(choice.replaced), arrived)
+
+
+@dataclass(frozen=True)
+class _Slot:
+    """The place of the answers file, or of the file of code."""
+
+    chosen: Version | None
+    """None where there is no file, or there are rivals."""
+    current: Sequence[Version]
+    """The work that nothing replaces."""
+    offers: Sequence[_Offer]
+    """One for each attempt."""
+
+    @property
+    def path(self) -> Path | None:
+        return self.chosen.owned.path if self.chosen else None
 
 
 @dataclass
 class _Choice:
-    files: Sequence[Owned]
-    assigned: Collection[str]
-    fates: dict[int, tuple[Literal["marked", "ignored", "review"], str]] = field(default_factory=dict)
+    attempts: Sequence[Attempt]
+    wanted: Wanted
     problems: list[str] = field(default_factory=list)
-    chosen: list[Contents] = field(default_factory=list)
-    versions: set[int] = field(default_factory=set)
-    """The answers file that is marked, and its earlier versions."""
+    replaced: set[str] = field(default_factory=set)
 
-    def readable(self, *sorts: Sort) -> list[tuple[Owned, Path]]:
-        return [(owned, owned.file.path) for owned in self.files if owned.file.path and owned.sort in sorts]
+    def __post_init__(self) -> None:
+        self.arrived = arrivals(self.attempts)
+        self._fates: dict[int, tuple[_Fate, str]] = {}
+        self._versions: set[int] = set()
+        """The answers file that is marked, and its earlier versions."""
 
-    def refer(self, files: Sequence[Owned], problem: str) -> None:
-        self.fates |= {id(owned): ("review", problem) for owned in files}
+    def _refer(self, files: Sequence[Owned], problem: str) -> None:
+        self._fates |= {id(owned): ("review", problem) for owned in files}
         self.problems.append(problem)
 
-    def pick(self, what: str, candidates: Sequence[_Candidate], *tiers: Sequence[_Candidate]) -> Owned | None:
-        """The one file of the first tier that has any, or None if there is none or there are rivals."""
-        by_a_marker = [candidate for candidate in candidates if candidate[0].file.name in self.assigned]
-        tier = next(filter(None, (by_a_marker, *tiers)), None)
-        if not tier:
-            return None
-        current = latest(tier) if len(tier) <= _MOST_VERSIONS else tier
-        if len({contents.digest for _, contents in current if contents.worked_on}) > 1:
-            rivals = [owned for owned, _ in current]
-            self.refer(rivals, f"There are different {what} and nothing to choose by: {_listed(rivals)}.")
-            return None
-        chosen, its = min(current, key=lambda candidate: (candidate[0].late, len(candidate[0].file.name)))
-        in_tier = {id(owned) for owned, _ in tier}
-        for owned, contents in candidates:
+    def _dated(self, files: Sequence[_Read]) -> Iterator[Version]:
+        if files:
+            when = When.of([owned for owned, _ in files], self.arrived)
+            yield from (Version(owned, contents, when) for owned, contents in files)
+
+    def pick(self, what: str, offered: Callable[[Attempt, Wanted], _Offer]) -> _Slot:
+        offers = [offered(attempt, self.wanted) for attempt in self.attempts]
+        work = [version for offer in offers for version in self._dated(offer.work)]
+        versions = work or [version for offer in offers for version in self._dated(offer.blank)]
+        if not versions:
+            return _Slot(None, (), offers)
+        current = latest(versions)
+        if len({version.contents.digest for version in current if version.contents.worked_on}) > 1:
+            rivals = [version.owned for version in current]
+            self._refer(rivals, f"There are different {what} and nothing to choose by: {_listed(rivals)}.")
+            return _Slot(None, current if work else (), offers)
+        chosen = min(
+            current,
+            key=lambda v: (not v.contents.worked_on, v.owned.late, len(v.owned.file.name), v.owned.file.name),
+        )
+        name, among = chosen.owned.file.name, {id(version.owned) for version in versions}
+        for owned, contents in (read for offer in offers for read in offer.read):
             if not contents.worked_on:
                 reason = "blank, or as it was handed out"
-            elif contents.digest == its.digest:
-                reason = f"the same as {chosen.file.name}"
-            elif id(owned) in in_tier:
-                reason = f"replaced by the later {chosen.file.name}"
+            elif contents.digest == chosen.contents.digest:
+                reason = f"the same as {name}"
+            elif id(owned) in among:
+                reason = f"replaced by the later {name}"
+                self.replaced.add(owned.file.digest)
             else:
-                reason = f"{chosen.file.name} is marked instead"
-            self.fates[id(owned)] = ("ignored", reason)
-        self.fates[id(chosen)] = ("marked", "")
-        self.chosen.append(its)
-        self.versions |= {id(owned) for owned, _ in tier if owned.sort is not Sort.CODE}
-        return chosen
+                reason = f"{name} is marked instead"
+            self._fates[id(owned)] = ("ignored", reason)
+        self._fates[id(chosen.owned)] = ("marked", "")
+        self._versions |= {id(version.owned) for version in versions if version.owned.sort is not Sort.CODE}
+        return _Slot(chosen, current if work else (), offers)
+
+    def look_for_other_work(self, answers: _Slot | None, code: _Slot | None) -> None:
+        slots = [slot for slot in (answers, code) if slot]
+        in_play = [at for at, attempt in enumerate(self.attempts) if not self._is_past(attempt, slots)]
+        for at in in_play:
+            self._check(at, slots, answers, code)
+        if self.problems or not (undone := self._undone(slots)):
+            return
+        elsewhere = [
+            owned
+            for at in in_play
+            for owned in self.attempts[at]
+            if not owned.file.role
+            and id(owned) not in self._versions
+            and owned.file.digest not in self.replaced
+            and may_hold_one_of(owned, undone, self.wanted)
+        ]
+        if elsewhere:
+            problem = (
+                f"What is left unanswered may be in a file that is not read for it: {_listed(elsewhere)}."
+            )
+            self._refer(
+                [o for o in elsewhere if not (code and code.chosen and o is code.chosen.owned)], problem
+            )
+
+    def _is_past(self, attempt: Attempt, slots: Sequence[_Slot]) -> bool:
+        """Whether later attempts hold every sort of file that is wanted."""
+        when = When.of(
+            [owned for owned in attempt if owned.sort is not Sort.CLUTTER] or attempt, self.arrived
+        )
+        return all(slot.current and all(v.when.is_after(when) for v in slot.current) for slot in slots)
+
+    def _check(self, at: int, slots: Sequence[_Slot], answers: _Slot | None, code: _Slot | None) -> None:
+        """Refer the files of one attempt that could not be opened, or that stand where work should be."""
+        attempt = [owned for owned in self.attempts[at] if owned.sort is not Sort.CLUTTER]
+        for owned in attempt:
+            self.problems += owned.file.problems
+            if owned.file.role == "aside":
+                self._fates[id(owned)] = ("review", " ".join(owned.file.problems))
+            if owned.file.trouble:
+                self._refer([owned], f"{owned.file.name} {owned.file.trouble}.")
+        offers = [slot.offers[at] for slot in slots]
+        suspects = []
+        if not (slots[0].current and any(offer.work for offer in offers)):
+            has_files = any(offer.work or offer.blank for offer in offers)
+            has_answers = bool(answers and answers.chosen)
+            suspects += [o for o in attempt if may_hold_any_work(o, self.wanted, has_files, has_answers)]
+        if code and not code.current:
+            suspects += [o for o in attempt if "function" in o.own_name.lower() and o.sort not in _IGNORED]
+        unread = {id(o): o for o in suspects if id(o) not in self._fates and not o.file.role}
+        if files := list(unread.values()):
+            self._refer(files, f"The work may be in a file that cannot be marked: {_listed(files)}.")
+
+    def _undone(self, slots: Sequence[_Slot]) -> set[str]:
+        """The labels and functions for which the chosen files hold nothing."""
+        chosen = [slot.chosen.contents for slot in slots if slot.chosen]
+        asked = {part.label for part in self.wanted.typed} | self.wanted.functions
+        return asked.difference(*(contents.topics for contents in chosen if contents.worked_on))
+
+    def fates(self, student: str) -> list[tuple[Owned, FileFate]]:
+        """A file that several downloads hold is listed once."""
+        fates = []
+        for owned in (owned for attempt in self.attempts for owned in attempt):
+            ignored = owned.file.skipped or _IGNORED.get(
+                owned.sort, "not one of the files that were asked for"
+            )
+            fate, reason = self._fates.get(id(owned), ("ignored", ignored))
+            fates.append((owned, FileFate(name=owned.file.name, student=student, fate=fate, reason=reason)))
+        distinct: dict[tuple[str, str], tuple[Owned, FileFate]] = {}
+        for owned, its in sorted(fates, key=lambda pair: (_FATES.index(pair[1].fate), pair[1].reason)):
+            distinct.setdefault((its.name, owned.file.digest), (owned, its))
+        return list(distinct.values())
 
 
-def choose(
-    files: Sequence[Owned], wanted: Wanted, assigned: Collection[str]
-) -> tuple[Submission | None, list[FileFate]]:
-    """One student's submission, if their files hold one, and what became of each file."""
-    choice = _Choice(files, assigned)
-    answers, has_answers = _answers(choice) if wanted.answers else (None, False)
-    code, has_code = (
-        _code(choice, wanted.functions) if wanted.functions is None or wanted.functions else (None, False)
-    )
-    if not any(owned.file.name in assigned for owned in files):
-        for owned in files:
-            if owned.file.trouble and owned.sort is not Sort.CLUTTER:
-                choice.refer([owned], f"{owned.file.name} {owned.file.trouble}.")
-    suspects: list[Owned] = []
-    if not (has_answers if wanted.answers else has_code):
-        suspects += [owned for owned in files if _may_hold_work(owned, answers, code)]
-    if wanted.functions and not has_code:
-        suspects += [o for o in files if "function" in o.own_name.lower() and o.sort not in _IGNORED]
-    unread = list({id(owned): owned for owned in suspects if id(owned) not in choice.fates}.values())
-    if unread:
-        choice.refer(unread, f"The work may be in a file that cannot be marked: {_listed(unread)}.")
-    undone = set() if choice.problems else _undone(choice, wanted)
-    others = [owned for owned in files if undone and id(owned) not in choice.versions]
-    if elsewhere := [owned for owned in others if _may_hold(owned, undone)]:
-        problem = f"What is left unanswered may be in a file that is not read for it: {_listed(elsewhere)}."
-        choice.refer([owned for owned in elsewhere if owned is not code], problem)
-    fates = [_fate(owned, choice) for owned in files]
-    if not (answers or code or choice.problems):
-        return None, fates
-    submission = Submission(
-        answers=answers.file.path if answers else None,
-        code=code.file.path if code else None,
-        late=any(owned.late for owned, fate in zip(files, fates, strict=True) if fate.fate != "ignored"),
-        problems=tuple(choice.problems[:_MOST_VERSIONS]),
-    )
-    return submission, fates
+def _readable(attempt: Attempt, sort: Sort) -> list[tuple[Owned, Path]]:
+    return [(owned, owned.path) for owned in attempt if owned.path and owned.sort is sort]
 
 
-def _fate(owned: Owned, choice: _Choice) -> FileFate:
-    ignored = owned.file.skipped or _IGNORED.get(owned.sort, "not one of the files that were asked for")
-    fate, reason = choice.fates.get(id(owned), ("ignored", ignored))
-    return FileFate(name=owned.file.name, student=owned.claim.student, fate=fate, reason=reason)
+def _answers_offered(attempt: Attempt, wanted: Wanted) -> _Offer:
+    def is_named(file: _Read) -> bool:
+        return bool(file[0].file.role) or "answer" in file[0].own_name.lower() or file[1].has_header
 
-
-def _answers(choice: _Choice) -> tuple[Owned | None, bool]:
-    """The answers file, and whether the student has answered anything in some file."""
-    texts = [(owned, answers_in(path, ())) for owned, path in choice.readable(Sort.TEXT)]
-    documents = [
-        (owned, Contents(True)) for owned, _ in choice.readable(Sort.DOCUMENT) if not _is_empty_page(owned)
-    ]
-    named = [text for text in texts if "answer" in text[0].own_name.lower() or text[1].has_header]
-    begun = [text for text in named if text[1].worked_on]
-    unanswered = set.intersection(*(set(contents.blanks) for _, contents in begun)) if begun else set()
-    worked = (
+    texts = [(owned, answers_in(path, wanted.typed)) for owned, path in _readable(attempt, Sort.TEXT)]
+    plain = [text for text in texts if text[0].own_name.lower().endswith(".txt")]
+    named = list(filter(is_named, texts))
+    if begun := [text for text in named if text[1].worked_on]:
         # Another file is only notes, unless it answers what the answers file leaves blank.
-        begun + [text for text in texts if text[1].topics & unanswered],
-        [text for text in texts if text[1].topics],
-        sorted(documents, key=lambda document: "answer" not in document[0].own_name.lower())[:1],
-        [text for text in texts if text[1].worked_on and text[0].own_name.lower().endswith(".txt")],
+        unanswered = frozenset.intersection(*(contents.blanks for _, contents in begun))
+        rest = [text for text in texts if text[1].topics & unanswered and not is_named(text)]
+        return _Offer(texts, begun + rest, ())
+    documents = [(owned, answers_in(path, wanted.typed)) for owned, path in _readable(attempt, Sort.DOCUMENT)]
+    written = sorted((file for file in documents if file[1].worked_on), key=lambda file: not is_named(file))
+    work = (
+        [file for file in written if file[1].topics and is_named(file)]
+        or [file for file in texts + written if file[1].topics]
+        or written[:1]
+        or [text for text in plain if text[1].worked_on]
     )
-    blank = named or [text for text in texts if text[0].own_name.lower().endswith(".txt")]
-    return choice.pick("answers files", texts + documents, *worked, blank), any(worked)
+    return _Offer(texts + documents, work, named or plain)
 
 
-def _code(choice: _Choice, functions: Collection[str] | None) -> tuple[Owned | None, bool]:
-    """The Python file or notebook, and whether the student has written anything in some file."""
-    paths = choice.readable(Sort.CODE)
+def _code_offered(attempt: Attempt, wanted: Wanted) -> _Offer:
+    paths = _readable(attempt, Sort.CODE)
     files = [(owned, code_in(path, ignore_layout=len(paths) > 1)) for owned, path in paths]
-    named = [file for file in files if "function" in file[0].own_name.lower()]
-    asked = set(functions or (name for _, contents in named for name in contents.topics))
-    worked = [file for file in files if file[1].worked_on and (not asked or file[1].topics & asked)]
-    misnamed = [file for file in named if file[1].worked_on]
-    others = [file for file in files if file[1].worked_on] if not named else []
-    chosen = choice.pick("files of code", files, worked, misnamed, named, others, files)
-    return chosen, bool(worked or misnamed)
-
-
-def _may_hold_work(owned: Owned, answers: Owned | None, code: Owned | None) -> bool:
-    """Whether a person should look at this file before the student is taken to have answered nothing."""
-    if _is_empty_page(owned):
-        return False
-    if not (answers or code):
-        return owned.sort is not Sort.CLUTTER
-    name, path = owned.own_name.lower(), owned.file.path
-    if owned.sort is Sort.HANDOUT and name.endswith((".md", ".tex", ".html", ".pdf")):
-        return not answers or bool(path and name.endswith(".pdf") and is_written_on(path))
-    return owned.sort in (Sort.PICTURE_OR_PAGE, Sort.DOCUMENT)
-
-
-def _undone(choice: _Choice, wanted: Wanted) -> set[str]:
-    """The labels and functions for which the chosen files hold nothing."""
-    asked = {*wanted.labels, *(wanted.functions or ())}.union(*(its.blanks for its in choice.chosen))
-    return asked.difference(*(its.topics for its in choice.chosen if its.worked_on))
-
-
-def _may_hold(owned: Owned, undone: set[str]) -> bool:
-    """Whether a file may hold one of the `undone`, as a photo or the comments of a notebook can."""
-    name, path = owned.own_name.lower(), owned.file.path
-    if path is None or owned.sort is Sort.CLUTTER or _is_empty_page(owned):
-        return False
-    if owned.sort in (Sort.PICTURE_OR_PAGE, Sort.DOCUMENT):
-        return True
-    if owned.sort is Sort.HANDOUT and name.endswith(".pdf"):
-        return is_written_on(path)
-    if owned.sort is Sort.HANDOUT and not name.endswith((".md", ".py")):
-        return False
-    if owned.sort is Sort.OTHER and not name.endswith((".csv", ".tsv")):
-        return False
-    labels = labels_in(path, ()) & undone
-    if owned.sort is Sort.CODE:
-        return not all(map(str.isdigit, labels))  # `1: x` is Python too.
-    if labels or name.startswith("sheet"):
-        return bool(labels)
-    code = code_in(path)
-    return code.worked_on and bool(code.topics & undone)
-
-
-def _is_empty_page(owned: Owned) -> bool:
-    path = owned.file.path
-    return bool(owned.own_name.lower() == "onlinetext.html" and path and is_empty_page(path))
+    named = [file for file in files if file[0].file.role or "function" in file[0].own_name.lower()]
+    written = [file for file in files if file[1].worked_on]
+    work = [file for file in written if file[1].topics & wanted.functions]
+    return _Offer(files, work or [file for file in named if file[1].worked_on], written or named or files)
 
 
 def _listed(files: Sequence[Owned]) -> str:
-    return some([owned.file.name for owned in files])
+    return some(list(dict.fromkeys(owned.file.name for owned in files)))

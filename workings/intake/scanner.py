@@ -39,6 +39,8 @@ class ScannedRow:
     answers: tuple[str, ...]
     """For each question a letter, nothing, or words for a marker that no grader will take for an option."""
     problems: tuple[str, ...]
+    code: str = ""
+    """The sheet that its version stands for, once that is known."""
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,8 @@ _VERDICTS = {
 }
 
 
-def may_reveal(result: StudentResult) -> bool:
-    """A student who may yet hand this sheet in, late or again, is not shown its answers."""
-    unsettled = any(item.subject.kind == "submission" for item in result.pending)
-    return result.status != "missing" and not unsettled
-
-
-def feedback_text(result: StudentResult, title: str, reveal: bool = False) -> str:
+def feedback_text(result: StudentResult, title: str) -> str:
+    """It gives whatever answers the result still holds."""
     student = result.student
     who = f"{student.name} ({student.id})" if student.name else student.id
     total = f"{mark_text(result.score)} out of {mark_text(result.out_of)}"
@@ -33,7 +28,12 @@ def feedback_text(result: StudentResult, title: str, reveal: bool = False) -> st
         mark = f"**So far: {total}.** A marker has yet to look."
     else:
         mark = "**No mark yet.**"
-    facts = [f"Student: {who}", result.sheet and f"Sheet: {result.sheet}", result.late and "Handed in late"]
+    facts = [
+        f"Student: {who}",
+        f"Group: {', '.join(result.group)}" if result.group else "",
+        result.sheet and f"Sheet: {result.sheet}",
+        result.late and "Handed in late",
+    ]
     blocks = [
         f"# Feedback on {_escaped(title)}",
         "\n".join(f"- {_escaped(fact)}" for fact in facts if fact),
@@ -44,11 +44,11 @@ def feedback_text(result: StudentResult, title: str, reveal: bool = False) -> st
         all_read = result.status != "garbled" and result.mark is not None
         for part in result.parts:
             if all_read or part.outcome.verdict != "blank":
-                blocks += _part(part, reveal and may_reveal(result))
+                blocks += _part(part)
     return "\n\n".join(blocks) + "\n"
 
 
-def _part(part: PartResult, reveal: bool) -> list[str]:
+def _part(part: PartResult) -> list[str]:
     outcome = part.outcome
     if part.dropped:
         standing = "dropped for everyone"
@@ -58,7 +58,6 @@ def _part(part: PartResult, reveal: bool) -> list[str]:
         standing = f"{_VERDICTS[outcome.verdict]}, {mark_text(part.score)} of {mark_text(part.out_of)}"
     # What kept a part unmarked is the instructor's business.
     message = outcome.message if outcome.verdict != "unmarked" else ""
-    revealed = outcome.revealed if reveal else ""
     if part.given:
         read_as = outcome.read_as if outcome.read_as != part.given else ""
         details = [
@@ -74,7 +73,7 @@ def _part(part: PartResult, reveal: bool) -> list[str]:
         *details,
         _field("Marker's comment: ", part.comment),
         "Settled by a marker." if part.decision and not (part.comment or part.dropped) else "",
-        *_sentences(revealed),
+        *_sentences(outcome.revealed),
     ]
     return [block for block in blocks if block]
 

@@ -1,44 +1,30 @@
-"""Marking a class: from the key and a download to the RESULTS folder."""
+"""Marking a class: a download goes into the log, and the results are worked out from the log."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
-
-from pydantic import ValidationError
 
 from grader.errors import WorkingsError
-from grader.files import StrPath, file_name, make_private_folder, write_atomically
-from grader.marking.submission import Grader, not_marked
-from grader.records.decisions import Decisions, Resolution, digest
-from grader.records.key import FORMAT, Key, KeyFolder, Student
-from grader.records.results import FileFate, Pending, Results, StudentResult
-from grader.records.sitting import Sitting
+from grader.files import StrPath, make_private_folder, write_atomically
+from grader.records.key import FORMAT, KeyFolder
+from grader.records.results import Results
 from grader.sandbox.runner import Runner
 from workings.course.build_folder import BuildFolder
-from workings.course.roster import read_roster
-from workings.intake.received import Incoming, Index, Received, with_assigned
-from workings.intake.scanned import collect_rows, scanned_rows, with_class
-from workings.intake.scanner import ScannedRow, is_scanner_file
-from workings.intake.submissions import collect
-from workings.marks.changes import Change, change_between
+from workings.course.results_folder import ResultsFolder
+from workings.intake.entries import Entry
+from workings.intake.log import Log
+from workings.intake.receiving import receive
+from workings.intake.sitters import with_class
+from workings.intake.teams import Intake, Team
+from workings.intake.unowned import unowned_fate
 from workings.marks.ci_reports import JUNIT, write_reports
-from workings.marks.feedback import feedback_text, may_reveal
-from workings.marks.file_fates import owned_fate, unclaimed_fate
-from workings.marks.result_files import (
-    REPORT,
-    Grade,
-    earlier_results,
-    log_changes,
-    write_results,
-    write_tables,
-)
+from workings.marks.memo import Inputs, TeamMemo, load_memos, save_memos
+from workings.marks.result_files import earlier_results, log_changes, write_results, write_tables
+from workings.marks.revealing import Embargo, load_holds
 from workings.marks.summary import Grading
-from workings.student.files import asked_for
+from workings.marks.team_marking import Marked, Task, TeamMarker
 from workings.support.locking import locked
 from workings.support.parallel import run_all
 
@@ -49,287 +35,173 @@ def grade(
     out: StrPath,
     *,
     roster: StrPath | None = None,
+    groups: StrPath | None = None,
     reveal: bool = False,
+    afresh: bool = False,
     jobs: int | None = None,
     unconfined: bool = False,
     ci: bool = False,
 ) -> Grading:
     """Mark `submissions` against the key in the folder `built`, and write the results to `out`.
 
-    Work that an earlier run into `out` received still counts unless `submissions` replaces it.
-    With `submissions` None, that work alone is marked again. `submissions` may be a scanner's table.
-    `roster` names the class where the key holds versions and not students.
+    Work that an earlier run into `out` received still counts unless later work replaces it. With
+    `submissions` None, the results are only brought up to date. `submissions` may be a scanner's table.
+    `roster` names the class where the key holds versions and not students, and `groups` says who works
+    together. Only students whose inputs have changed are marked again, unless `afresh` is given.
     With `ci`, this run and all later ones also write `junit.xml` and `summary.md`.
     """
-    source = None if submissions is None else Path(submissions)
-    students = None if roster is None else read_roster(Path(roster))
-    return Run(
-        KeyFolder.find(Path(built)), source, Path(out), reveal, unconfined, roster=students, ci=ci
-    ).finish(jobs)
+    key, folder = KeyFolder.find(Path(built)), ResultsFolder(Path(out))
+    source, roster, groups = (None if path is None else Path(path) for path in (submissions, roster, groups))
+    assignment = key.index().assignment
+    log = Log.open(folder, assignment)
+    _check_places(key, source, folder, log)
+    with TemporaryDirectory(prefix="workings-") as scratch:
+        decisions = folder.load_decisions(assignment)
+        entries = receive(key, log, decisions, Path(scratch), source=source, roster=roster, groups=groups)
+        make_private_folder(folder.path)
+        with locked(folder.path):
+            before, held = earlier_results(folder), load_holds(folder)
+            log = log.as_it_is_now(folder).written()
+            is_repeat = bool(source) and log.has(entries[-1])
+            for entry in entries:
+                log = log.append(entry)
+            private = [key.path, folder.path, Path(scratch), *filter(None, [source])]
+            with Runner(confined=not unconfined, private=private) as runner:
+                run = _Run(key, folder, log, held, reveal, entries[-1] if source else None)
+                grading = run.finish(before, runner, jobs, afresh)
+            if ci or (folder.path / JUNIT).exists():
+                write_reports(grading.results, folder.path)
+    return replace(grading, is_repeat=is_repeat)
 
 
-def load_decisions(results: Path, assignment: str) -> Decisions:
-    decisions = Decisions.load(results / "decisions")
-    for file in decisions.files:
-        if file.assignment != assignment:
-            raise WorkingsError(
-                f"The decisions of {file.marker!r} in {decisions.folder} are about {file.assignment!r}, "
-                f"not {assignment!r}. Move that file away."
-            )
-    return decisions
+def _check_places(key: KeyFolder, source: Path | None, folder: ResultsFolder, log: Log) -> None:
+    out = folder.path.resolve()
+    if source is None:
+        if not log.entries:
+            raise WorkingsError(f"{folder.path} holds no earlier run. Give the folder or zip of submissions.")
+    elif not source.exists():
+        raise WorkingsError(f"{source} does not exist. Give the folder or zip of submissions.")
+    elif out.is_relative_to(source.resolve()):
+        raise WorkingsError(f"The results cannot go inside the submissions, {source}. Choose another folder.")
+    elif source.resolve().is_relative_to(folder.received.resolve()):
+        raise WorkingsError(f"{source} is what these results have received already. Leave it out.")
+    if BuildFolder.around(key).hands_out(out):
+        raise WorkingsError(f"{folder.path} is among the files that are handed out. Choose another folder.")
+    if key.path.resolve().is_relative_to(out):
+        raise WorkingsError(f"{folder.path} holds the key. Give the results a folder of their own.")
 
 
-@dataclass(frozen=True)
-class _Task:
-    student: Student
-    incoming: Incoming
-    assigned: Sequence[tuple[Path, Resolution]]
-    before: Any
+@dataclass
+class _Run:
+    """From the log to the files of RESULTS, written in an order that a killed run can be finished from."""
 
-
-@dataclass(frozen=True)
-class _Marked:
-    """What the parent process needs of a result, in forms that are quick to pass."""
-
-    json: str
-    grade: Grade
-    change: Change | None
-    files: Sequence[FileFate]
-    digests: Sequence[str]
-    obstacles: Sequence[str]
-    is_carried_over: bool
-    has_later_work: bool
-
-
-@dataclass(frozen=True)
-class Run:
     key: KeyFolder
-    source: Path | None
-    out: Path
+    folder: ResultsFolder
+    log: Log
+    held: frozenset[str]
     reveal: bool
-    unconfined: bool
-    reuse_code_marks: bool = False
-    roster: Sequence[Student] | None = None
-    ci: bool = False
+    download: Entry | None
 
-    def finish(self, jobs: int | None = None) -> Grading:
-        self._check_places()
-        rows = scanned_rows(self.key, self.source) if self.source and is_scanner_file(self.source) else []
-        return replace(self, key=with_class(self.key, self.out, self.roster, rows))._finish(rows, jobs)
+    def __post_init__(self) -> None:
+        decisions = self.folder.load_decisions(self.log.assignment)
+        self.key = with_class(self.key, self.log, decisions)
+        self.index, self.intake = self.key.index(), Intake(self.key, self.log, decisions)
 
-    def _finish(self, rows: Sequence[ScannedRow], jobs: int | None) -> Grading:
-        index = self.key.index()
-        with TemporaryDirectory(prefix="workings-") as scratch:
-            incoming = self._collect(index, rows, Path(scratch)) if self.source else None
-            make_private_folder(self.out)
-            with locked(self.out):
-                if isinstance(self.key, Sitting):
-                    Received(self.out).index(index.assignment)
-                    self.key.save(self.out)
-                private = [self.key.path, self.out, Path(scratch), *filter(None, [self.source])]
-                with Runner(confined=not self.unconfined, private=private) as runner:
-                    return self._mark(index, incoming, runner, jobs)
-
-    def _check_places(self) -> None:
-        out = self.out.resolve()
-        if self.source is None:
-            if not Received(out).folder.is_dir():
-                raise WorkingsError(
-                    f"{self.out} holds no earlier run. Give the folder or zip of submissions."
-                )
-        elif not self.source.exists():
-            raise WorkingsError(f"{self.source} does not exist. Give the folder or zip of submissions.")
-        elif out.is_relative_to(self.source.resolve()):
-            raise WorkingsError(
-                f"The results cannot go inside the submissions, {self.source}. Choose another folder."
-            )
-        if BuildFolder.around(self.key).hands_out(out):
-            raise WorkingsError(f"{self.out} is among the files that are handed out. Choose another folder.")
-        if self.key.path.resolve().is_relative_to(out):
-            raise WorkingsError(f"{self.out} holds the key. Give the results a folder of their own.")
-
-    def _collect(
-        self, index: Key, rows: Sequence[ScannedRow], scratch: Path
-    ) -> Mapping[str | None, Incoming]:
-        """Each student's share of the download. What is nobody's is under None."""
-        assert self.source
-        download = digest(self.source.resolve())
-        if rows:
-            elsewhere = partial(Received(self.out).answers_from_elsewhere, download=download)
-            collection = collect_rows(self.key, self.source, rows, scratch, elsewhere)
-        else:
-            collection = collect(self.source, index.students, scratch, **self._wanted(index))
-        fates: dict[str | None, list[FileFate]] = defaultdict(list)
-        for fate in collection.files:
-            fates[fate.student].append(fate)
-        paths, dates = collection.paths, collection.dates
-        return {
-            owner: Incoming(
-                collection.submissions.get(owner) if owner else None,
-                fates[owner],
-                {fate.name: paths[fate.name] for fate in fates[owner] if fate.name in paths},
-                download,
-                {fate.name: dates[fate.name] for fate in fates[owner] if fate.name in dates},
-            )
-            for owner in {None, *fates, *collection.submissions}
-        }
-
-    def _wanted(self, index: Key) -> dict[str, Any]:
-        for student in index.students:
-            with suppress(WorkingsError):
-                return asked_for(self.key.sheets(student.id).sheets)
-        return {}
-
-    def _without_trial(self, received: Received, kept: Index) -> Index:
-        """Keep a trial with the model answers apart from students' work."""
-        if self.source is None:
-            return kept
-        trial = self.source.resolve().is_relative_to(BuildFolder.around(self.key).solutions)
-        if trial and not kept.trial and (received.folder / "students").exists():
-            raise WorkingsError(
-                f"{self.out} holds students' work, which the model answers would replace. "
-                "Give the trial a results folder of its own."
-            )
-        if kept.trial and not trial:
-            received.forget_trial()
-        return kept.but(trial=trial)
-
-    def _mark(
-        self, index: Key, incoming: Mapping[str | None, Incoming] | None, runner: Runner, jobs: int | None
+    def finish(
+        self, earlier: tuple[bool, Mapping[str, str]], runner: Runner, jobs: int | None, afresh: bool
     ) -> Grading:
-        received = Received(self.out)
-        kept = self._without_trial(received, received.index(index.assignment))
-        decisions = load_decisions(self.out, index.assignment)
-        before = earlier_results(self.out)
-        if incoming is not None:
-            kept = received.with_unclaimed(kept, incoming[None].fates, incoming[None].paths)
-            received.write_index(kept)
+        folder, intake = self.folder, self.intake
+        was_trial, before = earlier
+        students = [student.id for student in self.index.students]
+        left_out = sorted(before.keys() - set(students))
+        if was_trial != intake.is_trial:
+            before = {}  # Nobody's marks change when a trial gives way to their work.
+        memos, marked = self._mark(before, runner, jobs, afresh)
+        if not intake.is_trial:
+            shown = (team for team in intake.teams if memos[team.id].has_answers)
+            self.log.with_reveal(student for team in shown for student in team.ids)
 
-        assigned: dict[str, list[tuple[Path, Resolution]]] = defaultdict(list)
-        for file in kept.unclaimed:
-            choice, path = decisions.on(file.subject).choice, received.unclaimed_path(file)
-            if choice and choice.student and path:
-                assigned[choice.student].append((path, choice))
-        tasks = [
-            _Task(
-                student,
-                (incoming or {}).get(student.id, Incoming()),
-                assigned[student.id],
-                before.pop(student.id, None),
-            )
-            for student in index.students
-        ]
-        job = _Job(self, index.title, runner, decisions)
-        marked = list(run_all(job, tasks, doing="Marking", jobs=jobs))
-        for student_id in before:
-            _feedback_path(self.out, student_id).unlink(missing_ok=True)
+        for one in marked:
+            for student, text in one.feedback.items():
+                write_atomically(folder.feedback(student), text)
+        for student in left_out:
+            folder.feedback(student).unlink(missing_ok=True)
+        changed = {student: change for one in marked for student, change in one.changes.items()}
+        changes = tuple(changed[student] for student in students if student in changed)
+        log_changes(folder, changes)
+        if report_is_stale := bool(changes or was_trial != intake.is_trial) and folder.report.exists():
+            folder.report.unlink()
+        results = {**before, **{student: text for one in marked for student, text in one.results.items()}}
+        head = self._head(memos)
+        write_results(folder, head, [results[student] for student in students])
+        rows = {row.grade.student.id: row.grade for memo in memos.values() for row in memo.rows}
+        grades = tuple(rows[student] for student in students)
+        set_aside = write_tables(folder.path, grades, head.pending)
+        save_memos(folder, memos)
 
-        unclaimed = list(_unclaimed(kept, decisions, marked))
-        files = [*(fate for fate, _ in unclaimed), *(fate for one in marked for fate in one.files)]
-        head = Results(
-            format=FORMAT,
-            assignment=index.assignment,
-            title=index.title,
-            students=(),
-            files=tuple(sorted(files, key=lambda fate: fate.name)),
-            pending=tuple(item for _, item in unclaimed if item),
-            decisions=decisions.state,
-            revealed=self.reveal,
-        )
-        grades = tuple(one.grade for one in marked)
-        changes = tuple(one.change for one in marked if one.change)
-        log_changes(self.out, changes)
-        report = self.out / REPORT
-        if report_is_stale := bool(changes) and report.exists():
-            report.unlink()
-        write_results(self.out, head, [one.json for one in marked])
-        grading = Grading(
-            folder=self.out,
+        came = {file.digest for file in self.download.files} if self.download else None
+        kept = [team for team in intake.teams if came is not None and memos[team.id].counted]
+        return Grading(
+            folder=folder.path,
             grades=grades,
             files=head.files,
             unclaimed=head.pending,
             changes=changes,
-            obstacles=dict(Counter(obstacle for one in marked for obstacle in one.obstacles)),
-            carried_over=sum(one.is_carried_over for one in marked) if incoming is not None else 0,
-            set_aside=tuple(write_tables(self.out, grades, head.pending)),
-            left_out=tuple(before),
-            resubmitted=tuple(one.grade.student.id for one in marked if one.has_later_work),
+            obstacles=Counter(why for memo in memos.values() for why in memo.obstacles for _ in memo.rows),
+            marked=tuple(student for one in marked for student in one.results),
+            carried_over=sum(
+                len(t.ids) for t in kept if came is not None and came.isdisjoint(memos[t.id].counted)
+            ),
+            set_aside=tuple(set_aside),
+            left_out=() if was_trial else tuple(left_out),
+            resubmitted=tuple(id for t in kept if _is_behind(came or set(), memos[t.id]) for id in t.ids),
             removed_report=report_is_stale,
+            is_trial=intake.is_trial,
         )
-        if self.ci or (self.out / JUNIT).exists():
-            write_reports(grading.results, self.out)
-        return grading
 
+    def _mark(
+        self, before: Mapping[str, str], runner: Runner, jobs: int | None, afresh: bool
+    ) -> tuple[dict[str, TeamMemo], Sequence[Marked]]:
+        """Every team's memo, and the results of those that had to be marked."""
+        teams, decisions, title = self.intake.teams, self.intake.decisions, self.index.title
+        embargo = Embargo.of(self.key, self.held, [team.ids for team in teams]) if self.reveal else None
+        inputs = Inputs(self.key, title, decisions, embargo)
+        memos = {} if afresh else load_memos(self.folder, before)
 
-@dataclass(frozen=True)
-class _Job:
-    """All that is done for one student, which is nearly all the work."""
+        def is_done(team: Team) -> bool:
+            return team.id in memos and inputs.are_unchanged(team, memos[team.id], self.folder)
 
-    run: Run
-    title: str
-    runner: Runner
-    decisions: Decisions
+        tasks = [
+            Task(team, {id: before[id] for id in team.ids if id in before}, memos.get(team.id))
+            for team in teams
+            if not is_done(team)
+        ]
+        marker = TeamMarker(self.key, title, self.log.folder, runner, decisions, embargo)
+        marked = list(run_all(marker, tasks, doing="Marking", jobs=jobs))
+        for task, one in zip(tasks, marked, strict=True):
+            memos[task.team.id] = one.memo.but(inputs=inputs.of(task.team, one.memo.answers))
+        return {team.id: memos[team.id] for team in teams}, marked
 
-    @cached_property
-    def _grader(self) -> Grader:
-        return Grader(self.run.key, self.runner, self.decisions)
-
-    def __call__(self, task: _Task) -> _Marked:
-        student, received = task.student, Received(self.run.out)
-        before = None
-        with suppress(ValidationError):
-            before = task.before and StudentResult.model_validate(task.before)
-        try:
-            work = received.keep(student.id, task.incoming)
-        except WorkingsError as error:
-            result, files, digests, has_later_work = not_marked(student, error), [], [], False
-        else:
-            submission = with_assigned(received.submission(student.id, work), task.assigned)
-            result = self._grader.mark(student, submission, before if self.run.reuse_code_marks else None)
-            files = [owned_fate(result, work, file) for file in work.files]
-            has_later_work = work.is_later_than(task.incoming.download)
-            digests = [name.partition("/")[0] for name in (work.answers, work.code) if name]
-        if not (self.run.reveal and may_reveal(result)):
-            result = _without_answers(result)
-        write_atomically(
-            _feedback_path(self.run.out, student.id), feedback_text(result, self.title, self.run.reveal)
-        )
-        return _Marked(
-            json=result.model_dump_json(exclude_defaults=True),
-            grade=Grade.of(result),
-            change=change_between(before, result) if before else None,
-            files=files,
-            digests=digests,
-            obstacles=_obstacles(result),
-            is_carried_over=bool(digests) and task.incoming.submission is None,
-            has_later_work=has_later_work,
+    def _head(self, memos: Mapping[str, TeamMemo]) -> Results:
+        """The results, but for their students."""
+        intake, students = self.intake, {student.id for student in self.index.students}
+        marked_for = {content: team for team, memo in memos.items() for content in memo.counted}
+        unowned = [unowned_fate(each.file, intake.decisions, marked_for, students) for each in intake.unowned]
+        files = [*(fate for fate, _ in unowned), *(fate for memo in memos.values() for fate in memo.files)]
+        return Results(
+            format=FORMAT,
+            assignment=self.index.assignment,
+            title=self.index.title,
+            students=(),
+            files=tuple(sorted(files, key=lambda fate: (fate.name, fate.fate, fate.reason))),
+            pending=tuple(item for _, item in unowned if item),
+            decisions=intake.decisions.state,
+            received=self.log.state(intake.decisions),
+            revealed=self.reveal,
+            trial=intake.is_trial,
         )
 
 
-def _feedback_path(results: Path, student_id: str) -> Path:
-    return results / "feedback" / f"{file_name(student_id)}.md"
-
-
-def _without_answers(result: StudentResult) -> StudentResult:
-    parts = (
-        part.but(outcome=part.outcome.but(revealed="")) if part.outcome.revealed else part
-        for part in result.parts
-    )
-    return result.but(parts=tuple(parts))
-
-
-def _obstacles(result: StudentResult) -> list[str]:
-    """What kept work from being marked that the instructor, not the student, can put right."""
-    faults = (part.outcome.fault for part in result.parts if not part.dropped)
-    damage = (item.problem for item in result.pending if item.subject.kind == "key")
-    return list(dict.fromkeys(filter(None, [*faults, *damage])))
-
-
-def _unclaimed(
-    kept: Index, decisions: Decisions, marked: Sequence[_Marked]
-) -> Iterator[tuple[FileFate, Pending | None]]:
-    """What has become of each file that came with no owner."""
-    owners = {content: one.grade.student.id for one in marked for content in one.digests}
-    students = {one.grade.student.id for one in marked}
-    for file in kept.unclaimed:
-        yield unclaimed_fate(file, decisions, owners, students)
+def _is_behind(came: set[str], memo: TeamMemo) -> bool:
+    """Whether a download holds work that a file from another has replaced."""
+    return not came.isdisjoint(memo.replaced) and not came.issuperset(memo.counted)

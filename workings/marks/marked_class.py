@@ -1,35 +1,50 @@
 """A key and the results that were marked against it."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from grader.errors import WorkingsError
 from grader.records.decisions import Decisions
-from grader.records.key import Key, KeyFolder
+from grader.records.key import KeyFolder
 from grader.records.results import Results, load_results
-from grader.records.sitting import key_for
+from workings.course.results_folder import ResultsFolder
+from workings.intake.log import Log
+from workings.intake.sitters import with_class
 
 
-def key_of_results(built: Path, results: Path) -> KeyFolder:
-    """The key in `built`, for a folder that must already hold results."""
-    key = key_for(built, results)
-    if not (results / "results.json").exists():
-        raise WorkingsError(
-            f"There are no results in {results}. Give the folder that `workings grade` wrote."
-        )
-    return key
+@dataclass(frozen=True)
+class MarkedClass:
+    key: KeyFolder
+    """With the class that the results are about."""
+    folder: ResultsFolder
+    log: Log
+    decisions: Decisions
+    results: Results
 
+    @classmethod
+    def open(cls, built: Path, results: Path) -> Self:
+        key, folder = KeyFolder.find(built), ResultsFolder(results)
+        if not folder.results.exists():
+            raise WorkingsError(
+                f"There are no results in {results}. Give the folder that `workings grade` wrote."
+            )
+        assignment, marked = key.index().assignment, load_results(results)
+        if marked.assignment != assignment:
+            raise WorkingsError(
+                f"{results} holds the results of {marked.assignment!r}, but {built} is {assignment!r}. "
+                "Give the folders of one assignment."
+            )
+        log, decisions = Log.open(folder, assignment), folder.load_decisions(assignment)
+        return cls(with_class(key, log, decisions), folder, log, decisions, marked)
 
-def open_marked_class(built: Path, results: Path) -> tuple[KeyFolder, Key, Results]:
-    key = key_of_results(built, results)
-    index, marked = key.index(), load_results(results)
-    if marked.assignment != index.assignment:
-        raise WorkingsError(
-            f"{results} holds the results of {marked.assignment!r}, but {built} is {index.assignment!r}. "
-            "Give the folders of one assignment."
-        )
-    if Decisions.load(results / "decisions").state != marked.decisions:
-        raise WorkingsError(
-            f"Markers' decisions have changed since {results} was marked. "
-            f"Run `workings grade {built} --out {results}` first."
-        )
-    return key, index, marked
+    @classmethod
+    def up_to_date(cls, built: Path, results: Path) -> Self:
+        """For whatever takes the marks as they stand."""
+        marked = cls.open(built, results)
+        again = f"Run `workings grade {built} --out {results}` first."
+        if marked.decisions.state != marked.results.decisions:
+            raise WorkingsError(f"Markers' decisions have changed since {results} was marked. {again}")
+        if marked.log.entries and marked.log.state(marked.decisions) != marked.results.received:
+            raise WorkingsError(f"The last run into {results} did not finish. {again}")
+        return marked

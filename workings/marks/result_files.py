@@ -3,20 +3,20 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from grader.files import write_atomically
-from grader.records.decisions import file_digest, item_id
-from grader.records.key import FORMAT, Student
-from grader.records.results import Pending, Results, Status, StudentResult, load_results
+from grader.files import file_digest, write_atomically
+from grader.records.decisions import item_id
+from grader.records.key import FORMAT, Student, refuse_later_format
+from grader.records.results import Pending, Results, Status, StudentResult
+from workings.course.results_folder import ResultsFolder
 from workings.marks.changes import Change
 from workings.support.printable import printable
 from workings.support.spreadsheet import Cell, csv_text, xlsx_bytes
-
-REPORT = "report.html"
 
 _GRADES = ("student", "name", "score", "out_of", "status")
 _REVIEW = ("item", "student", "name", "part", "given", "problem")
@@ -52,26 +52,31 @@ class Grade:
         )
 
 
-def earlier_results(folder: Path) -> dict[str, Any]:
-    """Each student's last result, by id, as plain JSON: workers validate their own."""
-    try:
-        data = json.loads((folder / "results.json").read_bytes())
-        if data["format"] > FORMAT:
-            load_results(folder)
-        return {result["student"]["id"]: result for result in data["students"]}
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
-        # Results are worked out afresh, so only the list of changes is lost.
-        return {}
+def earlier_results(folder: ResultsFolder) -> tuple[bool, dict[str, str]]:
+    """Whether the last results were a trial's, and each student's as JSON, which workers read.
+
+    Results are worked out afresh if need be, so where these are damaged only the list of changes is lost.
+    """
+    with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
+        text = folder.results.read_bytes().decode()
+        opening, *lines = text.split("\n")
+        if not opening.startswith(tuple(f'{{"format":{known},' for known in range(1, FORMAT + 1))):
+            refuse_later_format(json.loads(text), folder.results)
+        head = json.loads(opening + "]}")
+        read = json.JSONDecoder().raw_decode
+        students = {read(line, len('{"student":'))[0]["id"]: line.rstrip(",") for line in lines[:-2] if line}
+        return head.get("trial", False), students
+    return False, {}
 
 
-def write_results(folder: Path, head: Results, students: Sequence[str]) -> None:
-    """Write `results.json`, given all but its students, and each student's JSON."""
+def write_results(folder: ResultsFolder, head: Results, students: Sequence[str]) -> None:
+    """Write `results.json`, given all but its students, and each student's JSON, which gets a line."""
     opening = head.model_dump_json(exclude={"students"})[:-1]
-    write_atomically(folder / "results.json", opening + ',"students":[\n' + ",\n".join(students) + "\n]}\n")
+    write_atomically(folder.results, opening + ',"students":[\n' + ",\n".join(students) + "\n]}\n")
 
 
-def log_changes(folder: Path, changes: Sequence[Change]) -> None:
-    path = folder / "changes.csv"
+def log_changes(folder: ResultsFolder, changes: Sequence[Change]) -> None:
+    path = folder.changes
     rows = csv_text([getattr(change, column) for column in _CHANGES] for change in changes).encode()
     log = path.read_bytes() if path.exists() else csv_text([_CHANGES]).encode()
     # A run that was killed before it wrote its results may have logged these already.

@@ -27,6 +27,8 @@ class Grading:
     changes: Sequence[Change]
     obstacles: Mapping[str, int]
     """What kept work from being marked, such as a damaged key file, and for how many students."""
+    marked: Sequence[str]
+    """The students who were marked in this run. Nothing had changed for the others."""
     carried_over: int
     """How many students' work came with an earlier download only."""
     set_aside: Sequence[Path]
@@ -36,6 +38,10 @@ class Grading:
     resubmitted: Sequence[str] = ()
     """Students whose files in this download are older than those that count."""
     removed_report: bool = False
+    is_repeat: bool = False
+    """The log had this download already."""
+    is_trial: bool = False
+    """What was marked is the build's own model answers or blank sheets."""
 
     @cached_property
     def results(self) -> Results:
@@ -67,6 +73,12 @@ class Grading:
         if final := [grade for grade in self.grades if grade.status == "marked"]:
             mean = Fraction(sum(grade.score or 0 for grade in final), len(final))
             lines.append(f"Mean of those marked: {mark_text(mean)} out of {mark_text(final[0].out_of)}.")
+        if self.is_trial:
+            lines.append(
+                "This is a trial with the build's own files. It stops counting once real work comes."
+            )
+        if self.is_repeat:
+            lines.append("This download has been graded before, so it brings nothing new.")
         if self.carried_over:
             lines.append(
                 f"The work of {counted(self.carried_over, 'student')} is kept from an earlier download."

@@ -14,8 +14,7 @@ from grader.records.key import KeyFolder
 from grader.records.results import StudentResult
 from templates.report import Findings, report_page
 from workings.course.build_folder import refuse_if_handed_out
-from workings.marks.marked_class import open_marked_class
-from workings.marks.result_files import REPORT
+from workings.marks.marked_class import MarkedClass
 from workings.support.parallel import run_all
 from workings.support.printable import counted
 
@@ -46,8 +45,9 @@ def report(
     jobs: int | None = None,
 ) -> Report:
     """Write the class report to `out`, or else to `report.html` among the results. No mark is changed."""
-    key, _, marked = open_marked_class(Path(built), Path(results))
-    page = Path(out) if out else Path(results) / REPORT
+    opened = MarkedClass.up_to_date(Path(built), Path(results))
+    key, marked = opened.key, opened.results
+    page = Path(out) if out else opened.folder.report
     if page.suffix.lower() not in (".html", ".htm"):
         raise WorkingsError(f"The report is a web page, so {page} must end in .html.")
     refuse_if_handed_out(page, key)

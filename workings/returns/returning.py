@@ -16,8 +16,9 @@ from workings.course.build_folder import BuildFolder, refuse_if_handed_out
 from workings.course.roster import refreshed
 from workings.lms import NAMES, systems
 from workings.lms.destination import Destination, Parcel, Reach, Request
-from workings.marks.feedback import feedback_text, may_reveal
-from workings.marks.marked_class import open_marked_class
+from workings.marks.feedback import feedback_text
+from workings.marks.marked_class import MarkedClass
+from workings.marks.revealing import may_reveal, revealing
 from workings.returns.ledger import LEDGER, Ledger, Sent, sent_earlier, update_holds
 from workings.support.names import some
 from workings.support.printable import counted, printable
@@ -72,7 +73,13 @@ def return_marks(
     if to not in NAMES:
         raise WorkingsError(f"Marks cannot be returned to {to!r}. {suggest(to, NAMES)}")
     out, results = Path(out), Path(results)
-    key, index, marked = open_marked_class(Path(built), results)
+    opened = MarkedClass.up_to_date(Path(built), results)
+    key, index, marked = opened.key, opened.key.index(), opened.results
+    if opened.log.is_trial(opened.decisions):
+        raise WorkingsError(
+            f"{results} holds a trial with the build's own files, which are nobody's marks. "
+            "Grade the students' work first."
+        )
     refuse_if_handed_out(out, key)
     if key.path.resolve().is_relative_to(out.resolve()):
         raise WorkingsError(f"{out} holds the key. Give the export a folder of its own.")
@@ -223,7 +230,10 @@ class _Export:
         return ""
 
     def _feedback(self, result: StudentResult, mark: Fraction) -> str:
-        text, points = feedback_text(result, self.title, self.reveal), self.lms.points
+        text, points = (
+            feedback_text(result if self.reveal else revealing(result, ()), self.title),
+            self.lms.points,
+        )
         if points and points != result.out_of:
             text += f"\nIn {self.lms_name} this is scaled to {mark_text(mark)} out of {mark_text(points)}.\n"
         return text

@@ -8,17 +8,18 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.errors import Unreadable, WorkingsError
-from grader.files import StrPath, write_atomically
-from grader.handin.answers_file import BY_HAND
+from grader.files import StrPath, file_digest, write_atomically
 from grader.handin.documents import read_document
+from grader.handin.sorts import is_code
 from grader.kinds import kind_of
-from grader.records.decisions import Decision, Resolution, add_decision, file_digest, item_id
-from grader.records.results import Subject, load_results
+from grader.records.decisions import Decision, Decisions, Resolution, add_decision, item_id
+from grader.records.results import Subject
 from grader.records.sitting import Sitting
-from workings.intake.received import Received, is_code
-from workings.marks.grading import Run, load_decisions
-from workings.marks.marked_class import key_of_results
+from workings.course.results_folder import ResultsFolder
+from workings.marks.grading import grade
+from workings.marks.marked_class import MarkedClass
 from workings.marks.summary import Grading
+from workings.review.downloads import Download, download_called, downloads_in
 from workings.review.items import ReviewItem, ReviewItems
 from workings.support.locking import locked
 from workings.support.printable import hanging
@@ -30,6 +31,7 @@ _WAYS = {
     "part": "say what it means, or give it a mark",
     "submission": "accept it or reject it, or name one of its parts",
     "file": "assign it to a student, or ignore it",
+    "download": "withdraw it",
     "drop": "drop it or restore it",
     "key": "restore the file that it names, then grade again",
 }
@@ -46,21 +48,23 @@ class Review:
     ) -> None:
         self.marker = (marker or "").strip() or getpass.getuser()
         self._overrule = overrule
-        self._key, self._folder = key_of_results(Path(built), Path(results)), Path(results)
-        self._assignment = self._key.index().assignment
-        Received(self._folder).index(self._assignment)
+        self._built, self._folder = Path(built), ResultsFolder(Path(results))
         self._load()
 
     def _load(self) -> None:
-        results = load_results(self._folder)
-        self._revealed = results.revealed
-        self._items = ReviewItems(results, self._key, Received(self._folder))
-        self._decisions = load_decisions(self._folder, self._assignment)
+        marked = self._marked = MarkedClass.open(self._built, self._folder.path)
+        self._key, self._assignment = marked.key, marked.results.assignment
+        self._leads = {r.student.id: r.group[0] for r in marked.results.students if r.group}
+        self._items = ReviewItems(marked)
+        self._decisions = marked.decisions.for_groups(self._leads)
         self._decided: set[Subject] = set()
+
+    def _saved_decisions(self) -> Decisions:
+        return self._folder.load_decisions(self._assignment).for_groups(self._leads)
 
     def waiting(self) -> list[ReviewItem]:
         """What is still to be settled, with each distinct answer once."""
-        self._decisions = load_decisions(self._folder, self._assignment)
+        self._decisions = self._saved_decisions()
         return [
             item
             for item in self._items.waiting
@@ -84,13 +88,22 @@ class Review:
         """A question by its number or id, or one part by its label."""
         return self._items.question(name)
 
+    def downloads(self) -> list[Download]:
+        """All that has been graded into these results, in order, with any rosters and lists of groups."""
+        return downloads_in(self._marked.log, self._decisions)
+
+    def download(self, name: str | int) -> ReviewItem:
+        """One of `downloads`, by its number, its item's id or its name."""
+        found = download_called(str(name), self.downloads())
+        return ReviewItem(found.subject, given=found.name)
+
     def describe(self, item: ReviewItem) -> str:
         return self._items.described(item)
 
     def can_be_retyped(self, item: ReviewItem) -> bool:
         """Whether `means` applies: not to code, nor to prose."""
         parts = (self._items.key_part(student, item.subject) for student in item.students[:1])
-        return not any(part.is_code or part.form["kind"] == BY_HAND for part in parts)
+        return not any(part.is_code or part.by_hand for part in parts)
 
     def means(self, item: ReviewItem, text: str, comment: str = "") -> None:
         """Have `text` marked in place of what was typed, against each student's own key."""
@@ -127,9 +140,7 @@ class Review:
         student = item.subject.student
         if sheet and isinstance(self._key, Sitting) and (version := self._key.sheet_named(sheet)):
             sheet = version.code
-        _, found = self._items.issued.find(
-            sheet or self._items.student(student).sheet, self._key.sheets(student)
-        )
+        found = self._items.sheet(student, sheet)
         files: dict[str, str] = {}
         for path in map(Path, use):
             slot = "code" if is_code(path) else "answers"
@@ -158,19 +169,24 @@ class Review:
             student = self._items.student(student).student.id
         except WorkingsError:
             # With no roster, the row that lacks a student's id may be the only trace of them.
-            if not isinstance(self._key, Sitting) or self._key.candidates.has_roster or not student.strip():
+            if not isinstance(self._key, Sitting) or self._key.has_roster or not student.strip():
                 raise
             student = student.strip()
         if not (paths := self._items.paths(item)):
             raise WorkingsError(
                 f"{item.given} could not be opened, so it cannot be marked. Ask for it again."
             )
-        own = self._items.own_files(student)
+        own = self._items.own_work(student).submission
         instead_of = file_digest(own.code if is_code(paths[0]) else own.answers)
         self._decide(item, Resolution(action="assign", student=student, instead_of=instead_of), comment)
 
     def ignore(self, item: ReviewItem, comment: str = "") -> None:
         _expect(item, "file")
+        self._decide(item, Resolution(action="ignore"), comment)
+
+    def withdraw(self, item: ReviewItem, comment: str = "") -> None:
+        """Have the results be as if a download had never been graded. Its files are kept."""
+        _expect(item, "download")
         self._decide(item, Resolution(action="ignore"), comment)
 
     def drop(self, item: ReviewItem, comment: str = "") -> None:
@@ -201,18 +217,23 @@ class Review:
         return [
             hanging(
                 f"{item_id(one.subject)}  ",
-                f"{one.when}  {marker}: {_named(one.subject)} {one.choice}. {one.comment}".rstrip(),
+                f"{one.when}  {marker}: {self._named(one.subject)} {one.choice}. {one.comment}".rstrip(),
             )
             for marker, one in sorted(made, key=lambda pair: pair[1].when)
         ]
 
     def regrade(self, *, jobs: int | None = None, unconfined: bool = False) -> Grading:
         """Bring the results up to date with every marker's decisions. Code is run only where it has to be."""
-        grading = Run(
-            self._key, None, self._folder, self._revealed, unconfined, reuse_code_marks=True
-        ).finish(jobs)
+        reveal = self._marked.results.revealed
+        grading = grade(self._built, None, self._folder.path, reveal=reveal, jobs=jobs, unconfined=unconfined)
         self._load()
         return grading
+
+    def _named(self, subject: Subject) -> str:
+        logged = (each.name for each in self.downloads() if each.subject == subject)
+        where = next(logged, "") if subject.kind == "download" else ""
+        where = where or " ".join(filter(None, [subject.student, subject.question, subject.part]))
+        return where if subject.kind in ("part", "drop") else f"{subject.kind} {where}".strip()
 
     def _has_something_to_mark(self, student: str) -> bool:
         return any(part.outcome.verdict != "blank" for part in self._items.student(student).parts) or any(
@@ -225,19 +246,17 @@ class Review:
                 read_document(path)
             except Unreadable as cause:
                 raise WorkingsError(f"{path}: {cause}") from None
-        name = file_digest(path) + (path.suffix.lower() if is_code(path) else ".txt")
+        name = file_digest(path) + (path.suffix.lower() if path.suffix[1:].isalnum() else "")
         write_atomically(self._decisions.attachment(name), path.read_bytes())
         return name
 
     def _decide(self, item: ReviewItem, choice: Resolution, comment: str, basis: str = "") -> None:
         # Only decisions that this marker has been shown, or has chosen to overrule, are replaced.
         seen = {old.id for _, old in self._decisions.standing.get(item.subject, ()) if item.contested}
-        with locked(self._folder):
+        with locked(self._folder.path):
             replaces = [
                 old.id
-                for marker, old in load_decisions(self._folder, self._assignment).standing.get(
-                    item.subject, ()
-                )
+                for marker, old in self._saved_decisions().standing.get(item.subject, ())
                 if (marker == self.marker or self._overrule or old.id in seen)
                 and (item.kind != "answer" or not basis or old.basis in ("", basis))
             ]
@@ -251,7 +270,7 @@ class Review:
                 replaces=tuple(replaces),
             )
             add_decision(self._decisions.folder, self._assignment, self.marker, decision)
-        self._decisions = load_decisions(self._folder, self._assignment)
+        self._decisions = self._saved_decisions()
         self._decided.add(item.subject)
 
 
@@ -273,8 +292,3 @@ def _credit(marks: float | Fraction | str, out_of: Fraction) -> Fraction:
     if not 0 <= given <= out_of or "%" in str(marks):
         raise WorkingsError(f"The mark must be a number from 0 to {mark_text(out_of)}, not {marks}.")
     return given / out_of
-
-
-def _named(subject: Subject) -> str:
-    where = " ".join(filter(None, [subject.student, subject.question, subject.part]))
-    return where if subject.kind in ("part", "drop") else f"{subject.kind} {where}".strip()

@@ -2,18 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 
 from grader.errors import WorkingsError, suggest
 from grader.handin.labels import Labels
-from grader.handin.submission import Submission
-from grader.marking.sheet_choice import IssuedSheets
+from grader.marking.sheet_choice import IssuedSheets, OwnSheets
 from grader.records.decisions import item_id
-from grader.records.key import KeyFolder, Part
-from grader.records.results import PartResult, Pending, Results, StudentResult, Subject
-from workings.intake.received import Received
+from grader.records.key import Part, Sheet, Student
+from grader.records.results import PartResult, Pending, StudentResult, Subject
+from workings.intake.choosing import Chosen
+from workings.intake.submitting import own_work
+from workings.intake.teams import Intake, Team, Unowned
+from workings.marks.marked_class import MarkedClass
 from workings.support.printable import counted, hanging
 from workings.support.spreadsheet import mark_text
 
@@ -46,17 +50,29 @@ class ReviewItem:
 
 
 class ReviewItems:
-    def __init__(self, results: Results, key: KeyFolder, received: Received) -> None:
-        self._results, self._key, self._received = results, key, received
+    def __init__(self, marked: MarkedClass) -> None:
+        self._marked_class, results, key = marked, marked.results, marked.key
+        self._results, self._key = results, key
         self._students = {result.student.id: result for result in results.students}
-        self._unclaimed = {file.subject: file for file in received.index(results.assignment).unclaimed}
-        self.issued = IssuedSheets(key)
+        self._issued = IssuedSheets(key)
         waiting = self._grouped((result, item) for result in results.students for item in result.pending)
         waiting += [_item(pending) for pending in results.pending]
         positions = {part.label: at for result in results.students for at, part in enumerate(result.parts)}
         self.waiting = sorted(
             waiting, key=lambda item: (_ORDER.index(item.kind), positions.get(item.label, 0))
         )
+
+    @cached_property
+    def _intake(self) -> Intake:
+        return Intake(self._key, self._marked_class.log, self._marked_class.decisions)
+
+    @cached_property
+    def _unowned(self) -> dict[Subject, Unowned]:
+        return {each.file.subject: each for each in self._intake.unowned}
+
+    @cached_property
+    def _teams(self) -> dict[str, Team]:
+        return {student: team for team in self._intake.teams for student in team.ids}
 
     def find(self, wanted: str, decided: Iterable[Subject]) -> ReviewItem:
         """An item by its id, whether it waits or is among the `decided`."""
@@ -76,8 +92,8 @@ class ReviewItems:
                     return self.part(subject.student, part.label)
         settled = ((result, item) for result in self._results.students for item in result.settled)
         held = self._grouped((result, item) for result, item in settled if item.subject == subject)
-        file = self._unclaimed.get(subject)
-        return held[0] if held else ReviewItem(subject, given=file.fate.name if file else "")
+        stray = self._unowned.get(subject) if subject.kind == "file" else None
+        return held[0] if held else ReviewItem(subject, given=stray.file.name if stray else "")
 
     def student(self, wanted: str) -> StudentResult:
         for student_id in (
@@ -93,13 +109,13 @@ class ReviewItems:
         for pending in result.pending:
             if pending.subject.kind == "submission":
                 return self._grouped([(result, pending)])[0]
-        subject = Subject(kind="submission", student=result.student.id)
+        subject = Subject(kind="submission", student=_lead(result))
         return ReviewItem(subject, (result.student.id,), (result.basis,))
 
     def part(self, student: str, label: str) -> ReviewItem:
         result = self._marked(student)
         part = _labelled(result.parts, label)
-        subject = Subject(kind="part", student=result.student.id, question=part.question, part=part.name)
+        subject = Subject(kind="part", student=_lead(result), question=part.question, part=part.name)
         if part.dropped:
             raise WorkingsError(f"Part {part.label} is dropped for everyone. Restore it first.")
         for pending in result.pending:
@@ -126,27 +142,35 @@ class ReviewItems:
             raise WorkingsError(f"There is no question or part {name!r}. {suggest(name, names)}")
         return ReviewItem(subject, label=name)
 
+    def sheet(self, student: str, code: str | None = None) -> Sheet:
+        """The one with `code`, or else the one that the student was marked against."""
+        return self._issued.find(
+            code or self._students[student].sheet, OwnSheets((self._key.sheets(student),))
+        )
+
     def key_part(self, student: str, subject: Subject) -> Part:
-        _, sheet = self.issued.find(self._students[student].sheet, self._key.sheets(student))
+        sheet = self.sheet(student)
         for question in sheet.questions:
             for part in question.parts:
                 if (question.id, part.name) == (subject.question, subject.part):
                     return part
         raise WorkingsError("The key has changed since these results. Run `workings grade` again first.")
 
-    def own_files(self, student: str) -> Submission:
-        return self._received.submission(student, self._received.work(student))
+    def own_work(self, student: str) -> Chosen:
+        team = self._teams.get(student) or Team((Student(id=student),))
+        own = OwnSheets(tuple(map(self._key.sheets, team.ids)))
+        return own_work(team, own.sheets, self._marked_class.log.folder)
 
     def paths(self, item: ReviewItem) -> list[Path]:
         """The kept copies that a marker may need to open."""
-        if file := self._unclaimed.get(item.subject):
-            return list(filter(None, [self._received.unclaimed_path(file)]))
+        if item.kind == "file" and (stray := self._unowned.get(item.subject)):
+            return list(filter(None, [stray.path]))
         if item.kind not in ("submission", "part"):
             return []
-        student = item.subject.student
-        work = self._received.work(student)
-        names = [work.answers, work.code, *(file.copy_at for file in work.files)]
-        return [self._received.student_folder(student) / name for name in dict.fromkeys(names) if name]
+        with suppress(WorkingsError):
+            fates = self.own_work(item.subject.student).fates
+            return [owned.path for owned, fate in fates if owned.path and fate.fate != "ignored"]
+        return []
 
     def described(self, item: ReviewItem) -> str:
         """All that a marker needs to decide, the key's answer included."""
@@ -188,6 +212,10 @@ class ReviewItems:
             )
             for group in groups.values()
         ]
+
+
+def _lead(result: StudentResult) -> str:
+    return result.group[0] if result.group else result.student.id
 
 
 def _item(pending: Pending) -> ReviewItem:

@@ -11,6 +11,7 @@ from exercises.draw import Draw
 from exercises.variant import Variant, solve_stored
 from grader.errors import AuthorError, WorkingsError
 from grader.handin.answers_file import answers_text
+from grader.records.codes import CODE_LETTERS
 from grader.records.key import Question, Sheet, Student
 from grader.records.sitting import version_name
 from grader.sandbox.starter import CODE_FILE, model_file
@@ -21,8 +22,6 @@ from workings.course.build_folder import ANSWERS_FILE
 from workings.sheets.exam_items import draw_exam_item, judged_again, set_item, with_letter
 from workings.sheets.setting import SetQuestion, draw, set_question, solve_again
 from workings.student.files import blank_files, public_sheet
-
-_CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
 def sheet_code(student_id: str, questions: Sequence[Question]) -> str:
@@ -37,8 +36,8 @@ def sheet_code(student_id: str, questions: Sequence[Question]) -> str:
         for question in questions
     ]
     number = int.from_bytes(hashlib.sha256(json.dumps([student_id, asked], sort_keys=True).encode()).digest())
-    base = len(_CODE_LETTERS)
-    letters = "".join(_CODE_LETTERS[number // base**place % base] for place in range(6))
+    base = len(CODE_LETTERS)
+    letters = "".join(CODE_LETTERS[number // base**place % base] for place in range(6))
     return f"{letters[:4]}-{letters[4:]}"
 
 

@@ -141,6 +141,36 @@ def test_a_second_room_adds_to_the_first_and_replaces_nobody(hall):
     assert marks(grading)["0012"][1] == "review"
 
 
+def test_a_second_room_is_no_correction_though_its_table_has_the_same_name(hall):
+    hall.scan(("0011", "1", hall.first), ("0012", "1", hall.first))
+    grading = hall.scan(("0013", "1", hall.first), ("0012", "1", list(map(wrong, hall.first))))
+    assert marks(grading) == {"0011": (10, "marked"), "0012": (None, "review"), "0013": (10, "marked")}
+
+
+def test_a_corrected_copy_replaces_its_rows_under_any_name_and_the_first_cannot_undo_it(hall):
+    misread = [("0011", "1", hall.first), ("0012", "1", ["AB", *hall.first[1:]])]
+    hall.scan(*misread)
+    hall.scan(misread[0], ("0012", "1", hall.first), name="fixed.csv")
+    grading = hall.scan(*misread, name="copy.csv")
+    assert marks(grading) == {"0011": (10, "marked"), "0012": (10, "marked")} and not grading.waiting
+
+
+def test_an_id_that_was_corrected_away_leaves_no_mark_behind(hall):
+    hall.scan(("0011", "1", hall.first), ("0012", "2", hall.second))
+    grading = hall.scan(("0011", "1", hall.first), ("0013", "2", hall.second))
+    assert marks(grading) == {"0011": (10, "marked"), "0013": (10, "marked")}
+    assert "corrected table does not have" in grading.unclaimed[0].problem
+
+
+def test_a_roster_that_comes_later_keeps_the_decisions(hall):
+    hall.scan(("11", "1", ["AB", *hall.first[1:]]), roster=None)
+    review = hall.review()
+    review.mark(review.part("11", "1"), 1)
+    grading = hall.grade(None)
+    assert marks(grading) == {"11": (10, "marked")}
+    assert [grade.student.name for grade in grading.grades] == ["Ada Ash", "Ben Birch", "Cy Cedar"]
+
+
 def test_answers_files_choose_their_version_by_its_code(hall):
     (hall.folder / "in/0012").mkdir(parents=True)
     shutil.copy(hall.exam.built / "private/solutions/variant-2/answers.txt", hall.folder / "in/0012")

@@ -14,7 +14,7 @@ from grader.handin.answers_file import answers_text
 from grader.records.key import Student
 from grader.records.results import Outcome
 from tests.grader.marking.keys import filled, sheet
-from tests.workings.course.lms_files import write_tree, zipped
+from tests.workings.course.lms_files import zipped
 from tests.workings.grading.course import Course
 from tests.workings.support import contents, run
 from workings.marks.feedback import feedback_text
@@ -356,16 +356,47 @@ def test_dropping_a_question_shows_what_marks_are_out_of(course):
     assert list(map(str, review.regrade().changes)) == ["ada: 5/6 → 5/5, decision"]
 
 
-def test_a_trial_with_the_model_answers_never_counts_for_a_student(course):
-    solutions = course.built / "private" / "solutions"
-    write_tree(solutions, {f"{student}/answers.txt": course.model(student) for student in course.sheets})
-    grade(course.built, solutions, course.out)
-    assert course.mark_of("bob") == ("6", "marked")
-    course.hand_in("ada", {"2": ""})
-    assert not course.grade().changes
-    assert (course.mark_of("ada"), course.mark_of("bob")) == (("5", "marked"), ("", "missing"))
-    with pytest.raises(WorkingsError, match="folder of its own"):
-        grade(course.built, solutions, course.out)
+def test_only_students_whose_inputs_changed_are_marked_again(course):
+    for student in course.sheets:
+        course.hand_in(student, {"2": "maybe"} if student != "cy" else None)
+    assert course.grade().marked == ("ada", "bob", "cy")
+    assert course.grade().marked == ()
+    course.hand_in("cy", {"1a": "9"})
+    assert course.grade().marked == ("cy",)
+    review = course.review()
+    review.mark(review.part("cy", "1a"), 1)
+    assert review.regrade().marked == ("cy",)
+    review.means(*review.waiting(), "yes")
+    assert review.regrade().marked == ("ada", "bob")
+    course.sheets["bob"].append(sheet(7))
+    course.rebuild()
+    assert course.grade().marked == ("bob",)
+    patched = contents(course.out)
+    assert course.grade(afresh=True).marked == ("ada", "bob", "cy")
+    assert contents(course.out) == patched
+
+
+@pytest.mark.parametrize("name", ["results.json", "feedback/ada.md", ".marked.json"])
+@pytest.mark.parametrize(
+    "harm", [Path.unlink, lambda path: path.write_text(path.read_text().replace("2", "1"))]
+)
+def test_whatever_is_worked_out_is_made_again_if_it_was_altered(course, name, harm):
+    course.hand_in("ada")
+    course.grade()
+    before = contents(course.out)
+    harm(course.out / name)
+    grade(course.built, None, course.out)
+    assert contents(course.out) | {"changes.csv": b""} == before | {"changes.csv": b""}
+
+
+def test_results_of_a_later_release_are_left_alone(course):
+    course.grade()
+    (course.out / "results.json").write_text('{\n "format": 99\n}')
+    course.hand_in("ada")
+    before = contents(course.out)
+    with pytest.raises(WorkingsError, match="later release"):
+        course.grade()
+    assert contents(course.out) == before
 
 
 def test_a_file_of_too_many_lines_is_refused_but_comments_do_not_count(course):

@@ -295,3 +295,41 @@ def test_on_a_terminal_each_item_is_put_to_the_marker_and_stopping_keeps_the_dec
     terminal.expect(pexpect.EOF)
     assert hedged.mark_of("ada") == ("6", "marked")
     assert [row["student"] for row in hedged.table("review.csv")] == ["cy"]
+
+
+@pytest.mark.parametrize("untouched", [False, True])
+def test_a_script_that_is_half_entered_is_not_final(course, untouched):
+    if untouched:
+        course.hand_in("ada", "")
+    course.grade()
+    decide(course, "--student", "ada", "--part", "1a", "--mark", "1")
+    assert course.mark_of("ada") == ("1", "review")
+    assert "not yet 1b, 2, 3" in course.table("review.csv")[0]["problem"]
+    for part, mark in [("1b", 2), ("2", 0), ("3", 1)]:
+        assert course.mark_of("ada")[1] == "review"
+        decide(course, "--student", "ada", "--part", part, "--mark", mark)
+    assert course.mark_of("ada") == ("4", "marked")
+
+
+def test_a_script_with_blanks_is_final_once_it_is_accepted(course):
+    course.grade()
+    decide(course, "--student", "ada", "--part", "2", "--means", "yes")
+    decide(course, "--student", "ada", "--accept")
+    assert (course.mark_of("ada"), course.mark_of("bob")) == (("1", "marked"), ("", "missing"))
+
+
+def test_a_download_is_listed_withdrawn_and_brought_back(course):
+    course.hand_in("ada")
+    course.grade()
+    course.hand_in("ada", {"2": "no"})
+    course.hand_in("bob")
+    course.grade()
+    assert "Several downloads" in decide(course, "--withdraw", "download").output
+    assert "bob: 6 → missing" in decide(course, "--withdraw", "2").output
+    assert course.mark_of("ada") == ("6", "marked")
+    first, second = decide(course, "--downloads").output.splitlines()
+    assert first.endswith("download: 1 file (counts)") and second.endswith("download: 2 files (withdrawn)")
+    with pytest.raises(WorkingsError, match=f"--item {second.split()[1]} --undo"):
+        course.grade()
+    decide(course, "--item", second.split()[1], "--undo")
+    assert (course.mark_of("ada"), course.mark_of("bob")) == (("5", "marked"), ("6", "marked"))

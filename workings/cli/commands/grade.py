@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,6 +16,10 @@ import click
     type=click.Path(path_type=Path),
     help="The class, where DIR was built with --variants.",
 )
+@click.option(
+    "--groups", metavar="FILE", type=click.Path(path_type=Path), help="Who hands in together, for group work."
+)
+@click.option("--afresh", is_flag=True, help="Mark everyone, and not only those for whom something changed.")
 @click.option("--reveal", is_flag=True, help="Give the answers in the feedback.")
 @click.option(
     "--fail-under",
@@ -26,28 +31,17 @@ import click
 @click.option("--unconfined", is_flag=True, help="Run students' code with your own rights.")
 @click.option("--ci", is_flag=True, help="Also write junit.xml and summary.md.")
 def command(
-    built: Path,
-    submissions: Path | None,
-    out: Path,
-    roster: Path | None,
-    reveal: bool,
-    fail_under: float | None,
-    jobs: int | None,
-    unconfined: bool,
-    ci: bool,
+    built: Path, submissions: Path | None, out: Path, fail_under: float | None, **options: Any
 ) -> None:
     """Mark submissions against the key in DIR.
 
-    SUBMISSIONS holds a folder per student id, or is a download from Canvas or Moodle, or an exam scanner's
-    CSV. Work that RESULTS received earlier still counts, so give only the late students, or nothing to mark
-    everyone again.
+    SUBMISSIONS holds a folder per student id, or is an LMS's download or an exam scanner's table. Work that
+    RESULTS received earlier still counts, so give only what is new, or nothing to bring the marks up to date.
     """
     from workings.marks.grading import grade
     from workings.marks.summary import listed
 
-    grading = grade(
-        built, submissions, out, roster=roster, reveal=reveal, jobs=jobs, unconfined=unconfined, ci=ci
-    )
+    grading = grade(built, submissions, out, **options)
     click.echo(grading)
     if fail_under is not None and (under := grading.under(fail_under)):
         names = listed(grade.student.id for grade in under)

@@ -9,6 +9,7 @@ import click
 @click.argument("results", type=click.Path(path_type=Path))
 @click.option("--list", "show", is_flag=True, help="Print what waits, and change nothing.")
 @click.option("--log", is_flag=True, help="Print the decisions that stand.")
+@click.option("--downloads", is_flag=True, help="Print what has been graded into RESULTS.")
 @click.option("--item", metavar="ID", help="An item of review.csv.")
 @click.option("--student", metavar="ID", help="A student's submission or, with --part, one of their answers.")
 @click.option("--part", metavar="LABEL", help="A part, such as 3b.")
@@ -27,7 +28,8 @@ import click
 @click.option("--ignore", is_flag=True, help="Leave the file out.")
 @click.option("--drop", metavar="QUESTION", help="Drop a question (3) or a part (3b) for everyone.")
 @click.option("--restore", metavar="QUESTION", help="Bring a dropped question back.")
-@click.option("--undo", is_flag=True, help="Withdraw the decision.")
+@click.option("--withdraw", metavar="DOWNLOAD", help="Stop counting a download, given by number or name.")
+@click.option("--undo", is_flag=True, help="Take the decision back.")
 @click.option("--comment", metavar="TEXT", default="", help="Words for the student's feedback.")
 @click.option(
     "--marker", metavar="NAME", envvar="WORKINGS_MARKER", help="Who decides. By default, your login."

@@ -10,10 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import WorkingsError
-from grader.records.key import Student
 from tests.workings.course.lms_files import write_tree, zipped
-from workings.intake import download
-from workings.intake.submissions import collect
+from tests.workings.intake.gathering import gathered
+from workings.intake import unpacking
 
 ANSWERS = "1a: 0.94\n"
 
@@ -74,7 +73,7 @@ def test_a_bad_archive_affects_only_its_student(gather, tmp_path, name, content,
     assert ada.answers is None
     assert cause in ada.problems[0]
     assert (zoe.answers.read_text(), zoe.problems) == (ANSWERS, ())
-    assert set(os.listdir(tmp_path)) <= {"in", "scratch"}
+    assert set(os.listdir(tmp_path)) <= {"in", "key", "scratch"}
 
 
 def test_an_absolute_path_in_an_archive_writes_nothing(gather, tmp_path):
@@ -116,12 +115,12 @@ def test_names_in_utf8_without_the_flag_are_read_rightly(gather):
 def test_a_download_that_cannot_be_used_is_refused_before_anything_is_unpacked(tmp_path, content, cause):
     (source := tmp_path / "all.zip").write_bytes(content)
     with pytest.raises(WorkingsError, match=cause):
-        collect(source, [Student(id="ada")], tmp_path / "scratch")
+        gathered(source, tmp_path)
     assert not (tmp_path / "scratch").exists()
 
 
 def test_the_limit_holds_for_all_the_students_archives_together(gather, monkeypatch):
-    monkeypatch.setattr(download, "DOWNLOAD_BYTES", 1500)
+    monkeypatch.setattr(unpacking, "DOWNLOAD_BYTES", 1500)
     with pytest.raises(WorkingsError, match="which is the limit"):
         gather(dict.fromkeys(["ada.zip", "zoe.zip"], zipped({"answers.txt": "1" * 1000})))
 
@@ -133,8 +132,6 @@ def test_a_zip_damaged_anywhere_is_accounted_for(tmp_path_factory, damage):
     for at, byte in damage:
         archive[at % len(archive)] = byte
     folder = tmp_path_factory.getbasetemp() / "damaged"
-    collection = collect(
-        write_tree(folder / "in", {"ada.zip": archive}), [Student(id="ada")], folder / "scratch"
-    )
+    collection = gathered(write_tree(folder / "in", {"ada.zip": archive}), folder)
     assert {file.student for file in collection.files} == {"ada"}
     assert "ada" in collection.submissions

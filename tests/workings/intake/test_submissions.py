@@ -169,7 +169,7 @@ def test_only_what_the_assignment_asks_for_is_chosen(gather):
         "zoe/a.py": CODE,
         "zoe/b.py": "def f(): g()",
     }
-    assert gather(files, typed=False, functions=["entropy"]).submissions["ada"].answers is None
+    assert gather(files, labels=()).submissions["ada"].answers is None
     zoe = gather(files, functions=[]).submissions["zoe"]
     assert (zoe.code, zoe.problems) == (None, ())
 
@@ -218,13 +218,11 @@ def test_resubmitting_one_file_keeps_the_other(gather):
         {"ada/functions.py": CODE, "ada/work.ipynb": notebook(CODE.replace("log2", "log"))},
     ],
 )
-def test_rivals_are_never_guessed_between_but_a_marker_can_choose(gather, files):
+def test_rivals_are_never_guessed_between(gather, files):
     collection = gather(files)
     submission = collection.submissions["ada"]
     assert (submission.answers, submission.code, named(collection, "review")) == (None, None, list(files))
     assert all(name in submission.problems[0] for name in files)
-    first = next(iter(files))
-    assert named(gather(files, assigned={first: "ada"}), "marked") == [first]
 
 
 def test_a_numbered_copy_does_not_replace_a_file_that_was_edited_later(gather, tmp_path):

@@ -9,19 +9,19 @@ import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO
 
 from grader.errors import WorkingsError
 from grader.files import file_name
-
-Parts: TypeAlias = tuple[str, ...]
+from grader.handin.sorts import is_needed
+from workings.intake.entries import File, Parts
 
 DOWNLOAD_BYTES = 2 * 10**9
 STUDENT_BYTES = 250 * 10**6
@@ -29,30 +29,24 @@ STUDENT_BYTES = 250 * 10**6
 DOWNLOAD_FILES = 500_000
 STUDENT_FILES = 20_000
 DEEPEST_ARCHIVE = 4
+_DEEPEST_FOLDER = 30
+"""Below this, no folder is looked at to see whether it can be skipped."""
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 _OTHER_ARCHIVES = (".7z", ".rar", ".gz", ".bz2", ".xz")
 _TOOL_FOLDERS = {".git", ".hg", ".svn", ".venv", "venv", "node_modules", "site-packages"}
 _DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, tarfile.TarError, zlib.error, EOFError, ValueError)
 _LINK = "is a link, and links are never followed"
+_OURS = "a folder that Workings wrote"
+_SIGNS_OF_OURS = (
+    {"private/key/key.json"},
+    {"key/key.json"},
+    {"key.json", "sheets"},
+    {"results.json", "grades.csv", "feedback"},
+)
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
-
-
-@dataclass(frozen=True, slots=True)
-class Incoming:
-    parts: Parts
-    """Its path within the download, through any archives."""
-    path: Path | None = None
-    """Where it can be read. None where it is not needed or cannot be had."""
-    modified: float = 0
-    trouble: str = ""
-    """Why it could not be had."""
-    skipped: str = ""
-    """Why it is certainly nobody's work."""
-
-    @property
-    def name(self) -> str:
-        return "/".join(self.parts)
+_UNDATED = datetime(1981, 1, 1, tzinfo=UTC).timestamp()
+"""Tools that keep no dates write 1970 or 1980."""
 
 
 @dataclass(frozen=True)
@@ -84,66 +78,65 @@ class _Allowance:
         self.files -= files
 
 
-class Download:
-    def __init__(
-        self, scratch: Path, *, is_needed: Callable[[str], bool], is_a_students: Callable[[Parts], bool]
-    ) -> None:
+class Unpacker:
+    def __init__(self, scratch: Path, is_a_students: Callable[[Parts], bool]) -> None:
         self._scratch = scratch
-        self._is_needed = is_needed
         self._is_a_students = is_a_students
         self._numbers = count()
         self._allowance = _Allowance(DOWNLOAD_BYTES, DOWNLOAD_FILES, "a download")
         self._written = 0
 
-    def files(self, source: Path) -> list[Incoming]:
+    def files(self, source: Path) -> list[File]:
         if source.is_dir():
             return [found for file in self._walk(source) for found in self._opened(file, self._allowance, 0)]
-        if not source.exists():
-            raise WorkingsError(
-                f"{source} does not exist. Give the folder or zip that holds the submissions."
-            )
         try:
-            return self._unpacked(Incoming((), source), self._allowance, 0)
+            return self._unpacked(File(parts=(), copy_at=str(source.absolute())), self._allowance, 0)
         except _Refused as refusal:
             raise WorkingsError(
                 f"{source} {refusal}. Give a folder of submissions, or a fresh download of them as a zip."
             ) from None
 
-    def _walk(self, source: Path) -> Iterator[Incoming]:
-        waiting: list[tuple[Parts, Path]] = [((), source)]
+    def _walk(self, source: Path) -> Iterator[File]:
+        waiting: list[tuple[Parts, Path]] = [((), source.absolute())]
         while waiting:
             parts, path = waiting.pop()
             try:
                 status = path.lstat() if parts else path.stat()
                 if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == 0xA0000003:
-                    yield Incoming(parts, trouble=_LINK)  # The tag is that of a junction, on Windows.
+                    yield File(parts=parts, trouble=_LINK)  # The tag is that of a junction, on Windows.
                 elif stat.S_ISREG(status.st_mode):
                     path.open("rb").close()
-                    yield Incoming(parts, path, status.st_mtime)
+                    # A copy that does not keep the date is made and changed at the same moment.
+                    is_dated = status.st_mtime > _UNDATED and abs(status.st_ctime - status.st_mtime) > 2
+                    yield File(
+                        parts=parts, copy_at=str(path), modified=int(status.st_mtime), is_dated=is_dated
+                    )
                 elif not stat.S_ISDIR(status.st_mode):
-                    yield Incoming(parts, trouble="is not an ordinary file")
+                    yield File(parts=parts, trouble="is not an ordinary file")
                 elif parts and (skipped := self._reason_to_skip(parts, path)):
-                    yield Incoming(parts, skipped=skipped)
+                    yield File(parts=parts, skipped=skipped)
                 else:
                     names = sorted(os.listdir(path), reverse=True)
                     waiting += [((*parts, _printable(name)), path / name) for name in names]
             except OSError as error:
                 if not parts:
                     raise
-                yield Incoming(parts, trouble=f"cannot be read ({error.strerror})")
+                yield File(parts=parts, trouble=f"cannot be read ({error.strerror})")
 
     def _reason_to_skip(self, parts: Parts, folder: Path) -> str:
         if self._is_a_tools(parts):
             return "a tool's folder"
-        built = any(os.path.lexists(folder / key) for key in ("private/key/key.json", "key/key.json"))
-        graded = all(os.path.lexists(folder / name) for name in ("results.json", "grades.csv", "feedback"))
-        ours = built or graded or folder == self._scratch
-        return "a folder that Workings wrote" if ours and not self._is_a_students(parts) else ""
+        is_ours = folder == self._scratch or self._is_ours(parts, lambda name: os.path.lexists(folder / name))
+        return _OURS if is_ours else ""
+
+    def _is_ours(self, parts: Parts, holds: Callable[[str], bool]) -> bool:
+        """Whether a folder is a build, a key or results."""
+        return any(all(map(holds, signs)) for signs in _SIGNS_OF_OURS) and not self._is_a_students(parts)
 
     def _is_a_tools(self, parts: Parts) -> bool:
         return parts[-1] in _TOOL_FOLDERS and not self._is_a_students(parts[-1:])
 
-    def _opened(self, file: Incoming, allowance: _Allowance, depth: int) -> list[Incoming]:
+    def _opened(self, file: File, allowance: _Allowance, depth: int) -> list[File]:
         """The file itself or, if it is an archive, what it holds."""
         name = file.parts[-1].lower()
         if (
@@ -160,28 +153,28 @@ class Download:
                 raise _Refused("is a kind of archive that Workings does not open (it opens zip and tar)")
             if depth >= DEEPEST_ARCHIVE:
                 raise _Refused("is an archive inside too many others")
-            return self._unpacked(file, allowance, depth) or [replace(file, trouble="is an empty archive")]
+            return self._unpacked(file, allowance, depth) or [file.but(trouble="is an empty archive")]
         except _Refused as refusal:
-            return [replace(file, path=None, trouble=str(refusal))]
+            return [file.but(copy_at="", trouble=str(refusal))]
 
-    def _unpacked(self, archive: Incoming, allowance: _Allowance, depth: int) -> list[Incoming]:
-        assert archive.path
+    def _unpacked(self, archive: File, allowance: _Allowance, depth: int) -> list[File]:
+        path = Path(archive.copy_at)
         try:
-            with archive.path.open("rb") as stream:
+            with path.open("rb") as stream:
                 start = stream.read(262)
             if start.startswith(b"\x1f\x8b"):
-                with gzip.open(archive.path) as unzipped:
+                with gzip.open(path) as unzipped:
                     plain = self._copy(unzipped.read, "archive.tar", replace(allowance))
                 return self._from_tar(archive, plain, allowance, depth)
             if start[257:] == b"ustar":
-                return self._from_tar(archive, archive.path, allowance, depth)
-            with zipfile.ZipFile(archive.path) as zipped:
+                return self._from_tar(archive, path, allowance, depth)
+            with zipfile.ZipFile(path) as zipped:
                 members = [_zip_member(zipped, info) for info in zipped.infolist()]
                 return self._taken(archive, members, allowance, depth)
         except (*_DAMAGE, NotImplementedError):
             raise _Refused("is damaged or is not an archive") from None
 
-    def _from_tar(self, archive: Incoming, path: Path, allowance: _Allowance, depth: int) -> list[Incoming]:
+    def _from_tar(self, archive: File, path: Path, allowance: _Allowance, depth: int) -> list[File]:
         with tarfile.open(path, "r:") as tar:
             members: list[_Member] = []
             for info in tar:
@@ -191,44 +184,52 @@ class Download:
                 members.append(_Member(name, info.size, info.mtime, partial(tar.extractfile, info), trouble))
             return self._taken(archive, members, allowance, depth)
 
-    def _taken(
-        self, archive: Incoming, members: list[_Member], allowance: _Allowance, depth: int
-    ) -> list[Incoming]:
+    def _taken(self, archive: File, members: list[_Member], allowance: _Allowance, depth: int) -> list[File]:
+        named = [(_printable(member.name).replace("\\", "/").split("/"), member) for member in members]
+        paths = [(*archive.parts, *(part for part in inner if part not in ("", "."))) for inner, _ in named]
+        skipped = self._folders_to_skip(paths, len(archive.parts))
         wanted: list[tuple[Parts, _Member]] = []
-        tool_folders: dict[Parts, None] = {}
-        for member in members:
-            inner = _printable(member.name).replace("\\", "/").split("/")
-            parts = (*archive.parts, *(part for part in inner if part not in ("", ".")))
-            ends = (
-                end for end in range(len(archive.parts) + 1, len(parts)) if parts[end - 1] in _TOOL_FOLDERS
-            )
-            if end := next((end for end in ends if self._is_a_tools(parts[:end])), None):
-                tool_folders[parts[:end]] = None
-            elif inner[-1] not in ("", "."):
+        for parts, (inner, member) in zip(paths, named, strict=True):
+            if inner[-1] not in ("", ".") and not any(folder in skipped for folder in _folders(parts)):
                 escapes = ".." in inner or not inner[0]
                 trouble = "has a path that leads out of its archive" if escapes else member.trouble
                 wanted.append((parts, replace(member, trouble=trouble)))
         allowance.spend(sum(max(member.size, 0) for _, member in wanted), len(wanted))
-        found = [Incoming(parts, skipped="a tool's folder") for parts in tool_folders]
+        found = [File(parts=parts, skipped=reason) for parts, reason in skipped.items()]
         for parts, member in wanted:
             found += self._opened(self._extracted(parts, member), allowance, depth + 1)
         return found
 
-    def _extracted(self, parts: Parts, member: _Member) -> Incoming:
+    def _folders_to_skip(self, paths: Sequence[Parts], depth: int) -> dict[Parts, str]:
+        """The outermost folders of an archive that are a tool's or ours, each with the reason."""
+        folders = {folder for path in paths for folder in _folders(path) if len(folder) > depth}
+        everything = {*folders, *paths}
+        skipped: dict[Parts, str] = {}
+        for folder in sorted(folders):
+            if any(outer in skipped for outer in _folders(folder)):
+                continue
+            if self._is_a_tools(folder):
+                skipped[folder] = "a tool's folder"
+            elif self._is_ours(folder, partial(_holds, everything, folder)):
+                skipped[folder] = _OURS
+        return skipped
+
+    def _extracted(self, parts: Parts, member: _Member) -> File:
         name = parts[-1]
-        if member.trouble or not (self._is_needed(name) or name.lower().endswith(ARCHIVES)):
-            return Incoming(parts, None, member.modified, member.trouble)
+        if member.trouble or not (is_needed(name) or name.lower().endswith(ARCHIVES)):
+            return File(parts=parts, trouble=member.trouble)
         try:
             stream = member.open()
             assert stream
         except (*_DAMAGE, NotImplementedError, OSError):
-            return Incoming(parts, trouble="is damaged")
+            return File(parts=parts, trouble="is damaged")
         try:
             with stream:
                 path = self._copy(stream.read, name, replace(self._allowance, size=member.size))
         except (*_DAMAGE, _Refused):
-            return Incoming(parts, trouble="is damaged")
-        return Incoming(parts, path, member.modified)
+            return File(parts=parts, trouble="is damaged")
+        modified = int(member.modified)
+        return File(parts=parts, copy_at=str(path), modified=modified, is_dated=modified > _UNDATED)
 
     def _copy(self, read: Callable[[int], bytes], name: str, allowance: _Allowance) -> Path:
         stem, suffix = os.path.splitext(name)
@@ -245,6 +246,14 @@ class Download:
                     )
                 copy.write(chunk)
         return path
+
+
+def _folders(path: Parts) -> Iterator[Parts]:
+    return (path[:end] for end in range(1, min(len(path), _DEEPEST_FOLDER)))
+
+
+def _holds(paths: Collection[Parts], folder: Parts, name: str) -> bool:
+    return (*folder, *name.split("/")) in paths
 
 
 def _zip_member(zipped: zipfile.ZipFile, info: zipfile.ZipInfo) -> _Member:

@@ -1,0 +1,57 @@
+"""Where everything is in a RESULTS folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import WorkingsError
+from grader.files import file_name
+from grader.records.decisions import Decisions
+
+
+@dataclass(frozen=True)
+class ResultsFolder:
+    """`received`, `decisions` and `held` are the record. All else is worked out from them and the key."""
+
+    path: Path
+
+    @property
+    def received(self) -> Path:
+        return self.path / "received"
+
+    @property
+    def decisions(self) -> Path:
+        return self.path / "decisions"
+
+    @property
+    def held(self) -> Path:
+        return self.path / "held.json"
+
+    @property
+    def results(self) -> Path:
+        return self.path / "results.json"
+
+    @property
+    def memo(self) -> Path:
+        """What each result was worked out from, so that it need not be worked out again."""
+        return self.path / ".marked.json"
+
+    @property
+    def changes(self) -> Path:
+        return self.path / "changes.csv"
+
+    @property
+    def report(self) -> Path:
+        return self.path / "report.html"
+
+    def feedback(self, student_id: str) -> Path:
+        return self.path / "feedback" / f"{file_name(student_id)}.md"
+
+    def load_decisions(self, assignment: str) -> Decisions:
+        decisions = Decisions.load(self.decisions)
+        for file in decisions.files:
+            if file.assignment != assignment:
+                raise WorkingsError(
+                    f"The decisions of {file.marker!r} in {decisions.folder} are about {file.assignment!r}, "
+                    f"not {assignment!r}. Move that file away."
+                )
+        return decisions

@@ -1,0 +1,120 @@
+"""What each result was worked out from, so that only students whose inputs changed are marked again.
+
+It is only ever a short cut. Without it, or if a result or feedback file is not as it was written, the
+student is marked afresh.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import grader
+from grader.errors import WorkingsError
+from grader.files import file_digest, write_atomically
+from grader.records.decisions import Decisions, digest
+from grader.records.key import FORMAT, KeyFolder, Record, load_record, record_text
+from grader.records.results import FileFate, Subject
+from workings import intake
+from workings.course.results_folder import ResultsFolder
+from workings.intake.teams import Team
+from workings.marks.result_files import Grade
+from workings.marks.revealing import Embargo
+
+
+class Row(Record):
+    grade: Grade
+    result: str
+    feedback: str
+    """The digests of the student's line of `results.json` and of their feedback."""
+
+
+class TeamMemo(Record):
+    inputs: str = ""
+    rows: tuple[Row, ...]
+    answers: tuple[Subject, ...] = ()
+    """The answers whose decisions count here, and for whoever else typed them."""
+    files: tuple[FileFate, ...] = ()
+    counted: tuple[str, ...] = ()
+    replaced: tuple[str, ...] = ()
+    """The digests of the files that are marked, and of the work that they replaced."""
+    obstacles: tuple[str, ...] = ()
+    shown: tuple[str, ...] = ()
+    """The labels of the parts whose answers may be shown."""
+    has_answers: bool = False
+    is_settled: bool = True
+    """False where the result also rests on other students' sheets."""
+
+
+class Memo(Record):
+    format: int
+    marker: str
+    teams: dict[str, TeamMemo]
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@cache
+def _marker() -> str:
+    """A digest of the code that marks. Any other release may mark differently."""
+    folders = (Path(grader.__file__).parent, Path(intake.__file__).parent, Path(__file__).parent)
+    return digest([file_digest(path) for folder in folders for path in sorted(folder.rglob("*.py"))])
+
+
+def load_memos(folder: ResultsFolder, results: Mapping[str, str]) -> dict[str, TeamMemo]:
+    """The memos that this release made of these very results, by team."""
+    with suppress(WorkingsError):
+        if (memo := load_record(Memo, folder.memo)).marker == _marker():
+            return {
+                team: its
+                for team, its in memo.teams.items()
+                if all(text_digest(results.get(row.grade.student.id, "")) == row.result for row in its.rows)
+            }
+    return {}
+
+
+def save_memos(folder: ResultsFolder, teams: Mapping[str, TeamMemo]) -> None:
+    write_atomically(folder.memo, record_text(Memo(format=FORMAT, marker=_marker(), teams=dict(teams))))
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that results rest on, besides the code that marks."""
+
+    key: KeyFolder
+    title: str
+    decisions: Decisions
+    embargo: Embargo | None
+
+    def of(self, team: Team, answers: Iterable[Subject]) -> str:
+        subjects = [*self._subjects.get("", ()), *self._subjects.get(team.id, ()), *answers]
+        made = [[decision.id for _, decision in self.decisions.standing.get(one, ())] for one in subjects]
+        sheets = [self.key.sheets_digest(student) for student in team.ids]
+        return digest(self._shared, team.digest, sheets, made)
+
+    def are_unchanged(self, team: Team, memo: TeamMemo, folder: ResultsFolder) -> bool:
+        if not memo.is_settled or memo.obstacles or self.of(team, memo.answers) != memo.inputs:
+            return False
+        with suppress(OSError):
+            return all(
+                file_digest(folder.feedback(row.grade.student.id)) == row.feedback for row in memo.rows
+            )
+        return False
+
+    @cached_property
+    def _shared(self) -> str:
+        embargo = self.embargo
+        return digest(self.title, embargo and (sorted(embargo.held), sorted(embargo.questions or ())))
+
+    @cached_property
+    def _subjects(self) -> dict[str, list[Subject]]:
+        """By the student whom they are about. Dropped questions are about everybody, and are under ""."""
+        subjects: dict[str, list[Subject]] = {}
+        for subject in self.decisions.standing:
+            if subject.student or subject.kind == "drop":
+                subjects.setdefault(subject.student, []).append(subject)
+        return subjects
