@@ -38,14 +38,14 @@ def test_marks_decisions_and_what_waits_stay_though_the_old_downloads_come_again
 
 
 def test_they_can_be_reviewed_reported_and_returned_as_they_are():
-    before = contents(Path("results"))
+    before = tables("results")
     review = workings.Review("set", "results", "lee")
     assert len(review.log()) == 9
     assert [item.given or item.students for item in review.waiting()] == ["other/answers.txt", ("hal",)]
     assert "unclaimed" in review.describe(review.waiting()[0])
     back = workings.return_marks("set", "results", to="canvas", out="again", since="back")
     assert (back.marks, back.left_out["as they are held back until --release"]) == ({}, ("eve",))
-    assert contents(Path("results")) == before
+    assert tables("results") == before
     assert workings.report("exam", "exam-results").page.exists()
 
 
@@ -54,7 +54,7 @@ def test_the_hold_and_the_reveal_are_remembered():
     statuses = {
         grade.student.id: grade for grade in workings.grade("set", "late.zip", "results", reveal=True).grades
     }
-    assert "shown to the student" in statuses["ida"].pending[0].problem
+    assert "had been given out" in statuses["ida"].pending[0].problem
     assert statuses["jo"].status == "marked"
     assert "Answer:" in Path("results/feedback/jo.md").read_text(encoding="utf-8")
     assert "Answer:" not in Path("results/feedback/eve.md").read_text(encoding="utf-8")

@@ -63,6 +63,8 @@ class Entry(Record):
     """A roster's class, those whom a scanner's table names, or those who were shown answers."""
     groups: dict[str, str] = Field(default_factory=dict)
     """Each student's group, by id."""
+    is_common: bool = False
+    """What was revealed answers everybody's sheet, or part of it."""
 
     @property
     def subject(self) -> Subject:

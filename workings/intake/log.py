@@ -66,11 +66,23 @@ class Log:
         )
         return digest(ids) if ids else ""
 
+    def revealed_at(self, student: str, *, counting_classmates: bool = True) -> int | None:
+        """The number of the entry that first says that a student's answers were out."""
+        found = (self._reveals.get(student), self._reveals.get(None) if counting_classmates else None)
+        return min(filter(None, found), default=None)
+
     @cached_property
-    def revealed_at(self) -> dict[str, int]:
-        """For each student who has been shown answers, the number of the entry that says so."""
-        reveals = (pair for pair in enumerate(self.entries, 1) if pair[1].kind == "reveal")
-        return {student.id: number for number, entry in reveals for student in entry.students}
+    def _reveals(self) -> dict[str | None, int]:
+        """By student, and under None for answers that the class has in common."""
+        first: dict[str | None, int] = {}
+        for number, entry in enumerate(self.entries, 1):
+            if entry.kind == "reveal":
+                for who in (
+                    *(student.id for student in entry.students),
+                    *([None] if entry.is_common else []),
+                ):
+                    first.setdefault(who, number)
+        return first
 
     def entry(self, kind: str, name: str = "", **content: object) -> Entry:
         """The next entry, for what is known by its place in the log and not by its files."""
@@ -104,10 +116,11 @@ class Log:
             write_atomically(_entry_path(self.folder / "log", len(log.entries)), record_text(kept))
         return log
 
-    def with_reveal(self, students: Iterable[str]) -> Self:
-        """Record that these students are about to be shown answers."""
-        new = [Student(id=student) for student in sorted({*students} - self.revealed_at.keys())]
-        return self.append(self.entry("reveal", students=new)) if new else self
+    def record_reveal(self, students: Iterable[str], *, is_common: bool) -> None:
+        """To be called before they are shown any answers."""
+        new = [Student(id=student) for student in sorted({*students} - self._reveals.keys())]
+        if new or (is_common and None not in self._reveals):
+            self.written().append(self.entry("reveal", students=new, is_common=is_common))
 
     def written(self) -> Self:
         """Store the entries that stand for format 1. All at once, since some would be taken for the whole."""

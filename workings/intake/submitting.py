@@ -14,7 +14,7 @@ from workings.intake.choosing import Chosen, choose
 from workings.intake.log import is_intact
 from workings.intake.teams import Team
 
-AFTER_A_REVEAL = "This work came after the answers had been shown to the student."
+AFTER_A_REVEAL = "This work came after answers to its questions had been given out."
 
 
 def own_work(team: Team, sheets: Sequence[Sheet], log_folder: Path) -> Chosen:

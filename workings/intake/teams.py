@@ -42,7 +42,7 @@ class Team:
     assigned: tuple[tuple[Unowned, Resolution], ...] = ()
     problems: tuple[str, ...] = ()
     revealed_at: int = 0
-    """The entry that says when a member was first shown answers, if a download has come since."""
+    """The entry that says when a member's answers were first out, if a download has come since."""
 
     @property
     def id(self) -> str:
@@ -114,7 +114,9 @@ class Intake:
         contested: set[str],
     ) -> Team:
         newest = max([0, *(each[0].download for each in attempts), *(each.download for each, _ in assigned)])
-        reveals = (self._log.revealed_at.get(student.id, newest) for student in students)
+        # Those who sat an exam did so together, whenever their rows were scanned.
+        sat = any(o.file.row for each in attempts for o in each) or any(s.file.row for s, _ in assigned)
+        reveals = (self._log.revealed_at(each.id, counting_classmates=not sat) or newest for each in students)
         return Team(
             tuple(sorted(students, key=lambda student: student.id)),
             attempts,

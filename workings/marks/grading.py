@@ -119,7 +119,8 @@ class _Run:
         memos, marked = self._mark(before, runner, jobs, afresh)
         if not intake.is_trial:
             shown = (team for team in intake.teams if memos[team.id].has_answers)
-            self.log.with_reveal(student for team in shown for student in team.ids)
+            is_common = any(memo.has_common_answers for memo in memos.values())
+            self.log.record_reveal((id for team in shown for id in team.ids), is_common=is_common)
 
         for one in marked:
             for student, text in one.feedback.items():

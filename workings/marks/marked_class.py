@@ -1,13 +1,15 @@
 """A key and the results that were marked against it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from grader.errors import WorkingsError
+from grader.marking.submission import digest_of_key
 from grader.records.decisions import Decisions
-from grader.records.key import KeyFolder
-from grader.records.results import Results, load_results
+from grader.records.key import KeyFolder, Sheet
+from grader.records.results import Results, StudentResult, load_results
 from workings.course.results_folder import ResultsFolder
 from workings.intake.log import Log
 from workings.intake.sitters import with_class
@@ -48,3 +50,21 @@ class MarkedClass:
         if marked.log.entries and marked.log.state(marked.decisions) != marked.results.received:
             raise WorkingsError(f"The last run into {results} did not finish. {again}")
         return marked
+
+    def check_unchanged(self) -> None:
+        """With the folder locked, before anything is written on the strength of what was read."""
+        now = self.folder.load_decisions(self.log.assignment)
+        if (
+            len(self.log.as_it_is_now(self.folder).entries) != len(self.log.entries)
+            or now.state != self.decisions.state
+        ):
+            raise WorkingsError(f"Another run has just changed {self.folder.path}. Try again.")
+
+    def sheet_of(self, result: StudentResult) -> Sheet | None:
+        """The sheet that a result is for, unless the key has changed since."""
+        with suppress(WorkingsError):
+            sheets = self.key.sheets(result.sheet_of or result.student.id).sheets
+            return next(
+                (s for s in sheets if (s.code, digest_of_key(s)) == (result.sheet, result.key_digest)), None
+            )
+        return None

@@ -44,6 +44,8 @@ class TeamMemo(Record):
     shown: tuple[str, ...] = ()
     """The labels of the parts whose answers may be shown."""
     has_answers: bool = False
+    has_common_answers: bool = False
+    """Whether the feedback gives any, and any that are classmates' too."""
     is_settled: bool = True
     """False where the result also rests on other students' sheets."""
 

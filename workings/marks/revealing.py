@@ -10,6 +10,7 @@ from grader.files import write_atomically
 from grader.records.decisions import digest
 from grader.records.key import FORMAT, KeyFolder, Part, Question, Record, Sheet, load_record, record_text
 from grader.records.results import StudentResult
+from grader.records.sitting import Sitting
 from workings.course.results_folder import ResultsFolder
 
 
@@ -39,15 +40,16 @@ class Embargo:
     held: frozenset[str] = frozenset()
     """With the rest of their groups."""
     questions: frozenset[str] | None = frozenset()
-    """Those on the sheets that they may yet hand in. None where that is not known, which covers all."""
+    """Digests of the givens and answers on the sheets that they may yet hand in. None if those are unknown."""
 
     @classmethod
     def of(cls, key: KeyFolder, held: Collection[str], teams: Iterable[Collection[str]]) -> Self:
         waiting = frozenset(student for team in teams if any(id in held for id in team) for student in team)
         with suppress(WorkingsError):
             sheets = (sheet for student in waiting for sheet in key.sheets(student).sheets)
+            asked = (question for sheet in sheets for question in sheet.questions)
             return cls(
-                waiting, frozenset(_asked(question) for sheet in sheets for question in sheet.questions)
+                waiting, frozenset(sign for each in asked for sign in (_givens(each), *_answers(each)))
             )
         return cls(waiting, None)
 
@@ -55,7 +57,11 @@ class Embargo:
         """Code, and the model answer to free text, are the same on every sheet."""
         if not self.held:
             return False
-        return self.questions is None or part.is_code or part.by_hand or _asked(question) in self.questions
+        if self.questions is None or part.is_code or part.by_hand or _givens(question) in self.questions:
+            return True
+        # Pinned givens make the answers the same, though a story may differ.
+        answers = _answers(question) if "with" in question.drawn_with else []
+        return 2 * sum(answer in self.questions for answer in answers) >= len(answers) > 0
 
     def shown(self, result: StudentResult, sheet: Sheet) -> set[str]:
         """The labels of the parts whose answers a student may see."""
@@ -66,8 +72,19 @@ class Embargo:
         }
 
 
-def _asked(question: Question) -> str:
+def is_common(question: Question, key: KeyFolder) -> bool:
+    """Whether classmates were set this very question."""
+    return isinstance(key, Sitting) or bool(question.drawn_with.get("same_for_all"))
+
+
+def _givens(question: Question) -> str:
     return digest(question.exercise, question.givens)
+
+
+def _answers(question: Question) -> list[str]:
+    """Without those that are picked from a few, and so are often the same by chance."""
+    worked = (part for part in question.parts if not (part.is_code or part.kind.picked))
+    return [digest(question.exercise, part.name, part.answer) for part in worked]
 
 
 def revealing(result: StudentResult, labels: Collection[str]) -> StudentResult:

@@ -13,7 +13,7 @@ from grader.handin.submission import Submission
 from grader.marking.sheet_choice import OwnSheets
 from grader.marking.submission import Grader, not_marked
 from grader.records.decisions import Decisions
-from grader.records.key import KeyFolder
+from grader.records.key import KeyFolder, Sheet
 from grader.records.results import FileFate, StudentResult
 from grader.sandbox.runner import Runner
 from workings.intake.choosing import Chosen
@@ -23,7 +23,7 @@ from workings.marks.changes import Change, change_between
 from workings.marks.feedback import feedback_text
 from workings.marks.memo import Row, TeamMemo, text_digest
 from workings.marks.result_files import Grade
-from workings.marks.revealing import Embargo, revealing
+from workings.marks.revealing import Embargo, is_common, revealing
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,14 @@ class TeamMarker:
         for student, text in task.before.items():
             with suppress(ValidationError):
                 before[student] = StudentResult.model_validate_json(text)
-        chosen, shown = None, set[str]()
+        chosen, shown, common = None, set[str](), set[str]()
         try:
             own = OwnSheets(tuple(map(self.key.sheets, team.ids)))
             chosen = own_work(team, own.sheets, self.log_folder)
             known = before.get(team.id) if task.memo else None
-            result, shown = self._mark(team, own, submission_of(team, chosen), known, task.memo)
+            result, sheet, shown = self._mark(team, own, submission_of(team, chosen), known, task.memo)
+            questions = (question for question in sheet.questions if is_common(question, self.key))
+            common = {part.label for question in questions for part in question.parts if not part.is_code}
             results = [own.result_of(member, result) for member in team.members]
         except (WorkingsError, OSError) as error:
             results = [not_marked(member, error) for member in team.members]
@@ -90,6 +92,7 @@ class TeamMarker:
             obstacles=_obstacles(result),
             shown=tuple(sorted(shown)),
             has_answers=any(part.outcome.revealed for part in result.parts),
+            has_common_answers=any(part.outcome.revealed for part in result.parts if part.label in common),
             is_settled=not (result.sheet_in_doubt or result.sheet_of not in ("", *team.ids)),
         )
         return Marked(memo, texts, feedback, {change.student: change for change in changes if change})
@@ -101,8 +104,8 @@ class TeamMarker:
         submission: Submission,
         known: StudentResult | None,
         memo: TeamMemo | None,
-    ) -> tuple[StudentResult, set[str]]:
-        """The result, and the labels whose answers it may show."""
+    ) -> tuple[StudentResult, Sheet, set[str]]:
+        """The result, its sheet, and the labels whose answers it may show."""
         result, sheet = self._grader.mark(team.members[0], own, submission, known)
         shown = self.embargo.shown(result, sheet) if self.embargo else set()
         failing = {part.label for part in result.parts if part.outcome.verdict in ("partial", "incorrect")}
@@ -110,7 +113,7 @@ class TeamMarker:
         if known and any(part.is_code and part.label in newly_shown for part in sheet.parts):
             # The earlier result was stored without its failing cases.
             result, _ = self._grader.mark(team.members[0], own, submission)
-        return result, shown
+        return result, sheet, shown
 
 
 def _fates(team: Team, result: StudentResult, chosen: Chosen | None) -> Iterable[FileFate]:

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from grader.errors import WorkingsError, suggest
 from grader.files import StrPath, make_private_folder, write_atomically, write_zip
-from grader.marking.submission import digest_of_key
-from grader.records.key import FORMAT, KeyFolder, Student, record_text
+from grader.records.key import FORMAT, Sheet, Student, record_text
 from grader.records.results import Results, StudentResult
 from workings.course.build_folder import BuildFolder, refuse_if_handed_out
 from workings.course.roster import refreshed
@@ -18,13 +17,16 @@ from workings.lms import NAMES, systems
 from workings.lms.destination import Destination, Parcel, Reach, Request
 from workings.marks.feedback import feedback_text
 from workings.marks.marked_class import MarkedClass
-from workings.marks.revealing import may_reveal, revealing
-from workings.returns.ledger import LEDGER, Ledger, Sent, sent_earlier, update_holds
+from workings.marks.revealing import Embargo, is_common, revealing
+from workings.returns.holding import embargo_for, held_back, record_holds
+from workings.returns.ledger import LEDGER, Ledger, Sent, sent_earlier
+from workings.support.locking import locked
 from workings.support.names import some
 from workings.support.printable import counted, printable
 from workings.support.spreadsheet import mark_text, write_csv
 
 _NAMED_IN_A_SUMMARY = 10
+_EMBARGOED = "No worked solution until nobody is held back, as it would answer their questions too"
 
 
 @dataclass(frozen=True)
@@ -94,14 +96,18 @@ def return_marks(
     groups = {result.student.id: result.group for result in marked.students if result.group}
     request = Request(index.title, people, _submitted(marked, groups), groups, fresh, column, points)
     lms = system.destination(request)
-    held = update_holds(results, students, hold, release)
-    export = _Export(
-        key, index.title, system.name, lms, reveal, held, dict(earlier.students if earlier else {})
-    )
+    held = held_back(opened, students, hold, release)
+    embargo = embargo_for(opened, held) if reveal else None
+    export = _Export(opened, system.name, lms, embargo, held, dict(earlier.students if earlier else {}))
     by_id = {result.student.id: result for result in marked.students}
     for student in students:
         export.add(student.id, by_id.get(student.id))
     export.add_feedback()
+    if export.shown or hold or release or held:
+        with locked(results):
+            opened.check_unchanged()
+            record_holds(opened, held)
+            opened.log.record_reveal(export.shown, is_common=export.shows_common_answers)
 
     gradebook, feedback = out / f"{to}-grades.csv", out / f"{to}-feedback.zip"
     make_private_folder(out)
@@ -134,12 +140,12 @@ def return_marks(
 class _Export:
     """What goes to each student, worked out before anything is written."""
 
-    key: KeyFolder
-    title: str
+    marked: MarkedClass
     lms_name: str
     lms: Destination
-    reveal: bool
-    held: set[str]
+    embargo: Embargo | None
+    """None where no answers are revealed at all."""
+    held: frozenset[str]
     sent: dict[str, Sent]
     marks: dict[str, Fraction] = field(default_factory=dict)
     parcels: list[Parcel] = field(default_factory=list)
@@ -150,7 +156,9 @@ class _Export:
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     totals: set[Fraction] = field(default_factory=set)
-    shares_answers: bool = False
+    shown: set[str] = field(default_factory=set)
+    """Those who are sent answers."""
+    shows_common_answers: bool = False
 
     def add(self, student: str, result: StudentResult | None) -> None:
         earlier, lms = self.sent.get(student), self.lms
@@ -160,14 +168,14 @@ class _Export:
                 self.remarks[f"{self.lms_name} keeps the mark that was returned earlier for"].append(student)
             return
         assert result
-        sheets = self.key.sheets(result.sheet_of or student).sheets
-        if not any((s.code, digest_of_key(s)) == (result.sheet, result.key_digest) for s in sheets):
+        if not (sheet := self.marked.sheet_of(result)):
             raise WorkingsError(
                 f"The key has changed since {student} was marked. Run `workings grade` again, then return."
             )
         self.totals.add(result.out_of)
         mark = result.score * lms.points / result.out_of if lms.points else result.score
-        parcel = self.ready[student] = Parcel(student, self._feedback(result, mark), self._solution(result))
+        result, solution = self._revealed(result, sheet)
+        parcel = self.ready[student] = Parcel(student, self._feedback(result, mark), solution)
         self.final[student] = result, mark
         now = Sent(mark=mark_text(mark), feedback=earlier.feedback if earlier else "")
         if not lms.takes_files:
@@ -230,32 +238,36 @@ class _Export:
         return ""
 
     def _feedback(self, result: StudentResult, mark: Fraction) -> str:
-        text, points = (
-            feedback_text(result if self.reveal else revealing(result, ()), self.title),
-            self.lms.points,
-        )
+        text, points = feedback_text(result, self.marked.results.title), self.lms.points
         if points and points != result.out_of:
             text += f"\nIn {self.lms_name} this is scaled to {mark_text(mark)} out of {mark_text(points)}.\n"
         return text
 
-    def _solution(self, result: StudentResult) -> Path | None:
-        if not (self.reveal and may_reveal(result)):
-            return None
-        student = result.student.id
-        owner = self.key.issued_to(student, result.sheet)
-        current = self.key.sheets(owner).sheets[-1]
-        if current.code != result.sheet:
+    def _revealed(self, result: StudentResult, sheet: Sheet) -> tuple[StudentResult, Path | None]:
+        """A result with the answers that its student may see, and the folder of their worked solution."""
+        labels = self.embargo.shown(result, sheet) if self.embargo else set()
+        result, key, student = revealing(result, labels), self.marked.key, result.student.id
+        owner, solution = key.issued_to(result.sheet_of or student, sheet.code), None
+        if self.embargo and len(labels) < len(sheet.parts):
+            self.remarks[_EMBARGOED].append(student)
+        elif self.embargo and key.sheets(owner).sheets[-1].code != sheet.code:
             self.remarks["No worked solution, as they did not answer their current sheet"].append(student)
-            return None
-        self.shares_answers |= any(q.drawn_with.get("same_for_all") for q in current.questions)
-        self.shares_answers |= owner != student or any(part.is_code for part in current.parts)
-        return BuildFolder.around(self.key).solution_of(owner)
+        elif self.embargo and result.sheet_of not in ("", *result.group):
+            self.remarks["No worked solution, as they answered a classmate's sheet"].append(student)
+        elif self.embargo:
+            solution = BuildFolder.around(key).solution_of(owner)
+        if solution or any(part.outcome.revealed for part in result.parts):
+            self.shown.add(student)
+            self.shows_common_answers |= any(
+                is_common(question, key) or (solution is not None and question.parts[0].is_code)
+                for question in sheet.questions
+                if question.parts[0].label in labels
+            )
+        return result, solution
 
     def notes(self) -> Iterator[str]:
         for remark, about in self.remarks.items():
             yield f"{remark}: {some(about, _NAMED_IN_A_SUMMARY)}."
-        if self.held and self.shares_answers:
-            yield "Some questions are the same for all, so these solutions answer held-back sheets too."
         if self.marks:
             yield from self._notes_on_marks()
         if self.parcels:
