@@ -40,7 +40,7 @@ class Embargo:
     held: frozenset[str] = frozenset()
     """With the rest of their groups."""
     questions: frozenset[str] | None = frozenset()
-    """Digests of the givens and answers on the sheets that they may yet hand in. None if those are unknown."""
+    """Digests of the givens and answers on the sheets that they may hand in. None if unknown."""
 
     @classmethod
     def of(cls, key: KeyFolder, held: Collection[str], teams: Iterable[Collection[str]]) -> Self:
