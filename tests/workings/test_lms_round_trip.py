@@ -4,8 +4,14 @@ import time
 
 from tests.workings.course.lms_course import LmsCourse
 from tests.workings.course.lms_files import (
+    BLACKBOARD_COLUMN,
+    BLACKBOARD_EXPORT,
+    BRIGHTSPACE_EXPORT,
     CANVAS_GRADEBOOK,
     MOODLE_WORKSHEET,
+    blackboard_imports,
+    brightspace_attaches,
+    brightspace_imports,
     canvas_attaches,
     canvas_imports,
     moodle_attaches,
@@ -86,3 +92,41 @@ def test_moodle_from_its_worksheet_to_its_worksheet(page, tmp_path):
     assert sorted(attached) == [73, 74]
     assert b"5 out of 10" in attached[74]["feedback.txt"]
     assert attached[73]["solution.html"].decode() == course.solution("sam@example.edu", "solution.html")
+
+
+def test_blackboard_from_its_grade_center_to_its_grade_center(page, tmp_path):
+    course = LmsCourse(tmp_path, BLACKBOARD_EXPORT, "md,html", ASSIGNMENT)
+    workings("handout", course.built, "--out", tmp_path / "handout")
+    zoe, _ = work_on_the_class_page(page, course, "z_muller")
+    first, last = (f"Problem_set_3_alovelace_attempt_2031-03-0{day}-14-05-09" for day in (2, 3))
+    files = {
+        f"{first}_answers.txt": course.answers("alovelace", without=1),
+        f"{last}_answers.txt": course.answers("alovelace"),
+        f"{last}_functions.py": course.solution("alovelace", "functions.py"),
+        "Problem_set_3_z_muller_attempt_2031-03-03-09-00-00_answers.txt": zoe,
+    }
+    gradebook, feedback = mark_and_return(course, files, "blackboard", "--roster", course.roster)
+
+    imported = blackboard_imports(gradebook, BLACKBOARD_COLUMN)
+    assert {student: mark for student, (mark, _) in imported.items()} == {"alovelace": 15, "z_muller": 7.5}
+    assert "<strong>Mark: 5 out of 10</strong>" in imported["z_muller"][1]
+    assert not feedback.exists()
+
+
+def test_brightspace_from_its_grade_book_to_its_grade_book(page, tmp_path):
+    course = LmsCourse(tmp_path, BRIGHTSPACE_EXPORT, "md,html", ASSIGNMENT)
+    workings("handout", course.built, "--out", tmp_path / "handout")
+    zoe, _ = work_on_the_class_page(page, course, "zmuller")
+    first, last = (f"71-900 - Ada Lovelace - Mar 3, 2031 {time}" for time in ("1130 AM", "105 PM"))
+    files = {
+        f"{first}/answers.txt": course.answers("alovelace", without=1),
+        f"{last}/answers.txt": course.answers("alovelace"),
+        f"{last}/functions.py": course.solution("alovelace", "functions.py"),
+        "72-900 - Zoë Müller - Mar 3, 2031 926 AM/answers.txt": zoe,
+    }
+    gradebook, feedback = mark_and_return(course, files, "brightspace", "--roster", course.roster, "--reveal")
+
+    assert brightspace_imports(gradebook, "Problem set 3") == {"alovelace": 20, "zmuller": 10}
+    attached = brightspace_attaches(feedback, files)
+    assert sorted(attached) == ["71-900", "72-900"]
+    assert attached["72-900"]["solution.html"].decode() == course.solution("zmuller", "solution.html")

@@ -159,14 +159,13 @@ class Owners:
         return _doubt(who, groups | students)
 
     def _of_uploads(self, uploads: Sequence[Upload]) -> Owner:
+        read = [(upload, self._people(upload), self._named_groups(upload.who)) for upload in uploads]
         # Students choose the ends of these names, and can make one look like a classmate's in another system.
-        sure = {upload.system for upload in uploads if self._holders(upload) & self._people(upload)}
-        uploads = [upload for upload in uploads if upload.system in sure] or uploads
-        students = {student for upload in uploads for student in self._people(upload)}
-        groups = {group for upload in uploads for group in self._named_groups(upload.who)}
-        upload = next(
-            (one for one in uploads if self._people(one) or self._named_groups(one.who)), uploads[0]
-        )
+        sure = {upload.system for upload, people, _ in read if people & self._holders(upload)}
+        read = [reading for reading in read if reading[0].system in sure] or read
+        students = {student for _, people, _ in read for student in people}
+        groups = {group for _, _, named in read for group in named}
+        upload = next((upload for upload, people, named in read if people or named), read[0][0])
         who = _described(upload)
         if groups:
             owner = self._of_group(groups, students, who)

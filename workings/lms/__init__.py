@@ -23,6 +23,8 @@ __all__ = [
 
 NAMES = tuple(module.name for module in iter_modules(__path__) if module.name not in ("base", "destination"))
 
+_LONGEST_NAME = 1000
+
 
 @cache
 def systems() -> dict[str, System]:
@@ -34,6 +36,8 @@ def systems() -> dict[str, System]:
 @lru_cache(maxsize=4096)
 def readings(component: str) -> tuple[Upload, ...]:
     """Everything that one component of a path can mean, in any system. Only the class list tells which."""
+    if len(component) > _LONGEST_NAME:
+        return ()
     return tuple(upload for system in systems().values() for upload in system.readings(component))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import ClassVar
 
@@ -35,7 +36,7 @@ class Request:
         """By the name that the system gave each. What a student's own folder holds was named by them."""
         found: dict[str, Upload] = {}
         for path in self.submitted.get(student, ()):
-            named = [(part, one) for part in path.split("/") for one in list(system.readings(part))[:1]]
+            named = [(part, one) for part in path.split("/") for one in islice(system.readings(part), 1)]
             found |= dict(named if system.has_loose_names else named[:1])
         return found
 

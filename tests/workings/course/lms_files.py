@@ -1,4 +1,4 @@
-"""A made-up class's files in Canvas's and Moodle's forms, and each system's rules for importing."""
+"""A made-up class's files in each LMS's form, and each system's rules for importing."""
 
 import csv
 import io
@@ -35,6 +35,58 @@ Teilnehmer/in71,"Ada Lovelace",1201,ada@example.edu,"Zur Bewertung abgegeben",,"
 Teilnehmer/in72,"Zoë Müller",1202,zoe@example.edu,"Keine Abgabe","12,00","20,00",Ja,-,\
 "Montag, 3. März 2031, 15:00",
 """
+
+GROUP_WORKSHEET = """\
+Identifier,"Full name","Email address",Status,Group,Grade,"Maximum grade","Grade can be changed",\
+"Last modified (submission)","Last modified (grade)"
+"Participant 7","李明",ming@example.edu,"No submission -  - ","Team A",,100.00,Yes,-,-
+"Participant 71","Ada Lovelace",ada@example.edu,"No submission -  - ","Team B",,100.00,Yes,-,-
+"Participant 72","Zoë Müller",zoe@example.edu,"No submission -  - ","Team B",,100.00,Yes,-,-
+"Participant 73","Sam Lee",sam@example.edu,"No submission -  - ","Default group",,100.00,Yes,-,-
+"""
+
+CANVAS_GROUPS = """\
+name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id
+"Lovelace, Ada",4101,001201,alovelace,ML 1,Team B,55,
+"Müller, Zoë",4102,001202,zmuller,ML 1,Team B,55,
+"O'Brien, Sam",4103,001203,sobrien,ML 2,,,
+"Late, Joiner",4200,001300,jlate,ML 2,Team B,55,
+"""
+
+BLACKBOARD_COLUMN = "Problem set 3 [Total Pts: 15 Score] |409578"
+BLACKBOARD_EXPORT = f"""\
+"Last Name","First Name","Username","Student ID","Last Access","Availability",\
+"Total [Total Pts: up to 20 Score] |409500","Quiz [Total Pts: 5 Letter] |409570","{BLACKBOARD_COLUMN}"
+"Lovelace","Ada","alovelace","001201","2031-03-01 09:00:00","Yes","4.00","B",""
+"Müller","Zoë","z_muller","001202","2031-03-01 09:10:00","Yes","","","Needs Grading"
+"Muller","Max","muller","","","Yes","","",""
+"Kim_PreviewUser","Lee","lkim_previewuser","","","Yes","","",""
+"""
+
+BLACKBOARD_GROUPS = """\
+"Group Code","User Name","Student Id","First Name","Last Name"
+"Team_gc_B","alovelace","001201","Ada","Lovelace"
+"Team_gc_B","z_muller","001202","Zoë","Müller"
+"""
+
+BRIGHTSPACE_EXPORT = """\
+\ufeffOrgDefinedId,Username,Last Name,First Name,Email,Project groups,\
+Problem set 3 Points Grade <Numeric MaxPoints:20 Weight:12.5 Category:Sets CategoryWeight:40>,\
+Calculated Final Grade Numerator,End-of-Line Indicator
+#001201,#alovelace,Lovelace,Ada,ada@example.edu,Team B,,,#
+#001202,#zmuller,Müller,Zoë,zoe@example.edu,Team B,,,#
+#001203,#slee1,Lee,Sam,sam1@example.edu,Team A,,,#
+#001204,#slee2,Lee,Sam,sam2@example.edu,,,,#
+"""
+
+
+def blackboard_receipt(typed="There is no student submission text data for this assignment."):
+    return (
+        "Name: Ada Lovelace (alovelace)\nAssignment: Problem set 3\n"
+        "Date Submitted: Monday, 3 March 2031 14:05:09 o'clock GMT\nCurrent Mark: Needs Marking\n\n"
+        f"Submission Field:\n{typed}\n\nComments:\nThere are no student comments for this assignment.\n\n"
+        "Files:\nNo files were attached to this submission.\n"
+    )
 
 
 def zipped(files, when=(2031, 3, 3, 12, 0, 0)):
@@ -103,4 +155,32 @@ def moodle_attaches(path):
     for name, content in members(path).items():
         participant, own_name = re.fullmatch(r"[^_/]*_(\d+)_assignsubmission_file_?/(.+)", name).groups()
         files.setdefault(int(participant), {})[own_name] = content
+    return files
+
+
+def blackboard_imports(path, heading):
+    """Each username's mark and feedback. A heading that is not the exported one would make a new column."""
+    header, *rows = table(path)
+    at = header.index(heading)
+    assert header[at + 1 :] == ["Grading Notes", "Notes Format", "Feedback to Learner", "Feedback Format"]
+    assert all(row[at + 4] == "SMART_TEXT" for row in rows)
+    return {row[header.index("Username")]: (float(row[at]), row[at + 3]) for row in rows}
+
+
+def brightspace_imports(path, item):
+    """Each user's mark, by the last of their ids. Brightspace wants no column but these."""
+    header, *rows = table(path)
+    assert header[-2:] == [f"{item} Points Grade", "End-of-Line Indicator"]
+    assert header[:-2] in (["OrgDefinedId"], ["Username"], ["OrgDefinedId", "Username"])
+    assert all(row[-1] == "#" for row in rows)
+    return {row[-3].removeprefix("#"): float(row[-2]) for row in rows}
+
+
+def brightspace_attaches(path, submitted):
+    """The feedback files under each pair of numbers that starts a name in the download."""
+    files = {}
+    for name, content in members(path).items():
+        start, own_name = re.fullmatch(r"(.* [AP]M(?:/| - ))(.*)", name).groups()
+        assert any(path.startswith(start) for path in submitted), f"Brightspace would ignore {name}."
+        files.setdefault(start.split(" - ")[0], {})[own_name] = content
     return files

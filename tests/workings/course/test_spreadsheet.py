@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from grader.errors import WorkingsError
 from tests.workings.course.lms_files import table
-from workings.support.spreadsheet import read_rows, write_csv
+from workings.support.spreadsheet import read_rows, write_csv, xlsx_bytes
 
 
 def cells(path):
@@ -91,3 +91,62 @@ def test_excel_is_told_the_encoding_only_where_it_matters(tmp_path):
 def test_what_is_written_is_read_back(tmp_path_factory, text):
     write_csv(path := tmp_path_factory.getbasetemp() / "round.csv", [["item", "given"], ["1", text]])
     assert cells(path)[1] == ["1", text]
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    "cover",
+    [
+        [["Exported from Registry"]],
+        [["Course", "ML"], ["Students", 2]],
+        [["Students:", 2], ["Printed on", "3 May"]],
+        [["Column", "Meaning"], ["Student ID", "As on the card"], ["Name", "As on the passport"]],
+    ],
+)
+@pytest.mark.parametrize(
+    "listed",
+    [
+        [["id", "name"], ["ada", "Ada"], ["zoe", "Zoë"], ["cy", "Cy"]],
+        [["student", "q1"], ["a", "B"], ["b", "C"], ["c", "A"]],
+    ],
+)
+def test_a_cover_sheet_is_passed_over(tmp_path, cover, listed):
+    staff = [["name", "email"], ["Kim", "kim@example.edu"]]
+    assert cells(workbook(tmp_path / "t.xlsx", Cover=cover, Class=listed, Staff=staff)) == listed
+
+
+def test_a_bare_list_is_found_behind_a_cover_sheet(tmp_path):
+    path = workbook(tmp_path / "t.xlsx", Cover=[["Exported from Registry"]], Class=[["ada"], ["zoe"]])
+    assert cells(path) == [["ada"], ["zoe"]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ([["id"], ["ada"]], [["id"], ["zoe"]]),
+        ([["ada"], ["zoe"]], [["email"], ["kim@example.edu"]]),
+        ([["Exported from Registry"]], [["Ada Lovelace"], ["Zoë Müller"]]),
+    ],
+)
+def test_a_workbook_in_which_either_sheet_could_be_the_class_is_refused(tmp_path, first, second):
+    with pytest.raises(WorkingsError, match="the sheets 'A' and 'B' could each"):
+        read_rows(workbook(tmp_path / "t.xlsx", A=first, B=second))
+
+
+def test_a_written_workbook_keeps_accents_zeros_and_text_as_text(tmp_path):
+    rows = [["student", "name", "score"], ["007", "Zoë", Fraction(2, 3)], ["=A1", "李明\ud800", None]]
+    (path := tmp_path / "t.xlsx").write_bytes(xlsx_bytes(rows))
+    sheet = openpyxl.load_workbook(path).active
+    assert list(sheet.values)[1:] == [("007", "Zoë", 0.67), ("=A1", "李明?", None)]
+    assert sheet["A3"].data_type == "s"
+    assert xlsx_bytes(rows) == path.read_bytes()

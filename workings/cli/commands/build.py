@@ -5,9 +5,7 @@ import click
 
 @click.command("build")
 @click.argument("assignment", metavar="FILE")
-@click.option(
-    "--roster", metavar="FILE", help="The class list: CSV, TSV, xlsx, or a Canvas or Moodle export."
-)
+@click.option("--roster", metavar="FILE", help="The class list: CSV, TSV, xlsx, or an export from an LMS.")
 @click.option("--variants", type=int, metavar="N", help="Build N nameless sheets instead.")
 @click.option("--out", required=True, metavar="DIR", help="Gets students/ to hand out and private/ to keep.")
 @click.option("--format", "formats", metavar="LIST", help="Any of md,tex,html,pdf.  [default: all]")
