@@ -10,6 +10,7 @@ from tests.workings.course.lms_files import (
     CANVAS_GRADEBOOK,
     MOODLE_WORKSHEET,
     blackboard_imports,
+    blackboard_receipt,
     brightspace_attaches,
     brightspace_imports,
     canvas_attaches,
@@ -103,12 +104,19 @@ def test_blackboard_from_its_grade_center_to_its_grade_center(page, tmp_path):
         f"{first}_answers.txt": course.answers("alovelace", without=1),
         f"{last}_answers.txt": course.answers("alovelace"),
         f"{last}_functions.py": course.solution("alovelace", "functions.py"),
+        f"{first}.txt": blackboard_receipt(),
+        f"{last}.txt": blackboard_receipt(),
         "Problem_set_3_z_muller_attempt_2031-03-03-09-00-00_answers.txt": zoe,
+        "Problem_set_3_muller_attempt_2031-03-03-09-30-00.txt": blackboard_receipt(course.answers("muller")),
     }
     gradebook, feedback = mark_and_return(course, files, "blackboard", "--roster", course.roster)
 
     imported = blackboard_imports(gradebook, BLACKBOARD_COLUMN)
-    assert {student: mark for student, (mark, _) in imported.items()} == {"alovelace": 15, "z_muller": 7.5}
+    assert {student: mark for student, (mark, _) in imported.items()} == {
+        "alovelace": 15,
+        "z_muller": 7.5,
+        "muller": 7.5,
+    }
     assert "<strong>Mark: 5 out of 10</strong>" in imported["z_muller"][1]
     assert not feedback.exists()
 
@@ -123,10 +131,12 @@ def test_brightspace_from_its_grade_book_to_its_grade_book(page, tmp_path):
         f"{last}/answers.txt": course.answers("alovelace"),
         f"{last}/functions.py": course.solution("alovelace", "functions.py"),
         "72-900 - Zoë Müller - Mar 3, 2031 926 AM/answers.txt": zoe,
+        "74-900 - Sam Lee - Mar 3, 2031 930 AM/answers.txt": course.answers("slee2"),
+        "index.html": "<html><body><table><tr><td>Lovelace, Ada</td></tr></table></body></html>",
     }
     gradebook, feedback = mark_and_return(course, files, "brightspace", "--roster", course.roster, "--reveal")
 
-    assert brightspace_imports(gradebook, "Problem set 3") == {"alovelace": 20, "zmuller": 10}
+    assert brightspace_imports(gradebook, "Problem set 3") == {"alovelace": 20, "zmuller": 10, "slee2": 10}
     attached = brightspace_attaches(feedback, files)
-    assert sorted(attached) == ["71-900", "72-900"]
+    assert sorted(attached) == ["71-900", "72-900", "74-900"]
     assert attached["72-900"]["solution.html"].decode() == course.solution("zmuller", "solution.html")

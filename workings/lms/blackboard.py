@@ -14,7 +14,7 @@ from grader.files import decode
 from grader.records.key import Student
 from workings.lms.base import GROUP, System, Upload, filled
 from workings.lms.destination import Column, Destination, Parcel, Request, find_column, read_points
-from workings.support.headings import Heading, is_group_heading, meaning
+from workings.support.headings import Heading, first_columns, is_group_heading
 from workings.support.names import folded, squashed
 from workings.support.spreadsheet import Cell, Row, read_rows
 
@@ -79,14 +79,14 @@ class _Export:
 
     header: Row
     rows: tuple[Row, ...]
-    columns: Mapping[Heading | None, int]
+    columns: Mapping[Heading, int]
     group_column: int | None
 
     @classmethod
     def recognise(cls, rows: Sequence[Row]) -> Self | None:
         for at, header in enumerate(rows[:20]):
             headings = list(map(squashed, header.cells))
-            columns = {meaning(cell): column for column, cell in reversed(list(enumerate(header.cells)))}
+            columns = first_columns(header.cells)
             has_assignments = any(map(_COLUMN.fullmatch, header.cells))
             if has_assignments and Heading.LOGIN not in columns:
                 # In any language, these come first.

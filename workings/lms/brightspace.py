@@ -14,7 +14,7 @@ from grader.errors import WorkingsError
 from grader.records.key import Student
 from workings.lms.base import GROUP, System, Upload, filled
 from workings.lms.destination import Column, Destination, Parcel, Reach, Request, find_column
-from workings.support.headings import Heading, group_column, meaning
+from workings.support.headings import Heading, first_columns, group_column
 from workings.support.names import squashed
 from workings.support.spreadsheet import Cell, Row, read_rows
 
@@ -85,14 +85,14 @@ def _number(time: str) -> int:
 class _Export:
     header: Row
     rows: tuple[Row, ...]
-    columns: Mapping[Heading | None, int]
+    columns: Mapping[Heading, int]
     group_column: int | None
 
     @classmethod
     def recognise(cls, rows: Sequence[Row]) -> Self | None:
         for at, header in enumerate(rows[:20]):
             headings = list(map(squashed, header.cells))
-            columns = {meaning(cell): column for column, cell in reversed(list(enumerate(header.cells)))}
+            columns = first_columns(header.cells)
             columns.pop(Heading.ID, None)
             if "orgdefinedid" in headings:
                 columns[Heading.ID] = headings.index("orgdefinedid")

@@ -197,6 +197,10 @@ class _Export:
         for student, parcel in self.ready.items() if self.lms.takes_files else ():
             reach, (result, mark) = self.lms.reach(student), self.final[student]
             members = (result.group if reach is Reach.GROUP else ()) or (student,)
+            if reach is Reach.GROUP and not result.group:
+                self.remarks["Handed in under another name (if a group's, grade with --groups)"].append(
+                    student
+                )
             if obstacle := self._obstacle_to_feedback(result, reach):
                 self.remarks[obstacle].append(student)
                 continue
@@ -216,8 +220,7 @@ class _Export:
             return ""
         shown = f"as {self.lms_name} shows it to the whole group"
         if not result.group:
-            unknown = f"No feedback yet, {shown}, which may have someone held back (grade with --groups)"
-            return unknown if self.held else ""
+            return f"No feedback yet, {shown}, which may have someone held back" if self.held else ""
         if any(member not in self.final for member in result.group):
             return f"No feedback yet, {shown} and a member is left out"
         if len({(self.final[member][1], self.ready[member].solution) for member in result.group}) > 1:

@@ -51,6 +51,11 @@ def meaning(heading: str) -> Heading | None:
     return next((kind for kind in Heading if re.fullmatch(kind.value, plain)), None)
 
 
+def first_columns(headings: Sequence[str]) -> dict[Heading, int]:
+    """Where each kind of heading first comes."""
+    return {kind: at for at, heading in reversed([*enumerate(headings)]) if (kind := meaning(heading))}
+
+
 def is_group_heading(heading: str) -> bool:
     return bool(re.fullmatch(f"({_GROUP})({_NUMBER}|name|naam)?", squashed(heading)))
 
