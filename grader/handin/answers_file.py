@@ -1,8 +1,12 @@
 """`answers.txt`: writing it, and reading it back as students really save it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
+from string import ascii_lowercase
 from types import MappingProxyType
 
 from grader.handin.labels import Label, Labels
@@ -12,8 +16,10 @@ from grader.records.key import PublicPart
 BY_HAND = "text"
 """The kind of answer that a person marks."""
 
+INDENT = "    "
+
 _MOST_CODES = 5
-_INDENT = "    "
+_MOST_WRAPS = 12
 _LINE_END = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\x1a]")
 _HEADER = re.compile(
@@ -22,6 +28,7 @@ _HEADER = re.compile(
     re.IGNORECASE,
 )
 _RULE = re.compile(r"([-=_*~—–])\1{2,}|```\w*")
+_TITLE = re.compile(r"[^\W\d][^=\d]{3,}(\w\d|[(\[][\d.]+ (marks?|points?|pts)[)\]])?")
 _REMARK = re.compile(r"\s#")
 
 
@@ -50,7 +57,7 @@ def answers_text(
     lines = [f"student: {_one_line(student_id)}", f"sheet: {code}"]
     for part in parts:
         if not part.is_code:
-            answer = f"\n{_INDENT}".join(_LINE_END.split(answers.get(part.label, "").strip()))
+            answer = f"\n{INDENT}".join(_LINE_END.split(answers.get(part.label, "").strip()))
             lines += ["", f"# {_comment(part)}", f"{part.label}: {answer}"]
     return "\n".join(lines) + "\n"
 
@@ -58,6 +65,16 @@ def answers_text(
 def read_answers(text: str, parts: Sequence[PublicPart] = ()) -> AnswersFile:
     """Sort a file's lines among `parts`. With no parts, this still finds its student and sheet code."""
     return _Reader(_LINE_END.split(_INVISIBLE.sub("", text)), parts).read()
+
+
+def is_header(line: str) -> bool:
+    """Whether a line gives the student, the sheet code, a name or a date."""
+    return bool(_HEADER.fullmatch(line.strip()))
+
+
+def _letters(text: str) -> str:
+    """What is left of a text however it was wrapped, printed or corrected."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text))).casefold()
 
 
 def _one_line(text: str) -> str:
@@ -112,7 +129,7 @@ class _Answer:
 
 class _Reader:
     def __init__(self, lines: Sequence[str], parts: Sequence[PublicPart]) -> None:
-        self._lines = lines
+        self._lines = list(lines)
         self._parts = {part.label: part for part in parts if not part.is_code}
         self._labels = Labels(self._parts)
         self._comments = {_comment(part) for part in self._parts.values()}
@@ -125,11 +142,13 @@ class _Reader:
         self._question = ""
         self._strays: list[Stray] = []
         self._edited_comments: dict[str, int] = {}
+        self._titles: list[tuple[str, Stray]] = []
+        self._answer_lines: list[tuple[str, Stray]] = []
 
     def read(self) -> AnswersFile:
         after_gap = False
         for number, raw in enumerate(self._lines, 1):
-            if line := raw.strip():
+            if line := self._unwrapped(raw.strip(), number):
                 indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4))
                 self._place(number, line, indent, after_gap)
             elif self._open:
@@ -140,9 +159,13 @@ class _Reader:
             given = texts.setdefault(answer.part.label, {})
             if text := answer.text:
                 given.setdefault(_one_line(text), text)
-        hidden = self._answers_in_comments(
-            [part for part in self._parts.values() if not texts.get(part.label)]
-        )
+        blank = [part for part in self._parts.values() if not texts.get(part.label)]
+        unfinished = {part.label.rstrip(ascii_lowercase) for part in blank}
+        hidden = [
+            *self._answers_in_comments(blank),
+            *self._answers_run_together([part.label for part in blank if part.label not in texts]),
+            *(title for question, title in self._titles if question in unfinished),
+        ]
         return AnswersFile(
             self._student,
             tuple(self._codes.values()),
@@ -150,9 +173,29 @@ class _Reader:
             tuple(sorted(self._strays + hidden, key=lambda stray: stray.line)),
         )
 
+    def _unwrapped(self, line: str, number: int) -> str:
+        """One of our comments, whole, if it was wrapped here. Its other lines are used up."""
+        if not line.startswith("#") or _one_line(line[1:]) in self._comments:
+            return line
+        letters, used = _letters(line), 0
+        following = [more.strip() for more in self._lines[number : number + _MOST_WRAPS]]
+        rest = list(takewhile(lambda more: more and not more.startswith("#"), following))
+        while letters not in self._by_letters and rest:
+            letters += _letters(rest.pop(0))
+            used += 1
+        if not (ours := self._by_letters.get(letters)):
+            return line
+        used += bool(rest and not _letters(rest[0]) and ours.endswith(rest[0]))
+        self._lines[number : number + used] = [""] * used
+        return f"# {ours}" if used else line
+
+    @cached_property
+    def _by_letters(self) -> dict[str, str]:
+        return {_letters(comment): comment for comment in self._comments}
+
     def _place(self, number: int, line: str, indent: int, after_gap: bool) -> None:
         answer = self._open
-        indented = answer is not None and indent >= answer.indent + len(_INDENT)
+        indented = answer is not None and indent >= answer.indent + len(INDENT)
         in_prose = answer is not None and answer.is_prose and indented
         is_ours = _one_line(line.lstrip("#")) in self._comments
         if line.startswith("#"):
@@ -178,6 +221,7 @@ class _Reader:
             self._start(label, Stray(number, line), indent)
         elif answer and continues:
             answer.add(line)
+            self._answer_lines.append((self._question, Stray(number, line)))
         else:
             self._strays.append(Stray(number, line))
             self._open = None
@@ -198,7 +242,12 @@ class _Reader:
         if label.part:
             self._open = _Answer(self._parts[label.part], label, indent)
             self._answers.append(self._open)
-        elif label.rest or not self._labels.has_question(label.question):
+            self._answer_lines.append((label.question, line))
+        elif not self._labels.has_question(label.question):
+            self._strays.append(line)
+        elif not label.letter and _TITLE.fullmatch(label.rest):
+            self._titles.append((label.question, line))  # or an answer, if the question has a blank part
+        elif label.rest:
             self._strays.append(line)
 
     def _is_look_alike(self, label: Label, answer: _Answer, indented: bool, number: int) -> bool:
@@ -218,11 +267,31 @@ class _Reader:
         return could_be_a_value and label.end != answer.label.end
 
     def _heads_a_question(self, label: Label, number: int) -> bool:
-        if label.rest or not self._labels.has_question(label.question):
+        if not self._labels.has_question(label.question) or (label.rest and not _TITLE.fullmatch(label.rest)):
             return False
         following = next(filter(None, map(str.strip, self._lines[number : number + 3])), "")
         first = self._labels.at_start(following, label.question)
-        return label.is_certain or bool(first and first.part and first.question == label.question)
+        has_a_part = bool(first and first.part and first.question == label.question)
+        if label.rest:
+            return has_a_part and all(answer.label.question != label.question for answer in self._answers)
+        return label.is_certain or has_a_part
+
+    def _answers_run_together(self, absent: Sequence[str]) -> list[Stray]:
+        """The lines in whose middle is the label of a part that starts no line."""
+        patterns: dict[str, list[str]] = {}
+        for label in absent:
+            question = label.rstrip(ascii_lowercase)
+            letter = label.removeprefix(question)
+            whole = rf"{question}\.? ?\(?{letter}[:).=]" if letter else rf"{question}:(?!\d)"
+            patterns.setdefault("", []).append(rf"(?:q|question ?)?{whole}")
+            if letter:
+                patterns.setdefault(question, []).append(rf"\({letter}\)")
+        found = {key: re.compile(rf"\S\s+(?:{'|'.join(each)})", re.I) for key, each in patterns.items()}
+        return [
+            line
+            for question, line in self._answer_lines
+            if any(found[key].search(line.text) for key in found.keys() & {"", question})
+        ]
 
     def _answers_in_comments(self, blank: Sequence[PublicPart]) -> list[Stray]:
         """The comments into which a student may have typed the answer to a blank part."""

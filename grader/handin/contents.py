@@ -1,103 +1,95 @@
-"""What a submitted file seems to be. This only chooses among a student's files; marking reads them."""
+"""What a file holds, by the readers that marking uses. This is for choosing among a student's files."""
 
 import ast
-import hashlib
-import json
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 from grader.errors import Unreadable
 from grader.files import decode, file_digest
+from grader.handin import handout
 from grader.handin.answers_file import read_answers
-from grader.handin.documents import MOST_LINES, read_document
-from grader.handin.sorts import Sort, sort_of
-from grader.handin.source import sheet_code_in
+from grader.handin.documents import LARGEST_DOCUMENT, LARGEST_FILE, Untouched, read_document
+from grader.handin.labels import any_label
+from grader.handin.source import notebook_text, read_source
+from grader.records.decisions import digest
 from grader.records.key import PublicPart
 
-_MOST_TEXT = 10**6
-_MOST_NOTEBOOK = 50 * 10**6
-_MOST_EMPTY_PAGE = 500
-
-_HEADER = re.compile(r"(student|sheet)\s*[:=]", re.IGNORECASE)
-_SIGNATURE = re.compile(r"((student|sheet)( \w+)?|name|id|date|e-?mail)\s*[:=]", re.IGNORECASE)
-_LABEL = re.compile(
-    r"(?:q(?:uestion)?\s*)?(\d{1,3})\s*\.?\(?([a-z]?)\s*(?:\)?\s*[:=]|\)|\.(?!\d))", re.IGNORECASE
-)
-_DEFINITION = re.compile(r"^def\s+(\w+)", re.MULTILINE)
-_LABEL_ANYWHERE = re.compile(
-    r'(?mi)(?:^|\\n|")[ \t#*>-]{0,12}(\d{1,3}[a-z]?)\**(?::|(?<=[a-z])"?[,;\t)]| ?=)[ *"]*[^\s"\\]'
-)
-_EMPTY_PAGE = re.compile(rb"(?i)(?:\s|&nbsp;|</?(?:!doctype html|html|body|p|div|br ?/?)>)*")
-# Typst, which makes the sheets, writes no notes, producer or object streams.
-_NOT_OUR_PDF = re.compile(rb"/Subtype\s*/(Ink|FreeText|Stamp|Text)\b|/Producer\b|/ObjStm\b")
+_DEFINITION = re.compile(r'^(?: *")?def\s+(\w+)', re.MULTILINE)
+"""In a damaged notebook, each line of code follows a quotation mark."""
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+_CELL = re.compile(r"""^(\d{1,3}[a-z])["']? *[,;|\t]["']?""", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Contents:
     worked_on: bool
-    """False for a file that is as it was handed out, or empty."""
+    """False for a file that is as it was handed out, or empty. True for one that cannot be read."""
     readable: bool = True
     has_header: bool = False
     topics: frozenset[str] = frozenset()
     """The labels that it answers, or the functions that it defines."""
     blanks: frozenset[str] = frozenset()
-    """The labels that it leaves unanswered."""
+    """The labels that it has and leaves unanswered."""
     codes: tuple[str, ...] = ()
     """The sheet codes that it carries."""
     digest: str = ""
     """Equal only for files that would be marked alike."""
 
 
-def _start(path: Path, size: int) -> bytes:
-    with path.open("rb") as file:
-        return file.read(min(size, path.stat().st_size))
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
-
-
 def is_written_on(pdf: Path) -> bool:
     """Whether a sheet has notes on it, or was saved again by a program that could have drawn them in."""
-    data = _start(pdf, _MOST_NOTEBOOK)
-    return data.count(b"startxref") > 1 or bool(_NOT_OUR_PDF.search(data))
+    return handout.is_saved_again(_start(pdf, LARGEST_DOCUMENT))
 
 
-def is_empty_page(path: Path) -> bool:
-    """Moodle writes one for each student who typed nothing into the box beside the upload."""
-    return path.stat().st_size < _MOST_EMPTY_PAGE and bool(_EMPTY_PAGE.fullmatch(path.read_bytes()))
+def answers_in(path: Path, parts: Sequence[PublicPart]) -> Contents:
+    """With no `parts`, the file's own labels are taken for the sheet's."""
+    try:
+        document = read_document(path)
+    except Untouched:
+        return Contents(False, digest=file_digest(path))
+    except Unreadable:
+        return Contents(True, readable=False, digest=file_digest(path))
+    file = read_answers(document.text, parts or _parts_in(document.text))
+    answered = {label: texts for label, texts in file.answers.items() if texts}
+    strays = [stray.text for stray in file.strays]
+    holds_more = bool(document.doubts or document.has_pictures)
+    return Contents(
+        worked_on=bool(answered or strays or holds_more),
+        has_header=bool(file.student or file.codes),
+        topics=frozenset(answered),
+        blanks=frozenset(file.answers.keys() - answered.keys()),
+        codes=file.codes,
+        digest=file_digest(path)
+        if holds_more
+        else digest(file.student, file.codes, sorted(answered.items()), strays),
+    )
 
 
 def labels_in(path: Path, parts: Sequence[PublicPart]) -> set[str]:
     """The labels that any text seems to answer, even in a comment, a table or a notebook's cell."""
-    return {label.lower() for label in _LABEL_ANYWHERE.findall(decode(_start(path, _MOST_TEXT)))}
-
-
-def answers_in(path: Path, parts: Sequence[PublicPart]) -> Contents:
-    if is_empty_page(path):
-        return Contents(False)
     try:
-        codes = read_answers(read_document(path).text, parts).codes
+        text = notebook_text(path) or handout.without_headings(read_document(path).text)
+    except Untouched:
+        return set()
     except Unreadable:
-        codes = ()
-        if sort_of(path.name) is Sort.DOCUMENT:
-            return Contents(True, readable=False, digest=file_digest(path))
-    lines = [line.strip() for line in decode(_start(path, _MOST_TEXT)).splitlines()]
-    lines = [line for line in lines if line and not line.startswith("#")]
-    labels, answered, label = set(), set(), ""
-    for line in lines[:MOST_LINES]:
-        if found := _LABEL.match(line[:40]):
-            label = f"{found[1]}{found[2].lower()}"
-            labels.add(label)
-        if not _SIGNATURE.match(line) and line[found.end() if found else 0 :].strip():
-            answered.add(label)
-    has_header = any(map(_HEADER.match, lines[:MOST_LINES]))
-    topics, blanks = frozenset(answered - {""}), frozenset(labels - answered)
-    return Contents(bool(answered), True, has_header, topics, blanks, codes, _digest("\n".join(lines)))
+        text = decode(_start(path, LARGEST_FILE))
+    found = set()
+    for line in text[:LARGEST_FILE].splitlines():
+        for piece in (line.lstrip("\"' \t#|"), *line.split('"')[1::2]):
+            label = any_label(_CELL.sub(r"\1:", piece.strip()))
+            if (
+                label
+                and label.rest.strip("\"', |")
+                and (label.end in ":=" or (label.letter and label.is_certain))
+            ):
+                found.add(label.question + label.letter)
+    if not parts:
+        return found
+    return {part.label for part in parts if not part.is_code} & (found | _read_as_answers(text, parts))
 
 
 def code_in(path: Path, *, ignore_layout: bool = False) -> Contents:
@@ -105,15 +97,19 @@ def code_in(path: Path, *, ignore_layout: bool = False) -> Contents:
 
     The digest is of the text or, with `ignore_layout`, of the parsed code, which is slow.
     """
+    try:
+        source = read_source(path)
+    except Unreadable:
+        defined = frozenset(_DEFINITION.findall(decode(_start(path, LARGEST_FILE))))
+        return Contents(True, readable=False, topics=defined, digest=file_digest(path))
     dump: Callable[[ast.AST], str] = ast.dump if ignore_layout else lambda _: ""
     written: dict[str, str] = {}
     stubs: set[str] = set()
     others = []
-    sources = list(_sources(path))
-    for source in sources:
+    for cell in source.cells:
         try:
             with warnings.catch_warnings(action="ignore"):
-                statements = ast.parse(_MAGIC.sub(r"\1pass", source)).body
+                statements = ast.parse(_MAGIC.sub(r"\1pass", cell)).body
             for statement in statements:
                 if isinstance(statement, ast.FunctionDef):
                     if body := [dump(line) for line in statement.body if not _is_placeholder(line)]:
@@ -123,25 +119,30 @@ def code_in(path: Path, *, ignore_layout: bool = False) -> Contents:
                 elif not _only_tries_out(statement):
                     others.append(dump(statement))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
-            written |= dict.fromkeys(_DEFINITION.findall(source), source)
-    digest = _digest(repr((sorted(written.items()), others) if ignore_layout else sources))
-    codes = tuple(filter(None, [sheet_code_in(path)]))
-    return Contents(bool(written), topics=frozenset(written or stubs), codes=codes, digest=digest)
+            written |= dict.fromkeys(_DEFINITION.findall(cell), cell)
+    return Contents(
+        worked_on=bool(written),
+        topics=frozenset(written or stubs),
+        codes=(source.sheet_code,) if source.sheet_code else (),
+        digest=digest(ascii((sorted(written.items()), others) if ignore_layout else source.cells)),
+    )
 
 
-def _sources(path: Path) -> Iterator[str]:
-    """A notebook's code cells, or the whole of any other file."""
-    data = _start(path, _MOST_NOTEBOOK)
-    try:
-        cells = json.loads(data)["cells"]
-        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except (ValueError, TypeError, KeyError, RecursionError):
-        # In a damaged notebook, each line of code follows a quotation mark.
-        sources = [re.sub(r'(?m)^ *"def ', "def ", decode(data[:_MOST_TEXT]))]
-    room = _MOST_TEXT
-    for source in sources:
-        yield source[: max(room, 0)]
-        room -= len(source)
+def _start(path: Path, size: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(min(size, path.stat().st_size))
+
+
+def _parts_in(text: str) -> list[PublicPart]:
+    labels = filter(None, map(any_label, text.splitlines()))
+    names = {label.question + label.letter for label in labels if label.is_certain or label.end == "="}
+    return [PublicPart(name=name, label=name, marks=Fraction(1), form={"kind": "number"}) for name in names]
+
+
+def _read_as_answers(text: str, parts: Sequence[PublicPart]) -> set[str]:
+    """The lettered parts under a question's heading, whose lines do not carry their whole label."""
+    answers = read_answers(text[:LARGEST_FILE], parts).answers
+    return {label for label, texts in answers.items() if texts and not label.isdecimal()}
 
 
 def _only_tries_out(statement: ast.stmt) -> bool:

@@ -94,3 +94,17 @@ class Labels:
         if not part and question + letter in self._parts:
             part = question + letter
         return Label(question, letter, part, end, is_certain, bool(number), rest)
+
+
+def any_label(line: str) -> Label | None:
+    """The numbered label that starts a line, where the sheet is not known.
+
+    >>> [each and each.question + each.letter for each in map(any_label, ["Problem 1a: 3", "2. B", "2.5"])]
+    ['1a', '2', None]
+    """
+    line = line.strip().partition("\n")[0]
+    lettered = _WITH_LETTER.match(line)
+    if lettered and len(lettered["letter"]) == 1 and (not lettered["joint"] or lettered["letter"].islower()):
+        return Labels([f"{int(lettered['number'])}{lettered['letter'].lower()}"]).at_start(line, "")
+    found = _NUMBER_ONLY.match(line)
+    return Labels([str(int(found["number"]))]).at_start(line, "") if found else None

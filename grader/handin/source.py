@@ -1,9 +1,11 @@
-"""Reading `functions.py`, or a Jupyter notebook in its place. Nothing is parsed as Python in this process."""
+"""Reading `functions.py`, or a Jupyter notebook in its place. Nothing here parses or runs it."""
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from grader.errors import Unreadable
 from grader.files import decode
@@ -34,6 +36,11 @@ class Source:
     def has_indented(self, function: str) -> bool:
         return any(re.search(rf"(?m)^[ \t]+def {re.escape(function)}\(", cell) for cell in self.cells)
 
+    @property
+    def sheet_code(self) -> str | None:
+        """The sheet code in the comments, as it is written there."""
+        return next((excerpt(found[1], 40) for c in self.cells if (found := _SHEET_CODE.search(c))), None)
+
     def contains(self, text: str) -> bool:
         return any(text in cell for cell in self.cells)
 
@@ -46,6 +53,34 @@ def excerpt(text: str, longest: int) -> str:
 
 def read_source(path: Path) -> Source:
     """The code in a file, or `Unreadable` with the cause."""
+    data, is_notebook = _load(path)
+    if len(data) > (LARGEST_NOTEBOOK if is_notebook else LARGEST_CODE):
+        raise Unreadable(
+            "The notebook is larger than 50 MB. Clear its outputs and save it again."
+            if is_notebook
+            else "The code file is larger than 1 MB. Take out whatever the functions do not need."
+        )
+    for start, what in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise Unreadable(f"The code file is {what}. Save it as plain text, called functions.py.")
+    cells = _cells(data, _code) if is_notebook else [decode(data)]
+    if sum(map(len, cells)) > LARGEST_CODE:
+        raise Unreadable(
+            "The notebook holds more than 1 MB of code. Take out what the functions do not need."
+        )
+    if any("\0" in cell.rstrip("\0") for cell in cells):
+        raise Unreadable("The code file is not text. Save it as plain text, called functions.py.")
+    return Source(tuple(map(_tidy, cells)), is_notebook)
+
+
+def notebook_text(path: Path) -> str:
+    """All that a notebook says, in cells of any type and in what they printed. Nothing for another file."""
+    data, is_notebook = _load(path)
+    return "\n".join(_cells(data, _all_text)) if is_notebook else ""
+
+
+def _load(path: Path) -> tuple[bytes, bool]:
+    """A file's bytes, up to just past its limit, and whether it is a notebook."""
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_CODE + 1)
@@ -56,23 +91,7 @@ def read_source(path: Path) -> Source:
                 data += file.read(LARGEST_NOTEBOOK + 1 - len(data))
     except OSError as error:
         raise Unreadable(f"The code file could not be opened: {error.strerror}.") from None
-    if len(data) > (LARGEST_NOTEBOOK if is_notebook else LARGEST_CODE):
-        raise Unreadable(
-            "The notebook is larger than 50 MB. Clear its outputs and save it again."
-            if is_notebook
-            else "The code file is larger than 1 MB. Take out whatever the functions do not need."
-        )
-    for start, what in _NOT_TEXT.items():
-        if data.startswith(start):
-            raise Unreadable(f"The code file is {what}. Save it as plain text, called functions.py.")
-    cells = _code_cells(data) if is_notebook else [decode(data)]
-    if sum(map(len, cells)) > LARGEST_CODE:
-        raise Unreadable(
-            "The notebook holds more than 1 MB of code. Take out what the functions do not need."
-        )
-    if any("\0" in cell.rstrip("\0") for cell in cells):
-        raise Unreadable("The code file is not text. Save it as plain text, called functions.py.")
-    return Source(tuple(map(_tidy, cells)), is_notebook)
+    return data, is_notebook
 
 
 def _tidy(text: str) -> str:
@@ -80,19 +99,25 @@ def _tidy(text: str) -> str:
     return re.sub(r"\r\r?\n|\r", "\n", text).replace("\ufeff", "").replace("\u00a0", " ").rstrip("\0\x1a")
 
 
-def _code_cells(data: bytes) -> list[str]:
+def _code(cell: Any) -> list[Any]:
+    return [cell["source"]] if cell["cell_type"] == "code" else []
+
+
+def _all_text(cell: Any) -> list[Any]:
+    return [cell["source"], *(output.get("text", "") for output in cell.get("outputs", ()))]
+
+
+def _cells(data: bytes, texts_of: Callable[[Any], list[Any]]) -> list[str]:
     try:
-        return ["".join(cell["source"]) for cell in json.loads(data)["cells"] if cell["cell_type"] == "code"]
-    except (ValueError, KeyError, TypeError, RecursionError):
+        return ["".join(text) for cell in json.loads(data)["cells"] for text in texts_of(cell)]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise Unreadable(
             "The notebook is damaged. Open it in Jupyter, save it again and hand that in."
         ) from None
 
 
 def sheet_code_in(path: Path) -> str | None:
-    """The sheet code in a file's comments, as it is written there."""
     try:
-        cells = read_source(path).cells
+        return read_source(path).sheet_code
     except Unreadable:
         return None
-    return next((excerpt(found[1], 40) for cell in cells if (found := _SHEET_CODE.search(cell))), None)

@@ -9,6 +9,7 @@ from grader.errors import Unreadable, WorkingsError
 from grader.files import StrPath
 from grader.handin.answers_file import AnswersFile, read_answers
 from grader.handin.documents import read_document
+from grader.handin.sorts import is_code
 from grader.handin.source import sheet_code_in
 from grader.marking.answer import one_answer, our_fault
 from grader.marking.functions import check_functions
@@ -18,13 +19,13 @@ from grader.records.results import Outcome
 from grader.sandbox.runner import Runner
 from grader.sandbox.starter import CODE_FILE
 from workings.course.build_folder import ANSWERS_FILE, SHEET_RECORD
+from workings.student.finding import answers_file_in, code_file_in
 from workings.support.printable import counted, hanging
 
 State = Literal["ok", "blank", "unreadable", "failing", "unchecked"]
 
 _STRAYS_SHOWN = 20
 _LONGEST_SHOWN = 300
-_STAND_INS = (".docx", ".doc", ".rtf", ".pdf", ".odt", ".pages", ".md", ".txt")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Check:
     parts: Sequence[CheckedPart]
     problems: Sequence[str]
     """What is wrong with the files as a whole."""
+    files: Sequence[str] = ()
+    """The names of those that were read."""
 
     @property
     def to_fix(self) -> int:
@@ -62,8 +65,9 @@ class Check:
             self.to_fix and f"{counted(self.to_fix, 'thing')} to fix before you hand in.",
             self.blank and f"Not answered: {', '.join(self.blank)}.",
         ]
+        read = f", from {' and '.join(self.files)}" if self.files else ""
         blocks = [
-            hanging("", f"{self.sheet.title}: {self.sheet.student}, sheet {self.sheet.code}"),
+            hanging("", f"{self.sheet.title}: {self.sheet.student}, sheet {self.sheet.code}{read}"),
             "\n".join(map(str, self.parts)),
             "\n".join(hanging("! ", problem) for problem in self.problems),
             " ".join(line for line in closing if isinstance(line, str))
@@ -87,37 +91,35 @@ def check(folder: StrPath = ".", *, runner: Runner | None = None) -> Check:
     sheet = load_record(PublicSheet, home / SHEET_RECORD)
     problems: list[str] = []
     checked: dict[str, CheckedPart] = {}
+    read: list[str] = []
     if typed := [part for part in sheet.parts if not part.is_code]:
-        is_answers = named and named.suffix.lower() in _STAND_INS
+        checked |= {part.label: CheckedPart(part.label, "unchecked") for part in typed}
         try:
-            file = read_answers(
-                read_document(named if named and is_answers else _answers_in(home, problems)).text, typed
-            )
+            path = named if named and not is_code(named) else answers_file_in(home, typed, problems)
+            read.append(path.name)
+            checked |= _answers(path, typed, sheet, problems)
         except Unreadable as cause:
             problems.append(str(cause))
-            checked |= {part.label: CheckedPart(part.label, "unchecked") for part in typed}
-        else:
-            problems += _file_problems(file, sheet)
-            checked |= {part.label: _typed(part, file.answers.get(part.label, ())) for part in typed}
-    if any(part.is_code for part in sheet.parts):
-        source = named if named and named.suffix.lower() in (".py", ".ipynb") else None
-        checked |= _functions(source, home, sheet, runner, problems)
-    return Check(sheet, [checked[part.label] for part in sheet.parts], problems)
+    if functions := [part for part in sheet.parts if part.is_code]:
+        source = named if named and is_code(named) else code_file_in(home, functions, problems)
+        read += [source.name] if source else []
+        checked |= _functions(source, functions, sheet, runner, problems)
+    return Check(sheet, [checked[part.label] for part in sheet.parts], problems, read)
 
 
-def _answers_in(folder: Path, problems: list[str]) -> Path:
-    found = sorted(
-        path
-        for path in folder.iterdir()
-        if "answers" in path.name.lower() and path.suffix.lower() in _STAND_INS
-    )
-    if not found:
-        raise Unreadable("There is no answers.txt in this folder.")
-    chosen = folder / ANSWERS_FILE if folder / ANSWERS_FILE in found else found[0]
-    if len(found) > 1:
-        names = ", ".join(path.name for path in found)
-        problems.append(f"There are several answers files: {names}. This is {chosen.name}; keep only one.")
-    return chosen
+def _answers(
+    path: Path, parts: Sequence[PublicPart], sheet: PublicSheet, problems: list[str]
+) -> dict[str, CheckedPart]:
+    document = read_document(path)
+    file = read_answers(document.text, parts)
+    problems += _file_problems(file, sheet)
+    doubts = list(document.doubts)
+    if document.has_pictures and not all(file.answers.get(part.label) for part in parts):
+        doubts.append("The answers file has pictures, and a part is blank. Pictures are not read.")
+    problems += [
+        f"{doubt} Type the answers in {ANSWERS_FILE}, or they wait for a person." for doubt in doubts
+    ]
+    return {part.label: _typed(part, file.answers.get(part.label, ())) for part in parts}
 
 
 def _file_problems(file: AnswersFile, sheet: PublicSheet) -> list[str]:
@@ -131,8 +133,8 @@ def _file_problems(file: AnswersFile, sheet: PublicSheet) -> list[str]:
     for stray in file.strays[:_STRAYS_SHOWN]:
         cause = "is a comment, so it is not marked" if stray.text.startswith("#") else "belongs to no part"
         problems.append(f"Line {stray.line} {cause}: {stray.text[:_LONGEST_SHOWN]}")
-    if len(file.strays) > _STRAYS_SHOWN:
-        problems.append(f"{counted(len(file.strays) - _STRAYS_SHOWN, 'more line')} belong to no part.")
+    if (more := len(file.strays) - _STRAYS_SHOWN) > 0:
+        problems.append(f"{counted(more, 'more line')} {'belongs' if more == 1 else 'belong'} to no part.")
     return problems
 
 
@@ -157,20 +159,18 @@ def _typed(part: PublicPart, texts: Sequence[str]) -> CheckedPart:
 
 
 def _functions(
-    source: Path | None, folder: Path, sheet: PublicSheet, runner: Runner | None, problems: list[str]
+    source: Path | None,
+    parts: Sequence[PublicPart],
+    sheet: PublicSheet,
+    runner: Runner | None,
+    problems: list[str],
 ) -> dict[str, CheckedPart]:
-    parts = [part for part in sheet.parts if part.is_code]
-    # Someone who works in a notebook leaves functions.py as it was handed out.
-    candidates = [source] if source else [*folder.glob(CODE_FILE), *sorted(folder.glob("*.ipynb"))]
-    outcomes = [Outcome(verdict="blank")] * len(parts)
-    for source in candidates:
-        outcomes = check_functions(source, parts, runner)
-        if any(outcome.verdict != "blank" for outcome in outcomes):
-            break
     if source is None:
-        problems.append("There is no functions.py, and no notebook, in this folder.")
-    elif (code := sheet_code_in(source)) and not same_code(code, sheet.code):
+        problems.append(f"There is no {CODE_FILE}, and no notebook, in this folder.")
+        return {part.label: CheckedPart(part.label, "blank") for part in parts}
+    if (code := sheet_code_in(source)) and not same_code(code, sheet.code):
         problems.append(_wrong_code(source.name, code, sheet))
+    outcomes = check_functions(source, parts, runner)
     return {part.label: _function(part, outcome) for part, outcome in zip(parts, outcomes, strict=True)}
 
 

@@ -1,3 +1,5 @@
+from textwrap import fill
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -190,6 +192,28 @@ def test_an_answer_in_or_under_a_comment_is_never_a_silent_blank(old, new):
     assert "0.94" in strays[0]
 
 
+@pytest.mark.parametrize("width", [12, 20, 27])
+def test_our_comments_may_be_wrapped(width):
+    text = answers_text("ada", "A", PARTS, {"1b": "1 2", "3b": "So.", "4": "7"})
+    lines = [fill(line, width) if line.startswith("#") else line for line in text.split("\n")]
+    assert read("\n".join(lines)) == ({"1b": "1 2", "3b": "So.", "4": "7"}, [])
+
+
+def test_a_questions_title_is_passed_over_unless_it_may_be_a_missing_answer():
+    assert read("Question 3: Slopes (4 marks)\na) b\nb) So.") == ({"3a": "b", "3b": "So."}, [])
+    assert read("Question 3: Slopes\na) b")[1] == ["Question 3: Slopes"]
+
+
+def test_prose_ends_at_the_next_questions_title():
+    answers, _ = read("3b) So.\n1. Lengths\na. 5\nb. 1 2")
+    assert answers == {"3b": "So.", "1a": "5", "1b": "1 2"}
+
+
+@pytest.mark.parametrize("line", ["1a: 3   1b: 1 2", "1a: 3 4: 7", "1. (a) 3 (b) 1 2", "3b: So. 1e) 5"])
+def test_a_label_in_the_middle_of_a_line_is_never_a_silent_blank(line):
+    assert read(line)[1] == [line]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 def test_any_encoding_and_line_end_gives_the_same_answers(tmp_path, encoding, end):
@@ -204,16 +228,14 @@ def test_any_encoding_and_line_end_gives_the_same_answers(tmp_path, encoding, en
     [
         (b"PK\x03\x04word/document.xml", "Word"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Word"),
-        (b"{\\rtf1\\ansi 1a: 3}", "RTF"),
         (b"%PDF-1.7", "PDF"),
-        (b"<!DOCTYPE html>", "web page"),
         (b"\x89PNG\r\n", "picture"),
         (bytes(range(256)), "binary"),
         (b"1a: " + b"1" * LARGEST_FILE, "1 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_file_that_is_not_plain_text_is_named_for_what_it_is(tmp_path, data, named):
+def test_a_file_that_cannot_be_read_is_named_for_what_it_is(tmp_path, data, named):
     (tmp_path / "answers.txt").write_bytes(data)
     with pytest.raises(Unreadable, match=named):
         read_document(tmp_path / "answers.txt")

@@ -302,7 +302,7 @@ def test_a_link_in_a_submission_is_not_followed(course, tmp_path):
 def test_a_classmates_file_has_no_mark_anywhere_until_a_marker_settles_it(course):
     course.hand_in("ada")
     course.hand_in("bob", course.model("ada"))
-    course.hand_in("cy", b"{\\rtf1 1a: 3}")
+    course.hand_in("cy", b"\x89PNG")
     assert "3 files: 1 marked, 2 in review." in str(course.grade(ci=True))
     assert "bob,Bob,,6,review,,,\n" in (course.out / "grades.csv").read_text()
     assert "| bob | Bob |  | review |" in (course.out / "summary.md").read_text()
