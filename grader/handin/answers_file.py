@@ -148,7 +148,9 @@ class _Reader:
     def read(self) -> AnswersFile:
         after_gap = False
         for number, raw in enumerate(self._lines, 1):
-            if line := self._unwrapped(raw.strip(), number):
+            if line := raw.strip():
+                if line[0] == "#" and line[2:] not in self._comments:
+                    line = self._unwrapped(line, number)
                 indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4))
                 self._place(number, line, indent, after_gap)
             elif self._open:
@@ -175,11 +177,11 @@ class _Reader:
 
     def _unwrapped(self, line: str, number: int) -> str:
         """One of our comments, whole, if it was wrapped here. Its other lines are used up."""
-        if not line.startswith("#") or _one_line(line[1:]) in self._comments:
-            return line
-        letters, used = _letters(line), 0
         following = [more.strip() for more in self._lines[number : number + _MOST_WRAPS]]
         rest = list(takewhile(lambda more: more and not more.startswith("#"), following))
+        if not rest:
+            return line
+        letters, used = _letters(line), 0
         while letters not in self._by_letters and rest:
             letters += _letters(rest.pop(0))
             used += 1

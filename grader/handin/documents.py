@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 
 from grader.errors import Unreadable
@@ -176,19 +177,13 @@ def _as_typed(found: re.Match[str]) -> str:
 
 def _title_length(lines: Sequence[str]) -> int:
     """How many lines are the title, the name and so on: those above question 1, if none is like an answer."""
-    count = 0
-    for number, line in enumerate(map(str.strip, lines)):
-        label = any_label(line)
+    for number, label in enumerate(map(any_label, lines)):
         if label and (label.is_certain or label.letter or label.end == "."):
-            return number if label.question == "1" and label.letter in ("", "a") else 0
-        if line.startswith("#") and any(map(is_header, lines[:number])):
-            return number  # Our own layout starts here.
-        if line and line != PICTURE and not is_header(line):
-            count += 1
-            if count > _MOST_TITLE_LINES or len(line) > _LONGEST_TITLE:
-                return 0
-            if _LIKE_AN_ANSWER.search(line) and not line.startswith("#"):
-                return 0
+            above = list(takewhile(lambda line: not line.startswith("#"), map(str.strip, lines[:number])))
+            title = [line for line in above if line and line != PICTURE and not is_header(line)]
+            is_short = len(title) <= _MOST_TITLE_LINES and all(len(line) <= _LONGEST_TITLE for line in title)
+            is_first = label.question == "1" and label.letter in ("", "a")
+            return len(above) if is_first and is_short and not any(map(_LIKE_AN_ANSWER.search, title)) else 0
     return 0
 
 

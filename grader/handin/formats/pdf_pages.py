@@ -89,10 +89,10 @@ def _unnumbered(line: Line, page: _Page) -> str:
 
 def _is_margin(line: Line, page: _Page, edges: Counter[str]) -> bool:
     """Whether a line at the edge is surely a page number, a header or a footer."""
+    if _clearance(line, page) < 1.7:
+        return bool(_BROWSERS.search(line.text)) and not 0.04 < _height(line, page) < 0.96
     if _BROWSERS.search(line.text) or re.search(rf"(?i)\bpage {page.number}\b", line.text):
         return True
-    if _clearance(line, page) < 1.7:
-        return False
     if re.fullmatch(rf"[-– ]*{page.number}( ?(/|of) ?\d+)?[-– ]*", line.text):
         is_off_the_left = line.left - page.box[0] > 0.4 * (page.box[2] - page.box[0])
         return is_off_the_left or not 0.07 < _height(line, page) < 0.93

@@ -63,6 +63,7 @@ def test_a_table_under_a_label_is_a_matrix_though_its_rows_look_like_labels(read
         ("<p>1a: 5\n2: 7</p>", "2: 7"),
         ("<p>H = 0.94</p><p>1a: 5</p>", "H = 0.94"),
         ("<p>Yes it is</p><p>1c: 5</p>", "Yes it is"),
+        ("<p>Name: Ada</p><p>The first is 0.94</p><p>#2 is 0.3</p>", "The first is"),
         ("<p>In 2b I mean nats</p><p>1a: 5</p>", "nats"),
     ],
 )
