@@ -14,7 +14,7 @@ _OMML = {
     "sSubSup": ("{}_{{{}}}^{{{}}}", "e", "sub", "sup"),
     "func": (" {} {}", "fName", "e"),
 }
-_OMML_GROUPS = "oMath e num den sup sub deg fName r box borderBox ins moveTo".split()
+_OMML_GROUPS = "e num den sup sub deg fName r box borderBox ins moveTo".split()
 _OMML_UNSEEN = "del moveFrom bookmarkStart bookmarkEnd proofErr lastRenderedPageBreak".split()
 
 _MATHML = {
@@ -41,6 +41,8 @@ def from_omml(node: Element, doubts: set[Doubt]) -> str:
             return (node.text or "").translate(_UNSEEN)
         case "f" if setting("type", "bar") != "noBar":
             return rf"\frac{{{one('num')}}}{{{one('den')}}}"
+        case "oMath" if whole := one("*"):  # One is empty if a converter could not translate it.
+            return whole
         case "rad":
             degree = one("deg")
             return rf"\sqrt[{degree}]{{{one('e')}}}" if degree else rf"\sqrt{{{one('e')}}}"
@@ -87,7 +89,9 @@ def from_mathml(node: Element, doubts: set[Doubt]) -> str:
             return rf"\hat{{{inside[0]}}}"
         case tag if (tag, len(inside)) in _MATHML:
             return _MATHML[tag, len(inside)].format(*inside)
-        case "math" | "semantics" | "mrow" | "mstyle" | "mpadded" | "mtd":
+        case "math" if any(inside):
+            return "".join(inside)
+        case "semantics" | "mrow" | "mstyle" | "mpadded" | "mtd":
             return "".join(inside)
     doubts.add(Doubt.EQUATION)
     return UNKNOWN + "".join(inside)

@@ -99,6 +99,8 @@ def test_so_is_a_matrix_in_brackets(read):
     [
         (equation("2", omml("nary", sub="1", sup="3", e="2")), "equation"),
         (equation("2", omml("f", '<m:type m:val="noBar"/>', num="4", den="2")), "equation"),
+        (equation("2"), "equation"),
+        (odt("<p>2: 4<frame><object><math><mrow/></math></object></frame>2</p>"), "equation"),
         (equation("2", "0.", omml("bar", e="3")), "equation"),
         (docx(paragraph("2: ", f"<r><pict><txbxContent>{paragraph('7')}</txbxContent></pict></r>")), "box"),
         (docx(paragraph("2: 3", "<r><object/></r>")), "picture"),
