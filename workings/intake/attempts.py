@@ -91,7 +91,7 @@ def attempts_of(files: Iterable[Owned]) -> tuple[Attempt, ...]:
                 o.file.trouble,
                 o.file.skipped,
                 o.file.problems,
-                o.date,
+                o.upload.number or o.date,
                 o.late,
             )
             for o in attempt

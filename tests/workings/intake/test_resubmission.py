@@ -135,3 +135,11 @@ def test_one_students_folder_or_zip_can_be_graded_by_itself(course):
     grade(course.built, course.download / "ada", course.out)
     assert grade_zip(course, "bob.zip", {"answers.txt": course.model("bob")}).waiting == 0
     assert course.mark_of("ada") == course.mark_of("bob") == ("6", "marked")
+
+
+def test_downloading_from_canvas_again_marks_only_those_who_handed_in_since(course):
+    files = {"ada_41_900_answers.txt": course.model("ada")}
+    grade_zip(course, "1.zip", files)
+    assert grade_zip(
+        course, "2.zip", files | {"bob_42_901_answers.txt": course.model("bob")}, day=2
+    ).marked == ("bob",)
