@@ -107,7 +107,9 @@ def test_blackboard_from_its_grade_center_to_its_grade_center(page, tmp_path):
         f"{first}.txt": blackboard_receipt(),
         f"{last}.txt": blackboard_receipt(),
         "Problem_set_3_z_muller_attempt_2031-03-03-09-00-00_answers.txt": zoe,
-        "Problem_set_3_muller_attempt_2031-03-03-09-30-00.txt": blackboard_receipt(course.answers("muller")),
+        "Problem_set_3_muller_attempt_2031-03-03-09-30-00.txt": blackboard_receipt(
+            "".join(f"<p>{line}</p>" for line in course.answers("muller").splitlines())
+        ),
     }
     gradebook, feedback = mark_and_return(course, files, "blackboard", "--roster", course.roster)
 
