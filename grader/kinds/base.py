@@ -51,6 +51,8 @@ class Entry:
     rows: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     multiline: bool = False
+    several: bool = False
+    """Whether any number of the buttons may be ticked. The answer is those ticked, with ", " between."""
 
 
 @dataclass(frozen=True, kw_only=True)
