@@ -23,6 +23,10 @@ class Responses:
     """By label, what came of running the student's code."""
     answers_digest: str = ""
     code_digest: str = ""
+    pictures: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By label, pictures of the answer: paths from the log's folder, which change with what they show."""
+    unread: Mapping[str, str] = field(default_factory=dict)
+    """By label, why a person has to read the answer from its pictures."""
 
 
 def mark_sheet(
@@ -73,12 +77,13 @@ class _QuestionMarking:
         text, outcome = self._unaided(part, texts)
         # What belongs to a blank part may be anywhere in the file, so a decision on it rests on all of it.
         rests_on = self._responses.code_digest if part.is_code else words or self._responses.answers_digest
-        own_basis = digest(rests_on, self._givens)
+        pictures = self._responses.pictures.get(part.label, ())
+        own_basis = digest(pictures or rests_on, self._givens)
 
         subject = Subject(kind="part", student=self._student.id, question=self._question.id, part=part.name)
         basis, ruling = own_basis, self._decisions.on(subject, own_basis)
         problem = ruling.outdated and f"The answer has changed since it was {ruling.outdated}."
-        if outcome.waits and not part.is_code and ruling == Ruling():
+        if outcome.waits and words and not pictures and ruling == Ruling():
             subject, basis = self._shared(part, words, outcome)
             ruling = self._decisions.on(subject, basis)
         if choice := ruling.choice:
@@ -102,6 +107,7 @@ class _QuestionMarking:
                     given=given,
                     problem=problem,
                     contested=contested,
+                    pictures=pictures,
                 )
             )
         elif ruling.choice and subject.kind == "answer":
@@ -121,9 +127,12 @@ class _QuestionMarking:
             basis=own_basis,
             decision=decided.summary,
             comment=decided.comment,
+            pictures=pictures,
         )
 
     def _unaided(self, part: Part, texts: Sequence[str]) -> tuple[str, Outcome]:
+        if why := self._responses.unread.get(part.label):
+            return "", Outcome(verdict="unmarked", message=why)
         if part.is_code:
             return "", self._responses.functions.get(part.label, Outcome(verdict="blank"))
         try:

@@ -48,7 +48,7 @@ class Resolution(Record):
     def __str__(self) -> str:
         replaced = " with a marker's file" if self.answers or self.code else ""
         return {
-            "means": f"read as {self.text}",
+            "means": f"read as {self.text or 'blank'}",
             "credit": f"given {float(self.credit):.0%} of the marks",
             "accept": f"accepted against sheet {self.sheet}{replaced}",
             "reject": "given no marks",

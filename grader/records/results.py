@@ -60,6 +60,8 @@ class Pending(Record):
     problem: str
     contested: bool = False
     """It waits because of earlier decisions, which the next one replaces."""
+    pictures: tuple[str, ...] = ()
+    """What a marker has to see, such as a box on a scanned page. Each is a path from the log's folder."""
 
 
 class PartResult(Record):
@@ -78,6 +80,8 @@ class PartResult(Record):
     """What a marker decided, and who."""
     comment: str = ""
     """The marker's words to the student."""
+    pictures: tuple[str, ...] = ()
+    """Of the answer, as in `Pending`."""
 
     @property
     def score(self) -> Fraction:

@@ -121,6 +121,22 @@ class Review:
         basis = "" if item.kind == "answer" else item.bases[0]
         self._decide(item, Resolution(action="means", text=text.strip()), comment, basis)
 
+    def as_key(self, item: ReviewItem, comment: str = "") -> None:
+        """The answer is the one in the key."""
+        _expect(item, "answer", "part")
+        if not self.can_be_retyped(item):
+            return self.mark(item, item.out_of, comment)
+        if len(item.bases) > 1:
+            raise WorkingsError("The students who typed this have different keys. Say what it means.")
+        part = self._items.key_part(item.students[0], item.subject)
+        return self.means(item, part.kind.typed(part.answer), comment)
+
+    def blank(self, item: ReviewItem, comment: str = "") -> None:
+        """There is no answer here."""
+        _expect(item, "answer", "part")
+        basis = "" if item.kind == "answer" else item.bases[0]
+        self._decide(item, Resolution(action="means"), comment, basis)
+
     def mark(self, item: ReviewItem, marks: float | Fraction | str, comment: str = "") -> None:
         _expect(item, "answer", "part")
         credit = _credit(marks, item.out_of)

@@ -39,6 +39,7 @@ class ReviewItem:
     problem: str = ""
     out_of: Fraction = Fraction(0)
     contested: bool = False
+    pictures: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
@@ -163,6 +164,8 @@ class ReviewItems:
 
     def paths(self, item: ReviewItem) -> list[Path]:
         """The kept copies that a marker may need to open."""
+        if item.pictures:
+            return [self._marked_class.log.folder / picture for picture in item.pictures]
         if item.kind == "file" and (stray := self._unowned.get(item.subject)):
             return list(filter(None, [stray.path]))
         if item.kind not in ("submission", "part"):
@@ -225,6 +228,7 @@ def _item(pending: Pending) -> ReviewItem:
         given=pending.given,
         problem=pending.problem,
         contested=pending.contested,
+        pictures=pending.pictures,
     )
 
 
