@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal
 from sympy import Add, Basic, Float, Rational, Symbol, nan, oo, sstr, zoo
 
 from exercises import printing
-from grader.kinds.base import Form, Place, Stored
+from grader.kinds.base import RULES, Form, Place, Stored
 
 
 def notation(value: Any) -> Any:
@@ -93,7 +93,7 @@ class SolvedPart:
 
     def form(self) -> Form:
         chosen = {name: getattr(self, name) for name in self.settings}
-        return {"kind": self.kind} | {
+        return {"kind": self.kind, "rules": RULES} | {
             name: list(value) if isinstance(value, tuple) else value
             for name, value in chosen.items()
             if value is not None and value is not False
@@ -117,8 +117,21 @@ class SolvedPart:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Real(SolvedPart):
-    settings: ClassVar[tuple[str, ...]] = ("log_base", "cancels")
+class _Measured(SolvedPart):
+    settings: ClassVar[tuple[str, ...]] = ("unit", "asks")
+
+    unit: str | None = None
+    """What the question measures it in, such as "cm". An answer in another unit goes to review."""
+    asks: str | Sequence[str] | None = None
+    """What is asked for, where "log P = ..." or "d^2 = ..." would look like an equation left unsolved."""
+
+    def form(self) -> Form:
+        return super().form() | ({"asks": [self.asks]} if isinstance(self.asks, str) else {})
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Real(_Measured):
+    settings: ClassVar[tuple[str, ...]] = (*_Measured.settings, "log_base", "cancels")
 
     log_base: Literal[2, 10, "e"] | None = None
     """What a bare `log` means in a student's answer."""
@@ -140,7 +153,7 @@ class Probability(Number):
 
 
 @dataclass(frozen=True)
-class Integer(SolvedPart):
+class Integer(_Measured):
     kind = "integer"
 
     def show(self, value: Any) -> str:

@@ -77,7 +77,9 @@ class Array(Approximate[Table]):
         """The cells of each step of an answer."""
         if cells := self._named(text):
             return [cells]
-        steps = [self._named(step) or self._unnamed(step) for step in sides(text)]
+        steps = [
+            self._named(step) or self._unnamed(step) for step in sides(text, self.dialect, of_array=True)
+        ]
         order = announced_order(text, self.labels()[0]) if self.flat else []
         return [[[cells[0][i] for i in order]] if size(cells) == [len(order)] else cells for cells in steps]
 

@@ -21,10 +21,13 @@ OVER_ROUNDED = "This is rounded too far. Give more significant figures."
 class Numeric(Kind[V]):
     log_base: LogBase | None = None
     evaluated: bool = False
+    unit: str = ""
+    asks: tuple[str, ...] = ()
+    """Left-hand sides that name the answer, though they look like an equation to solve: "log P"."""
 
     @cached_property
     def dialect(self) -> Dialect:
-        return Dialect(log_base=self.log_base)
+        return Dialect(log_base=self.log_base, careful=self.rules > 1, unit=self.unit, asks=self.asks)
 
     @cached_property
     def closeness(self) -> Tolerance:

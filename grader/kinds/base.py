@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 from pydantic import ConfigDict
 
@@ -17,6 +17,9 @@ Stored: TypeAlias = Any
 
 Form: TypeAlias = dict[str, Any]
 """A kind as plain JSON: {"kind": its name, **its fields}. Students see it, so it holds no answer."""
+
+RULES = 2
+"""The edition of the marking rules that new forms name. A stored form keeps its own."""
 
 Place: TypeAlias = int | str | dict[str, str]
 """Where follow-through takes a number from an answer: a position among its numbers, a name that a set may
@@ -70,6 +73,9 @@ class Kind(ABC, Generic[V]):
     """Whether an answer may be laid out over several lines, even where a page has one box for it."""
     picked: ClassVar[bool] = False
     """Whether the answer is picked from a short list, which `every_answer` gives."""
+
+    rules: Literal[1, 2] = 1
+    """Whatever changes a mark comes with a new edition. The first release's forms name none."""
 
     @property
     def rounded(self) -> bool:

@@ -1,6 +1,6 @@
 """A whole number, which must be exact."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,7 @@ class IntegerKind(Scalar):
 
     @cached_property
     def dialect(self) -> Dialect:
-        return Dialect(log_base=self.log_base, whole=True)
+        return replace(super().dialect, whole=True)
 
     def hint(self) -> str:
         return "a whole number, worked out" if self.evaluated else "a whole number"

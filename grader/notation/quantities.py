@@ -45,7 +45,7 @@ def read_working(text: str, dialect: Dialect) -> list[Quantity]:
         text = _RESTATED.sub(_as_steps, _ASIDE.sub(r"\1", text))
         if (pair := _BEFORE_BRACKET.search(text)) and _may_repeat(*pair.groups()):
             raise Unreadable("The bracket could be a factor or the same number again. Use * or =.")
-    return [read_quantity(step, dialect) for step in sides(text)]
+    return [read_quantity(step, dialect) for step in sides(text, dialect)]
 
 
 def _as_steps(match: re.Match[str]) -> str:

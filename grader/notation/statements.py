@@ -7,6 +7,7 @@ from typing import TypeVar
 from grader.errors import Unreadable
 from grader.notation.brackets import outline, split_outside
 from grader.notation.characters import undecorated
+from grader.notation.left_side import check_left_side
 from grader.notation.tokens import Dialect, UnknownName, tokenise
 
 T = TypeVar("T")
@@ -41,6 +42,7 @@ _NO_FORMULA = re.compile(
     r"[,;<>≤≥≠±&\n]|(?<![\w.])[\d.]+%?\s+(?!x )[^\W\d]|\b(?:and|not)\b|^[-\d.]+\w+$"
     r"|^\{\0*\}$|^[^|]* \| [^|]*$"
 )
+_GLUED_CHOICE = re.compile(r"\d(?:or|and)")
 _SYMBOL = re.compile(r"[^\W\d]+|E[(\[].*[)\]]|\|\|.*")
 _INNER_PRODUCT = re.compile(r"<[^\W\d]\w*, ?[^\W\d]\w*>")
 _ENDING = re.compile(r"(?<=\d)\.{3}$|(?<![.\s])\s*[.;,]$")
@@ -75,12 +77,14 @@ def _without_filler(text: str) -> str:
     return undecorated(text[filler.end() :] if filler else text)
 
 
-def _without_introduction(text: str, dialect: Dialect) -> str:
+def _without_introduction(text: str, dialect: Dialect, of_array: bool) -> str:
     introduction = _INTRODUCTION.search(text) and _INTRODUCTION.search(outline(text))
     if not introduction:
         return text
     lead = text[: introduction.start()].strip()
     introduces = lead not in ("", "lambda") and not _EQUALS.search(outline(lead)) and is_label(lead, dialect)
+    if introduces and dialect.careful and introduction[0] != ":":
+        check_left_side(lead, dialect.asks, powers=not of_array)
     return text[introduction.end() :].strip() if introduces else text
 
 
@@ -88,17 +92,20 @@ def without_full_stop(text: str) -> str:
     return _ENDING.sub("", text)
 
 
-def sides(text: str, dialect: Dialect = _NUMBERS) -> list[str]:
+def sides(text: str, dialect: Dialect = _NUMBERS, *, of_array: bool = False) -> list[str]:
     """The steps of a normalised answer, without its lead-in. The last is the answer itself.
 
     >>> sides("So the posterior is P(Y=1|X=0) = P(1, 0)/P(0) = 3/38 ≈ 0.0789.")
     ['3/38', '0.0789']
     """
-    # Twice, for "Answer: the entropy is ...".
-    text = _without_introduction(_without_introduction(without_full_stop(text), dialect), dialect)
+    text = without_full_stop(text)
+    for _ in range(2):  # "Answer: the entropy is ..."
+        text = _without_introduction(text, dialect, of_array)
     steps = [_without_filler(step) for step in split_outside(text, _EQUALS)]
     if len(steps) > 1 and is_label(steps[0], dialect):
         label = steps.pop(0)
+        if dialect.careful:
+            check_left_side(label, dialect.asks, powers=not of_array)
         for separator in ("\n", " / "):  # the lead-in again: what stands before it is a value
             steps[:-1] = [step.removesuffix(separator + label).rstrip() for step in steps[:-1]]
         while len(steps) > 1 and _is_formula_in_symbols(steps[0], dialect):
@@ -112,6 +119,8 @@ def _is_formula_in_symbols(text: str, dialect: Dialect) -> bool:
     """Whether a step is like 1 - P(A), and not a value followed by another lead-in, like "0.3, q"."""
     outside = outline(text)
     if DOUBT.search(outside) or _NO_FORMULA.search(outside) or text in CONSTANTS:
+        return False
+    if dialect.careful and _GLUED_CHOICE.search(outside):
         return False
     start = text[: max(outside.rfind(" "), 0)].rstrip()
     is_complete = start[-1:] in tuple(")]}") or start.endswith(dialect.variables)

@@ -26,6 +26,10 @@ class Dialect:
     """A whole number is asked for."""
     strict: bool = False
     """The key's notation: a comma only ever separates, and no operator or bracket is left out."""
+    careful: bool = False
+    """Whether a unit and a left-hand side are checked against the two below, or just passed over."""
+    unit: str = ""
+    asks: tuple[str, ...] = ()
 
 
 class UnknownName(Unreadable):

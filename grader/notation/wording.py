@@ -4,6 +4,7 @@ import re
 
 from grader.errors import Unreadable
 from grader.notation.tokens import Dialect
+from grader.notation.units import without_unit
 
 _UNIT = (
     r"(?:bits?|nats?|shannons?)(?: ?(?:/|per) ?(?:symbol|sample|outcome|character)| of information)?"
@@ -59,6 +60,8 @@ def without_remarks(text: str, dialect: Dialect) -> str:
     >>> without_remarks("0.811 bits (3 s.f.)", Dialect())
     '0.811'
     """
+    if dialect.careful:
+        text = without_unit(text, dialect.unit)
     whole, unused = text, list(_REMARKS)
     while text[-1].isalpha() or text[-1] in ")].":
         start = max(len(text) - _LONGEST_REMARK, 1)

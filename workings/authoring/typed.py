@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from grader.errors import Unreadable, WorkingsError
 from grader.kinds import kind_of
+from grader.kinds.base import RULES
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,14 @@ def mark(given: str, expected: Any, kind: str = "number", **settings: Any) -> Ma
 
     `expected` is a number, or text in sympy's notation; lists of those for a vector or a matrix; a list for
     a shape or a set; or a bool. The settings are the kind's own, such as `variables`, `domain`, `universe`,
-    `log_base` and `tolerance`. One that is None is left at its default.
+    `log_base`, `unit` and `tolerance`. One that is None is left at its default.
 
     >>> mark("H ≈ 0,811 bits", "2 - 3*log(3, 2)/4").verdict
     'correct'
     """
     reader = kind_of(
-        {"kind": kind} | {name: _plain(value) for name, value in settings.items() if value is not None}
+        {"kind": kind, "rules": RULES}
+        | {name: _plain(value) for name, value in settings.items() if value is not None}
     )
     if reader.by_hand:
         raise WorkingsError(f"Answers of kind {kind!r} are marked by a person, so `mark` cannot judge them.")
