@@ -30,6 +30,7 @@ lint: .venv/lint.done
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
+	npx --yes @biomejs/biome@2.6.12 lint --error-on-warnings
 
 catalogue: .venv/base.done
 	"$(BIN)/python" docs/write_catalogue.py

@@ -1,4 +1,6 @@
+import os
 import shutil
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +9,24 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# Most builds have no use for 12 MB of checker. A test that has asks for the `runtime` fixture.
+RUNTIME_FOLDER = os.environ.get("WORKINGS_RUNTIME", "").removeprefix("off")
+os.environ["WORKINGS_RUNTIME"] = "off"
+
+
+@pytest.fixture(scope="session")
+def runtime_on():
+    """A context in which Python for the browser is got as on an instructor's machine."""
+    return lambda: mock.patch.dict(os.environ, WORKINGS_RUNTIME=RUNTIME_FOLDER)
+
+
+@pytest.fixture
+def runtime(runtime_on):
+    from workings.support.runtime import runtime
+
+    with runtime_on():
+        yield runtime()
 
 
 @pytest.fixture(scope="session")

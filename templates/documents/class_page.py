@@ -1,6 +1,6 @@
 """One offline page for a whole class. Each sheet is encrypted under a key made slowly from its student's id.
 
-layout/class.js undoes what is done here.
+layout/page/class.js undoes what is done here.
 """
 
 import hashlib
@@ -17,7 +17,7 @@ from templates.documents.style import layouts
 
 ROUNDS = 200_000
 """Of PBKDF2. Every guess at an id costs this much, and so does every student when the page is made."""
-_ASSET = re.compile(r"(<style>.*?</style>|<script>.*?</script>)", re.DOTALL)
+_ASSET = re.compile(r"(<style>.*?</style>|<script[^>]*>.*?</script>)", re.DOTALL)
 
 
 def plain_id(student_id: str) -> str:
@@ -39,6 +39,8 @@ class ClassPage:
     secret: str
     """Makes the salt and nonces, so that the same sheets always give the same page."""
     shared: tuple[str, ...]
+    rounds: int = ROUNDS
+    """A long random code needs only one."""
 
     def _keyed(self, message: bytes) -> bytes:
         return hmac.digest(self.secret.encode(), b"class page " + message, "sha256")
@@ -51,7 +53,7 @@ class ClassPage:
         """A student's entry, after the tag by which it is found."""
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-        slow = hashlib.pbkdf2_hmac("sha256", plain_id(student_id).encode(), self._salt.encode(), ROUNDS)
+        slow = hashlib.pbkdf2_hmac("sha256", plain_id(student_id).encode(), self._salt.encode(), self.rounds)
         digest = hashlib.sha512(slow).digest()
         pieces = [self.shared.index(piece) if piece in self.shared else piece for piece in _ASSET.split(page)]
         packed = zlib.compress(json.dumps({"page": pieces, "files": files}, ensure_ascii=False).encode(), 9)
@@ -60,7 +62,14 @@ class ClassPage:
             nonce + AESGCM(digest[:32]).encrypt(nonce, packed, None)
         ).decode()
 
-    def html(self, title: str, asks_for: str, entries: Iterable[tuple[str, str]]) -> str:
+    def html(
+        self, title: str, asks_for: str, entries: Iterable[tuple[str, str]], *, opens: str = "sheet"
+    ) -> str:
         # Sorted by tag, the entries say nothing of the roster's order.
-        data = {"salt": self._salt, "rounds": ROUNDS, "shared": self.shared, "entries": dict(sorted(entries))}
-        return layouts(None).fill("class.html.j2", title=title, asks_for=asks_for, data=data)
+        data = {
+            "salt": self._salt,
+            "rounds": self.rounds,
+            "shared": self.shared,
+            "entries": dict(sorted(entries)),
+        }
+        return layouts(None).fill("class.html.j2", title=title, asks_for=asks_for, opens=opens, data=data)

@@ -9,14 +9,15 @@ from typing import Literal
 
 from exercises import printing
 from grader.errors import AuthorError, WorkingsError, suggest
-from templates.content import SheetText
+from templates.content import QuestionText, SheetText
 from templates.documents.latex import declarations
 from templates.documents.markdown import convert, lift
 from templates.documents.pandoc import Target, find_pandoc
 from templates.documents.pdf import check_font, compile_pdf, typst_text
 from templates.documents.sizes import Page, has_level_rows
+from templates.documents.stored_views import SOLUTION_VIEWS, question_views, views_json
 from templates.documents.style import layouts
-from templates.documents.view import SheetView, how_to_answer, passages, view
+from templates.documents.view import QuestionView, SheetView, how_to_answer, passages, view
 from templates.figures import Figure
 from templates.figures.tikz import latex_text
 
@@ -99,9 +100,14 @@ def _html(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
     pages = {f"{_stem(sheet)}.html": shown}
     if not sheet.is_solution:
         pages[f"private/{NAMELESS_PAGE}"] = replace(shown, student_name="")
-    return {
-        name: layouts(overrides).fill("sheet.html.j2", sheet=page).encode() for name, page in pages.items()
-    }
+    files = {name: layouts(overrides).fill("sheet.html.j2", sheet=page) for name, page in pages.items()}
+    stored = SOLUTION_VIEWS if sheet.is_solution else f"private/{question_views(sheet.code)}"
+    return {name: text.encode() for name, text in files.items()} | {stored: views_json(shown)}
+
+
+def question_view(question: QuestionText) -> QuestionView:
+    """A question, or its solution, in HTML: what `page.question_html` shows."""
+    return _view(SheetText("", "", "", "", (question,)), "html", None).questions[0]
 
 
 def _pdf(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:

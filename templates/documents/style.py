@@ -20,6 +20,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from grader.errors import WorkingsError, suggest
 from grader.files import decode
+from templates.documents.assets import maths_font, scripts
 
 BUILT_IN = Path(__file__).parent.parent / "layout"
 _EXPECTED = {
@@ -75,10 +76,15 @@ class Layouts:
         self.source: Callable[[str], str] = cache(
             lambda name: loader.get_source(environment, name)[0].strip()
         )
-        environment.globals.update(source=self.source, style=self.style)
+        environment.globals.update(
+            source=self.source, style=self.style, scripts=scripts, maths_font=maths_font
+        )
 
     def is_replaced(self, name: str) -> bool:
         return self._overrides is not None and (self._overrides / name).is_file()
+
+    def call(self, name: str, macro: str, *arguments: Any) -> str:
+        return str(getattr(self._environment.get_template(name).module, macro)(*arguments))
 
     def fill(self, name: str, **values: Any) -> str:
         try:

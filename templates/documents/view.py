@@ -8,7 +8,7 @@ from fractions import Fraction
 from string import ascii_uppercase
 
 from grader.kinds import kind_of
-from grader.kinds.base import Entry
+from grader.kinds.base import Entry, Form
 from grader.notation import evaluate
 from grader.records.key import FUNCTION
 from templates.content import PartText, QuestionText, SheetText
@@ -33,6 +33,7 @@ class PartView:
     """None for a function. Its texts are plain."""
     working: str
     answer: str
+    form: Form
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,7 @@ def view(
             None if part.form["kind"] == FUNCTION else kind_of(part.form).entry(),
             "\n\n".join(markup(passage) for passage in working if passage),
             markup(part.answer),
+            part.form,
         )
 
     def marks(*questions: QuestionText) -> str:

@@ -19,7 +19,7 @@ _ENVIRONMENT = Environment(
 
 ASSETS = {
     "content.css": (SHEETS / "content.css", "text/css"),
-    "entry.js": (SHEETS / "entry.js", "text/javascript"),
+    "entry.js": (_HERE / "entry.js", "text/javascript"),
     "practice.css": (_HERE / "practice.css", "text/css"),
     "practice.js": (_HERE / "practice.js", "text/javascript"),
     "icon.svg": (_HERE / "icon.svg", "image/svg+xml"),

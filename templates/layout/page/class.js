@@ -1,7 +1,7 @@
 // Opens one student's entry. documents/class_page.py seals them, and the two must agree.
 (() => {
-  "use strict";
   const { salt, rounds, shared, entries } = JSON.parse(document.getElementById("class").textContent);
+  const { opens } = document.querySelector("form").dataset;
   const utf8 = (text) => new TextEncoder().encode(text);
   const hex = (buffer) => [...new Uint8Array(buffer)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   const plainId = (id) => id.normalize("NFKC").toLowerCase().replace(/[\s\p{Cf}]/gu, "");
@@ -46,14 +46,14 @@
     const message = document.getElementById("message");
     const id = plainId(document.getElementById("id").value);
     if (!crypto.subtle || !window.DecompressionStream) {
-      message.textContent = "Your sheet cannot be opened here. Download this page and open it in an up-to-date browser.";
+      message.textContent = `Your ${opens} cannot be opened here. Download this page and open it in an up-to-date browser.`;
       return;
     }
     message.textContent = "Opening…";
     try {
       const entry = id && (await entryOf(id));
       if (entry) show(entry);
-      else message.textContent = "There is no sheet for that. Check it, with any leading zeros, or ask your instructor.";
+      else message.textContent = `There is no ${opens} for that. Check it, with any leading zeros, or ask your instructor.`;
     } catch {
       message.textContent = "This page is damaged. Download it again.";
     }

@@ -1,0 +1,59 @@
+"""Python for the browser, with our grader in it, as scripts that a page can hold or load.
+
+A script holds bundles of files, which `templates/layout/page/worker.js` unpacks. They are scripts because a
+page that is opened from a folder may load nothing else.
+"""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import grader
+from grader.errors import WorkingsError
+from workings.support.runtime.bundles import script
+
+SETTING = "WORKINGS_RUNTIME"
+"""The variable that names the folder where the runtime is kept, or is "off"."""
+
+
+class NoRuntime(WorkingsError):
+    """Pages still take and save answers. The message says what is missing, and how to get it."""
+
+
+@dataclass(frozen=True)
+class Runtime:
+    folder: Path
+
+    def checker(self) -> bytes:
+        """All that reading and marking typed answers needs."""
+        return (self.folder / "python.js").read_bytes() + _grader_script()
+
+    def numpy(self) -> bytes:
+        """What running code needs besides."""
+        return (self.folder / "numpy.js").read_bytes()
+
+
+@cache
+def _grader_script() -> bytes:
+    home = Path(grader.__file__).parent
+    sources = {f"site/grader/{path.relative_to(home).as_posix()}": path for path in home.rglob("*.py")}
+    return script("grader", {name: path.read_bytes() for name, path in sources.items()})
+
+
+def runtime() -> Runtime:
+    """From this machine's cache. The first call downloads it, or raises `NoRuntime`."""
+    from platformdirs import user_cache_path
+
+    from workings.support.runtime.fetching import EDITION, fetch
+
+    setting = os.environ.get(SETTING, "")
+    if setting == "off":
+        raise NoRuntime(f"{SETTING} is off.")
+    folder = Path(setting or user_cache_path("workings")) / f"runtime-{EDITION}"
+    if not all((folder / name).is_file() for name in ("python.js", "numpy.js")):
+        try:
+            fetch(folder)
+        except (WorkingsError, OSError) as error:
+            raise NoRuntime(f"Python for the browser could not be fetched: {error}") from None
+    return Runtime(folder)
