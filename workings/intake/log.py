@@ -46,14 +46,18 @@ class Log:
 
     def standing(self, decisions: Decisions) -> dict[int, Entry]:
         """The entries that count, by number: none that is withdrawn, and no trial once real work has come."""
-        entries = {
+        return {
             number: entry
             for number, entry in enumerate(self.entries, 1)
-            if not decisions.on(entry.subject).choice
+            if not (decisions.on(entry.subject).choice or (entry.kind == "trial" and self.has_real_work))
         }
-        if any(map(is_real_work, entries.values())):
-            return {number: entry for number, entry in entries.items() if entry.kind != "trial"}
-        return entries
+
+    @cached_property
+    def has_real_work(self) -> bool:
+        """Withdrawn work too, or withdrawing it would give the whole class a trial's marks."""
+        return any(
+            entry.kind != "trial" and not file.skipped for entry in self.entries for file in entry.files
+        )
 
     def is_trial(self, decisions: Decisions) -> bool:
         return any(entry.kind == "trial" for entry in self.standing(decisions).values())
@@ -137,10 +141,6 @@ def is_intact(file: File, log_folder: Path) -> bool:
     with suppress(OSError):
         return not file.copy_at or file_digest(file.path(log_folder)) == file.digest
     return False
-
-
-def is_real_work(entry: Entry) -> bool:
-    return entry.kind != "trial" and not all(file.skipped for file in entry.files)
 
 
 def _count(folder: Path) -> int:

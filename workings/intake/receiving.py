@@ -13,7 +13,7 @@ from grader.records.sitting import has_versions
 from workings.course.owners import Owners
 from workings.course.roster import read_groups, read_roster
 from workings.intake.entries import Entry, File
-from workings.intake.log import Log, is_real_work
+from workings.intake.log import Log
 from workings.intake.recognising import built_files, refuse_other_assignment
 from workings.intake.rows import named_in, row_files, scanned_rows
 from workings.intake.scanner import is_scanner_file
@@ -65,7 +65,7 @@ def _check_against(log: Log, decisions: Decisions, entry: Entry, source: Path) -
             f"{source} was graded before and then withdrawn. "
             f"To have it count again, run `workings review` with --item {item_id(entry.subject)} --undo."
         )
-    if entry.kind == "trial" and any(map(is_real_work, log.standing(decisions).values())):
+    if entry.kind == "trial" and log.has_real_work:
         raise WorkingsError(
             f"{source} holds a build's own sheets or model answers, and {log.folder.parent} holds students' "
             "work. Give the trial a results folder of its own."

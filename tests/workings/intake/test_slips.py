@@ -103,6 +103,9 @@ def test_a_builds_own_files_are_a_trial_wherever_they_are(course, make, folder):
     assert not (grading.changes or grading.is_trial)
     with pytest.raises(WorkingsError, match="folder of its own"):
         workings.grade(key, trial, course.results)
+    review = workings.Review(key, course.results, "kim")
+    review.withdraw(review.download(2))
+    assert set(marks(review.regrade()).values()) == {(None, "missing")}
 
 
 def test_model_answers_that_lie_among_real_work_count_for_nobody(course):
