@@ -22,6 +22,7 @@ from grader.notation.tolerance import Tolerance
 from grader.notation.wording import without_remarks
 
 MISSING = "?"
+_MOST_NAMED = 3
 _ORIENTATION = re.compile(r"(?<=\S) \((?:as )?(?:a )?(?:row|column)(?: vector)?\)$")
 
 Table: TypeAlias = Sequence[Sequence[Quantity | None]]
@@ -48,7 +49,7 @@ class Array(Approximate[Table]):
     @cached_property
     def closeness(self) -> Tolerance:
         absolute = None if self.tolerance is None else stored_number(self.tolerance)
-        return Tolerance(absolute, self.cancels, self.exact)
+        return Tolerance(absolute, self.cancels, self.exact, strict=self.rules > 1)
 
     @abstractmethod
     def labels(self) -> tuple[Names, Names]:
@@ -63,6 +64,10 @@ class Array(Approximate[Table]):
 
     @abstractmethod
     def wrong_size(self, value: Table) -> str: ...
+
+    @abstractmethod
+    def place(self, row: int, column: int) -> str:
+        """What feedback calls an entry."""
 
     def read(self, text: str) -> Reading[Table]:
         table = last_of_agreeing(list(map(self._table, self._steps(normalise(text)))), self._agree)
@@ -107,32 +112,45 @@ class Array(Approximate[Table]):
             a and b and self.closeness.agree(a, b) for a, b in _paired(one, other)
         )
 
-    def _values(self, stored: Stored) -> list[list[Fraction]]:
+    def values(self, stored: Stored) -> list[list[Fraction]]:
         rows = self.as_rows(stored)
         if not _is_table(rows, str | int | float):
             raise AuthorError(f"The stored answer {stored!r} is not a {self.name} of numbers.")
         return [[stored_number(entry) for entry in row] for row in rows]
 
     def compare(self, value: Table, expected: Stored) -> Comparison:
-        right = self._values(expected)
+        right = self.values(expected)
         if size(value) != size(right):
             return Comparison(Fraction(0), self.wrong_size(value))
-        pairs = _paired(value, right)
-        wrong = [(a, b) for a, b in pairs if not (a and self.closeness.accepts(a.value, b))]
+        wrong = {
+            (i, j): (a, b)
+            for i, rows in enumerate(zip(value, right, strict=True))
+            for j, (a, b) in enumerate(zip(*rows, strict=True))
+            if not (a and self.closeness.accepts(a.value, b))
+        }
         if not wrong:
             return Comparison.of(True)
-        count = len(pairs) - len(wrong)
-        rounded = [bool(a and self.closeness.over_rounded(a, b)) for a, b in wrong]
-        message = f"{count} of {len(pairs)} entries {'is' if count == 1 else 'are'} right." if count else ""
+        total = sum(size(right))
+        count = total - len(wrong)
+        rounded = [bool(a and self.closeness.over_rounded(a, b)) for a, b in wrong.values()]
+        message = "No entry is right, so check the method."
+        if count:
+            places = "; ".join(self.place(*at) for at in list(wrong)[:_MOST_NAMED])
+            message = f"{count} of {total} entries {'is' if count == 1 else 'are'} right."
+            message += f" {'Check' if len(wrong) <= _MOST_NAMED else 'Start with'} {places}."
         if any(rounded):
-            message += " Some entries are rounded too far. Give more significant figures."
-        return Comparison(Fraction(count, len(pairs)), message.strip(), over_rounded=all(rounded))
+            message = (
+                f"{message if count else ''} Some entries are rounded too far. Give more significant figures."
+            )
+        # Where most of what was tried is wrong, so is the method, and the rest matches by chance.
+        is_chance = self.rules > 1 and count < sum(a is not None for a, _ in wrong.values()) - sum(rounded)
+        return Comparison(Fraction(0 if is_chance else count, total), message.strip(), all(rounded))
 
     def typed(self, expected: Stored) -> str:
-        return self.written([list(map(self.closeness.model_answer, row)) for row in self._values(expected)])
+        return self.written([list(map(self.closeness.model_answer, row)) for row in self.values(expected)])
 
     def confusable(self, other: Stored, expected: Stored) -> bool:
-        wrong, right = self._values(other), self._values(expected)
+        wrong, right = self.values(other), self.values(expected)
         return size(wrong) == size(right) and all(
             self.closeness.confusable(*pair) for pair in _paired(wrong, right)
         )

@@ -39,7 +39,17 @@ class Numeric(Kind[V]):
 
     def quantity(self, text: str) -> Quantity:
         """A number, with any lead-in and working, from normalised text."""
-        return last_of_agreeing(read_working(text, self.dialect), self.closeness.agree)
+        steps = read_working(text, self.dialect)
+        while self.rules > 1 and len(steps) > 1 and self._only_rounds(*steps[-2:]):
+            steps.pop()
+        return last_of_agreeing(steps, self.closeness.agree)
+
+    def _only_rounds(self, full: Quantity, short: Quantity) -> bool:
+        """Whether the last step is like that of "1/7 ≈ 0.14", which should not cost what the first earns."""
+        closeness = self.closeness
+        is_lossy = not closeness.exact and not closeness.accepts(short.value, full.value)
+        is_rounding = short.step and short.value and abs(short.value - full.value) <= short.step / 2
+        return bool(is_lossy and is_rounding and (full.worked_out or not self.evaluated))
 
     def check_worked_out(self, quantity: Quantity) -> None:
         if self.evaluated and not quantity.worked_out:
@@ -57,7 +67,8 @@ class Approximate(Numeric[V]):
 
     @cached_property
     def closeness(self) -> Tolerance:
-        return Tolerance(None if self.tolerance is None else stored_number(self.tolerance), self.cancels)
+        absolute = None if self.tolerance is None else stored_number(self.tolerance)
+        return Tolerance(absolute, self.cancels, strict=self.rules > 1)
 
 
 @dataclass(frozen=True, kw_only=True)

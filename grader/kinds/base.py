@@ -97,6 +97,10 @@ class Kind(ABC, Generic[V]):
     def typed(self, expected: Stored) -> str:
         """One line that a student could type for full marks."""
 
+    def short(self, message: str, *, nearly: bool = False, share: Fraction = Fraction(1, 2)) -> Comparison:
+        """A wrong answer, which earns a share of the marks if it is `nearly` right."""
+        return Comparison(share if nearly and self.rules > 1 else Fraction(0), message)
+
     def entry(self) -> Entry:
         return Entry()
 

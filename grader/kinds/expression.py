@@ -57,14 +57,14 @@ class ExpressionKind(Kind[Formula]):
 
     def _check_has_value(self, formula: Formula) -> None:
         # A bare log must make no difference at any point, so all are tried where there is one.
-        found = (_value(formula, point) is not None for point in self.points)
+        found = (value_at(formula, point) is not None for point in self.points)
         if not any(list(found) if "log(" in show(formula) else found):
             raise Unreadable("This has no real value, or none small enough to work out.")
 
     def _same(self, formula: Formula, reference: Formula) -> bool:
         agreed = out_of_range = 0
         for point in self.points:
-            if (right := _value(reference, point)) is None:
+            if (right := value_at(reference, point)) is None:
                 continue
             try:
                 if not equal(value_in_any_base(formula, point), right):
@@ -76,30 +76,30 @@ class ExpressionKind(Kind[Formula]):
                 return False
         return agreed > out_of_range
 
-    def _stored(self, expected: Stored) -> Formula:
+    def formula(self, expected: Stored) -> Formula:
         formula = stored_formula(str(expected), self.variables)
-        if all(_value(formula, point) is None for point in self.points):
+        if all(value_at(formula, point) is None for point in self.points):
             raise AuthorError(f"The stored answer {expected!r} has no value in its domain. Give a domain.")
         return formula
 
     def compare(self, value: Formula, expected: Stored) -> Comparison:
-        return Comparison.of(self._same(value, self._stored(expected)))
+        return Comparison.of(self._same(value, self.formula(expected)))
 
     def typed(self, expected: Stored) -> str:
-        return show(self._stored(expected))
+        return show(self.formula(expected))
 
     def confusable(self, other: Stored, expected: Stored) -> bool:
-        return self._same(stored_formula(str(other), self.variables), self._stored(expected))
+        return self._same(stored_formula(str(other), self.variables), self.formula(expected))
 
     def probe(self, value: Formula, place: dict[str, str]) -> Fraction:
         return settled(value_in_any_base(value, {name: stored_number(x) for name, x in place.items()}))
 
     def leaves_work(self, value: Formula) -> bool:
-        first, *others = (found for point in self.points if (found := _value(value, point)) is not None)
+        first, *others = (found for point in self.points if (found := value_at(value, point)) is not None)
         return not all(equal(first, other) for other in others)
 
 
-def _value(formula: Formula, point: Point) -> Real | None:
+def value_at(formula: Formula, point: Point) -> Real | None:
     try:
         return value_in_any_base(formula, point)
     except (ArithmeticError, ValueError):

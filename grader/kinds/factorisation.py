@@ -42,10 +42,18 @@ class FactorisationKind(OverNodes[Product]):
         return f"P({self.listed(nodes)}{' | ' * bool(given)}{self.listed(given)})"
 
     def compare(self, value: Product, expected: Stored) -> Comparison:
-        right = _stored(expected)
-        if Counter(nodes for nodes, _ in value.elements()) != Counter(nodes for nodes, _ in right):
-            return Comparison(Fraction(0), "There must be exactly one factor for each variable.")
-        return Comparison.of(value == Counter(right))
+        right = Counter(_stored(expected))
+        if value == right:
+            return Comparison.of(True)
+        faulty = {name for nodes, _ in (value - right) + (right - value) for name in nodes}
+        counts = Counter(nodes for nodes, _ in value.elements())
+        if miscounted := [name for name in faulty if counts[frozenset([name])] != 1]:
+            message = f"There must be exactly one factor for each variable. Check {self.listed(miscounted)}."
+        else:
+            message = f"Check what {min(faulty, key=self.universe.index)} is conditioned on."
+        # Factors with no parents are right in any guess.
+        nearly = 3 * len(faulty) <= len(right) and any(given for _, given in value & right)
+        return self.short(message, nearly=nearly, share=1 - Fraction(len(faulty), len(right)))
 
     def typed(self, expected: Stored) -> str:
         return " ".join(self._term(*term) for term in _stored(expected))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from grader.errors import Unreadable
+from grader.kinds._members import is_one_out, what_is_out
 from grader.kinds._nodes import Names, OverNodes
 from grader.kinds.base import Comparison, Reading, Stored
 from grader.notation import normalise, split_outside, unwrap
@@ -84,7 +85,20 @@ class IndependenceKind(OverNodes[Statement]):
         return f"{left} _|_ {right}" + f" | {self.listed(given)}" * bool(given)
 
     def compare(self, value: Statement, expected: Stored) -> Comparison:
-        return Comparison.of(value == _statement(*_stored(expected)))
+        x, y, given = _stored(expected)
+        if value == _statement(x, y, given):
+            return Comparison.of(True)
+        sides, own_given = value
+        if own_given != given:
+            return self.short("Check which variables are given, after the bar.")
+        for kept, other in ((x - given, y - given), (y - given, x - given)):
+            if kept in sides and len(sides) == 2:
+                (own,) = sides - {kept}
+                strays, missing = sorted(own - other), len(other - own)
+                is_everything = len(kept | own | given) == len(self.universe)
+                nearly = is_one_out(len(own & other), len(strays), missing) and not is_everything
+                return self.short(f"One side is right. {what_is_out(strays, missing)}", nearly=nearly)
+        return self.short("What is given is right. Check the variables on each side of the statement.")
 
     def typed(self, expected: Stored) -> str:
         return self._written(*_stored(expected))

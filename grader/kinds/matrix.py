@@ -68,5 +68,12 @@ class MatrixKind(Array):
     def written(self, rows: list[list[str]]) -> str:
         return f"[[{'], ['.join(map(', '.join, rows))}]]"
 
+    def place(self, row: int, column: int) -> str:
+        down, across = (
+            f'"{labels[i]}"' if i < len(labels) else i + 1
+            for labels, i in ((self.rows, row), (self.columns, column))
+        )
+        return f"row {down}, column {across}"
+
     def wrong_size(self, value: Table) -> str:
         return f"The size is wrong: you gave {len(value)} × {len(value[0])} (rows × columns)."

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from grader.errors import Unreadable
+from grader.kinds._members import is_one_out, what_is_out
 from grader.kinds._numeric import OVER_ROUNDED, Approximate
 from grader.kinds.base import Comparison, Reading, Stored
 from grader.notation import normalise, split_outside, unwrap
@@ -63,12 +64,21 @@ class NumberSetKind(Approximate[Members]):
 
     def compare(self, value: Members, expected: Stored) -> Comparison:
         right = sorted(map(stored_number, expected))
-        if len(value) != len(right):
-            return Comparison.of(False)
-        wrong = [(a, b) for a, b in zip(value, right, strict=True) if not self.closeness.accepts(a.value, b)]
-        if wrong and all(self.closeness.over_rounded(a, b) for a, b in wrong):
-            return Comparison(Fraction(0), OVER_ROUNDED, over_rounded=True)
-        return Comparison.of(not wrong)
+        if len(value) == len(right):
+            pairs = zip(value, right, strict=True)
+            wrong = [(a, b) for a, b in pairs if not self.closeness.accepts(a.value, b)]
+            if not wrong:
+                return Comparison.of(True)
+            if all(self.closeness.over_rounded(a, b) for a, b in wrong):
+                return Comparison(Fraction(0), OVER_ROUNDED, over_rounded=True)
+        strays, missing = [], list(right)
+        for member in value:
+            if found := [x for x in missing if self.closeness.accepts(member.value, x)]:
+                missing.remove(found[0])
+            else:
+                strays.append(member.shown)
+        nearly = is_one_out(len(right) - len(missing), len(strays), len(missing))
+        return self.short(what_is_out(strays, len(missing)), nearly=nearly)
 
     def typed(self, expected: Stored) -> str:
         return "{" + ", ".join(map(self.closeness.model_answer, sorted(map(stored_number, expected)))) + "}"

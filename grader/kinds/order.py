@@ -5,7 +5,6 @@ Stored: {"order": one right order, "before": [[earlier, later], ...]}.
 
 import re
 from dataclasses import dataclass
-from fractions import Fraction
 
 from grader.errors import Unreadable
 from grader.kinds._nodes import OverNodes
@@ -17,6 +16,8 @@ _THEN = re.compile(
     r"[,;]?\s*(?:[-=]+>|[→↦≺<\n]|\s-+\s|\b(?:and )?then\b|\\longrightarrow)\s*|[,;]\s*(?:and\s)?"
 )
 _NUMBERING = re.compile(r"(?:^|(?<=[\s,;]))(\d+)[.):]\s+")
+_FEWEST_ARROWS = 4
+"""With fewer, most orders break one at most."""
 _BACKWARDS = re.compile(r"←|<-|(?<![-=])>")
 
 
@@ -54,10 +55,16 @@ class OrderKind(OverNodes[tuple[str, ...]]):
         return tuple(name for item in items for name in self.node_list(item))
 
     def compare(self, value: tuple[str, ...], expected: Stored) -> Comparison:
-        if sorted(value) != sorted(expected["order"]):
-            return Comparison(Fraction(0), "Every name must appear exactly once.")
+        if miscounted := [name for name in expected["order"] if value.count(name) != 1]:
+            return self.short(f"Every name must appear exactly once. Check {self.listed(miscounted)}.")
+        if len(value) != len(expected["order"]):
+            return self.short("This has a name that is not to be ordered.")
         place = {name: i for i, name in enumerate(value)}
-        return Comparison.of(all(place[earlier] < place[later] for earlier, later in expected["before"]))
+        broken = [(earlier, later) for earlier, later in expected["before"] if place[earlier] > place[later]]
+        if not broken:
+            return Comparison.of(True)
+        nearly = len(broken) == 1 and len(expected["before"]) >= _FEWEST_ARROWS
+        return self.short(f"This order goes against the arrow {' → '.join(broken[0])}.", nearly=nearly)
 
     def typed(self, expected: Stored) -> str:
         return ", ".join(expected["order"])

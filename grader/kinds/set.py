@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from grader.errors import AuthorError, Unreadable
+from grader.kinds._members import is_one_out, what_is_out
 from grader.kinds.base import Comparison, Kind, Reading, Stored
 from grader.notation import find_name, match_name, normalise, quoted, split_names, split_outside
 from grader.notation.quantities import find_name_or_number, number_in
@@ -100,7 +101,15 @@ class SetKind(Kind[tuple[str, ...]]):
         right = {find_name_or_number(str(name), names) for name in expected}
         if None in right:
             raise AuthorError(f"The stored answer {expected!r} has a name that is not in its universe.")
-        return Comparison.of({find_name_or_number(name, names) for name in value} == right)
+        given = {name: find_name_or_number(name, names) for name in value}
+        strays = [name for name, meant in given.items() if meant not in right]
+        missing = len(right - set(given.values()))
+        if not strays and not missing:
+            return Comparison.of(True)
+        if len(value) == len(self.universe) > 0:
+            return self.short("This lists everything. Test each member against what is asked.")
+        nearly = is_one_out(len(right) - missing, len(strays), missing)
+        return self.short(what_is_out(strays, missing), nearly=nearly)
 
     def typed(self, expected: Stored) -> str:
         return "{" + ", ".join(map(str, expected)) + "}"

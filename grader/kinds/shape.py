@@ -67,7 +67,19 @@ class ShapeKind(Kind[Axes]):
         return tuple(map(_length, split_outside(text.removesuffix(","), separator)))
 
     def compare(self, value: Axes, expected: Stored) -> Comparison:
-        return Comparison.of(value == _stored(expected))
+        right = _stored(expected)
+        if value == right:
+            return Comparison.of(True)
+        if value == "error" or right == "error":
+            return self.short("Check, axis by axis, whether the shapes fit together.")
+        if len(value) != len(right):
+            return self.short("Check how many axes there are.")
+        if sorted(value) == sorted(right):
+            return self.short("Check the order of the axes.")
+        wrong = [str(axis) for axis, (a, b) in enumerate(zip(value, right, strict=True), 1) if a != b]
+        if len(wrong) == len(right):
+            return self.short("The number of axes is right. Check how the length of an axis is worked out.")
+        return self.short(f"Check the length of axis {' and '.join(wrong)}, counting from 1.")
 
     def typed(self, expected: Stored) -> str:
         return str(_stored(expected))

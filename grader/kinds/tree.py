@@ -4,7 +4,8 @@ The stored answer is {"tree": node, "match": "equivalent" or "same"}. An equival
 same class. The same tree also tests the same feature at each node, whatever the order of its branches.
 """
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -55,13 +56,20 @@ class TreeKind(Kind[Node]):
 
     def compare(self, value: Node, expected: Stored) -> Comparison:
         right = self._stored(expected)
-        inputs = (dict(zip(self.features, row, strict=True)) for row in product(*self.features.values()))
-        equivalent = all(_classify(value, row) == _classify(right, row) for row in inputs)
-        if equivalent and expected["match"] == "same" and value != right:
-            return Comparison(
-                Fraction(0), "This tree classifies correctly, but its tests are not those asked for."
-            )
-        return Comparison.of(equivalent)
+        inputs = [dict(zip(self.features, row, strict=True)) for row in product(*self.features.values())]
+        wrong = [row for row in inputs if _classify(value, row) != _classify(right, row)]
+        if expected["match"] == "same" and value != right:
+            if not wrong:
+                return self.short("This tree classifies correctly, but its tests are not those asked for.")
+            first, *others = _differences(value, right)
+            return self.short(_check(first), nearly=bool(first) and not others)
+        if not wrong:
+            return Comparison.of(True)
+        paths = [_path(value, row) for row in wrong]
+        # Giving every input the commonest class must not count as nearly right.
+        commonest = max(Counter(_classify(right, row) for row in inputs).values())
+        nearly = len(set(paths)) == 1 and 2 * len(wrong) <= len(inputs) - commonest
+        return self.short(_check(paths[0]), nearly=nearly)
 
     def typed(self, expected: Stored) -> str:
         return self._written(self._stored(expected))
@@ -97,6 +105,27 @@ class TreeKind(Kind[Node]):
             return node in self.classes
         values, branches = self.features.get(node.get("feature", "")), node.get("branches", {})
         return bool(values and set(values) == set(branches) and all(map(self._is_tree, branches.values())))
+
+
+def _path(node: Node, row: Mapping[str, str]) -> tuple[str, ...]:
+    """The branches that an input takes."""
+    if isinstance(node, str):
+        return ()
+    feature = node["feature"]
+    return f"{feature} = {row[feature]}", *_path(node["branches"][row[feature]], row)
+
+
+def _differences(node: Node, right: Node, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    """The branches that lead to each place where two trees first part."""
+    if isinstance(node, dict) and isinstance(right, dict) and node["feature"] == right["feature"]:
+        for value, subtree in right["branches"].items():
+            yield from _differences(node["branches"][value], subtree, (*path, f"{node['feature']} = {value}"))
+    elif node != right:
+        yield path
+
+
+def _check(path: tuple[str, ...]) -> str:
+    return f"Check what follows the branch {', '.join(path)}." if path else "Check the test at the root."
 
 
 def _classify(node: Node, row: Mapping[str, str]) -> str:

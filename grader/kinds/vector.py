@@ -78,6 +78,11 @@ class VectorKind(Array):
     def written(self, rows: list[list[str]]) -> str:
         return f"[{'; '.join(map(', '.join, rows))}]"
 
+    def place(self, row: int, column: int) -> str:
+        return (
+            f"the entry for {self.entries[column]}" if column < len(self.entries) else f"entry {column + 1}"
+        )
+
     def wrong_size(self, value: Table) -> str:
         if len(value) > 1:
             return "This is a matrix, but a single list of numbers is asked for."

@@ -25,6 +25,8 @@ _NAMING = re.compile(
 )
 _JOINING = re.compile(r"(?:[,;\s]|\b(?:and|with)\b)*")
 _EXAMPLE = re.compile(r"^(?:e\.g\.|for example|for instance)[,:]? *", re.IGNORECASE)
+_FEWEST_ROWS = 8
+"""With fewer, most weights miss one at most."""
 _ALIASES = {"weights": "w", "bias": "b", "w0": "b"}
 
 
@@ -85,15 +87,18 @@ class WeightsKind(Kind[Numbers]):
 
     def compare(self, value: Numbers, expected: Stored) -> Comparison:
         *weights, bias = value
-        wrong = 0
-        for row, output in zip(expected["rows"], expected["outputs"], strict=True):
+        rows, outputs = expected["rows"], []
+        for row in rows:
             total = bias + sum(w * stored_number(x) for w, x in zip(weights, row, strict=True))
-            wrong += output != (total > 0 if total else expected["at_zero"])
-        if wrong:
-            return Comparison(
-                Fraction(0), f"These weights get {wrong} of the {len(expected['rows'])} rows wrong."
-            )
-        return Comparison.of(True)
+            outputs.append(total > 0 if total else expected["at_zero"])
+        wrong = [row for row, a, b in zip(rows, outputs, expected["outputs"], strict=True) if a != b]
+        if not wrong:
+            return Comparison.of(True)
+        return self.short(
+            f"These weights get {len(wrong)} of the {len(rows)} rows wrong. "
+            f"Try them on the input ({', '.join(map(str, wrong[0]))}).",
+            nearly=len(wrong) == 1 and len(rows) >= _FEWEST_ROWS and len(set(outputs)) > 1,
+        )
 
     def typed(self, expected: Stored) -> str:
         return VectorKind(exact=True).typed(expected["example"])

@@ -8,6 +8,7 @@ from typing import Any
 from grader.errors import Unreadable
 from grader.kinds.base import Comparison, Reading
 from grader.marking.follow import follow_through
+from grader.marking.slips import by_wrong_method, diagnosed
 from grader.records.key import Part, PublicPart, Question
 from grader.records.results import Outcome, Verdict
 
@@ -90,8 +91,10 @@ def _mark(part: Part, text: str, earlier: Iterable[tuple[Part, str]]) -> Outcome
         if part.kind.compare(reading.value, mistake.answer).credit == 1:
             # Over-rounding and a mistake can give one number. Naming only the mistake could mislead.
             message = f"{best.message} {mistake.message}".strip() if best.over_rounded else mistake.message
-            return _outcome(reading, best).but(message=message, mistake=mistake.message)
-    return _outcome(reading, best)
+            outcome = _outcome(reading, by_wrong_method(part.kind, best))
+            return outcome.but(message=message, mistake=mistake.message)
+    targets = [*([followed.answer] if followed else []), part.answer, *part.also]
+    return _outcome(reading, diagnosed(part.kind, reading.value, best, targets))
 
 
 def _outcome(reading: Reading[Any], comparison: Comparison) -> Outcome:

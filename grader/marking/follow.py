@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from grader.errors import Unreadable
-from grader.kinds.base import Comparison, Place
+from grader.kinds.base import Comparison, Place, Stored
 from grader.notation import evaluate
 from grader.records.key import Follow, Part, Possible, flat
 
@@ -22,6 +22,8 @@ class Followed:
     comparison: Comparison
     labels: tuple[str, ...]
     """The earlier parts whose answers were used."""
+    answer: Stored
+    """What they lead to."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ def follow_through(part: Part, value: Any, answers: Iterable[tuple[Part, str]]) 
     if not comparisons:
         return None
     used = [answer for answer in usable.values() if (answer.is_wrong if wrong else answer.own != answer.true)]
-    return Followed(max(comparisons, key=lambda one: one.credit), tuple(answer.label for answer in used))
+    best = max(comparisons, key=lambda one: one.credit)
+    return Followed(best, tuple(answer.label for answer in used), next(x for x in derived if x is not None))
 
 
 def true_number(part: Part, place: Place) -> Fraction:

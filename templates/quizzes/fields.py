@@ -90,7 +90,9 @@ def _grid(part: Part) -> Grid:
             if _sizes(table) == _sizes(rights[0])
             and not any(closeness.accepts(table[i][j], x) for x in values)
         ]
-        return NumberBox(tuple(Interval(x, closeness.allowance(x)) for x in values), tuple(wrong))
+        return NumberBox(
+            tuple(Interval(*each) for x in values for each in closeness.intervals(x)), tuple(wrong)
+        )
 
     boxes = tuple(tuple(box(i, j) for j in range(len(row))) for i, row in enumerate(rights[0]))
     return Grid(boxes, _how(kind, closeness), tuple(map(literal, rows)), tuple(map(literal, columns)))
@@ -106,7 +108,8 @@ def _how(kind: str, closeness: Tolerance) -> str:
     if closeness.absolute is not None:
         return f"{what}. It must be within {decimal_text(closeness.allowance(Fraction(1)))}."
     near = f"1% or {decimal_text(CANCELLATION)}" if closeness.cancels else "1%"
-    return f"{what}, to at least three significant figures. Within {near} is right."
+    whole = ", but a whole-number result must be right to three figures" if closeness.strict else ""
+    return f"{what}, to at least three significant figures. Within {near} is right{whole}."
 
 
 def _scaled(box: NumberBox, scale: int) -> NumberBox:

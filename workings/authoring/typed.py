@@ -8,6 +8,7 @@ from typing import Any, Literal
 from grader.errors import Unreadable, WorkingsError
 from grader.kinds import kind_of
 from grader.kinds.base import RULES
+from grader.marking.slips import diagnosed
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Marked:
     message: str
     """Why it is unreadable, or feedback that gives no answer away."""
     credit: Fraction
-    """The share of the marks, from 0 to 1. A vector or matrix that is incorrect may still earn some."""
+    """The share of the marks, from 0 to 1. An incorrect answer that is nearly right earns some."""
 
 
 def mark(given: str, expected: Any, kind: str = "number", **settings: Any) -> Marked:
@@ -41,7 +42,8 @@ def mark(given: str, expected: Any, kind: str = "number", **settings: Any) -> Ma
         reading = reader.read(str(given))
     except Unreadable as error:
         return Marked("unreadable", "", str(error), Fraction(0))
-    result = reader.compare(reading.value, _plain(expected))
+    right = _plain(expected)
+    result = diagnosed(reader, reading.value, reader.compare(reading.value, right), [right])
     return Marked(
         "correct" if result.credit == 1 else "incorrect", reading.shown, result.message, result.credit
     )

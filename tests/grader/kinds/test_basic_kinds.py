@@ -91,7 +91,10 @@ def test_over_rounding_is_named_without_giving_the_answer(text, over_rounded):
 def test_each_entry_earns_its_share():
     expected = [["1/3", "2/3"], ["1/4", "3/4"]]
     result = compared(kind("matrix"), "[[0.333, ?], [(0,25), 0.57]]", expected)
-    assert (result.credit, result.message) == (Fraction(1, 2), "2 of 4 entries are right.")
+    assert (result.credit, result.message) == (
+        Fraction(1, 2),
+        "2 of 4 entries are right. Check row 1, column 2; row 2, column 2.",
+    )
     result = compared(kind("matrix"), "[[0.3, 0.667], [0.25, 0.75]]", expected)
     assert (result.credit, result.over_rounded) == (Fraction(3, 4), True)
 

@@ -1,7 +1,7 @@
 """Every typed exercise, exported, read back by each system's rules and answered from the key."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from html import unescape
 
@@ -122,7 +122,7 @@ def test_a_named_mistake_scores_nothing_but_the_entries_that_the_grader_also_acc
             credit = sum(each.credit for each in given(part, mistake.answer, figures)) / len(part.gaps)
             assert credit < 1, part.question.name
             if figures == 12:
-                kind = part.truth.kind
+                kind = replace(part.truth.kind, rules=1)  # a quiz pays for each box, even by chance
                 ours = kind.compare(kind.read(kind.typed(mistake.answer)).value, part.truth.answer).credit
                 assert credit == pytest.approx(float(ours) if len(part.gaps) > 1 else 0), part.question.name
 
