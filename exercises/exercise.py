@@ -41,6 +41,11 @@ class Exercise:
         return Path(inspect.getfile(self.cls))
 
     @property
+    def course(self) -> Path:
+        """The folder that its pictures must be in."""
+        return self.source.parent
+
+    @property
     def is_own(self) -> bool:
         return bool(self.cls.__module__.startswith(OWN_MODULE))
 

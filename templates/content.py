@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from grader.kinds.base import Form
-from templates.figures import Figure
+from templates.figures import Exhibit
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class QuestionText:
     parts: tuple[PartText, ...]
     working: str = ""
     """Working that comes before any part's. Empty on a student's sheet."""
-    figures: Mapping[str, Figure] = field(default_factory=dict)
+    figures: Mapping[str, Exhibit] = field(default_factory=dict)
     """By the file name that the Markdown's `![alt](name)` gives."""
 
 
@@ -47,3 +47,5 @@ class SheetText:
     instructions: str = ""
     """The instructor's own Markdown, for the top of the sheet."""
     is_solution: bool = False
+    figures: Mapping[str, Exhibit] = field(default_factory=dict)
+    """Those of the instructions."""

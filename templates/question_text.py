@@ -31,10 +31,13 @@ from sympy import Basic
 
 from exercises import printing
 from exercises.blame import Slip, raised_at
+from exercises.exercise import Exercise
+from exercises.parts.lettered import ChooseAll, ChooseOne
 from exercises.variant import Variant
 from grader.errors import AuthorError, suggest
 from grader.records.key import Part
 from templates.content import PartText, QuestionText
+from templates.documents.pictures import PictureFolder
 from templates.figures import FIGURES, Figure
 from templates.filters import FILTERS, FUNCTIONS
 
@@ -137,6 +140,13 @@ def _render(variant: Variant, without: str, values: Mapping[str, Any], overrides
     return block
 
 
+def _pictures(exercise: Exercise, overrides: Path | None) -> PictureFolder:
+    """They lie beside the file that has the wording."""
+    if overrides and (overrides / exercise.template).is_file():
+        return PictureFolder(overrides, overrides)
+    return PictureFolder(exercise.source.parent, exercise.course)
+
+
 def labelled(parts: Sequence[Part], number: int) -> list[Part]:
     """The parts with their labels: 1a, 1b, …, or the bare number for a question's only part."""
     if len(parts) > len(ascii_lowercase):
@@ -166,12 +176,14 @@ def question_text(
     block = _render(variant, "solution", values, overrides)
     block.parts.update(prompts or {})
     parts = []
-    for part in labelled(variant.parts, number):
+    for part, solved in zip(labelled(variant.parts, number), variant.solution.parts, strict=True):
         if part.name not in block.parts and len(variant.parts) > 1:
             raise AuthorError(f"the question block of {exercise.template} never asks part {part.name!r}")
         options = tuple(map(printing.text, part.form["options"])) if part.form.get("lettered") else ()
+        options = tuple(solved.printed) if isinstance(solved, ChooseOne | ChooseAll) else options
         parts.append(PartText(part.label, part.marks, block.parts.get(part.name, ""), part.form, options))
-    return QuestionText(number, exercise.title, block.text, tuple(parts), figures=block.figures)
+    text = QuestionText(number, exercise.title, block.text, tuple(parts), figures=block.figures)
+    return _pictures(exercise, overrides).illustrated(text)
 
 
 def with_solution(question: QuestionText, variant: Variant, overrides: Path | None = None) -> QuestionText:
@@ -187,4 +199,5 @@ def with_solution(question: QuestionText, variant: Variant, overrides: Path | No
         replace(text, working=block.parts.get(part.name, ""), answer=part.show(part.answer))
         for text, part in zip(question.parts, solved, strict=True)
     )
-    return replace(question, parts=parts, working=block.text, figures={**question.figures, **block.figures})
+    text = replace(question, parts=parts, working=block.text, figures={**question.figures, **block.figures})
+    return _pictures(variant.exercise, overrides).illustrated(text)

@@ -9,7 +9,10 @@ class Sort(Enum):
     """Each value matches whole file names, in lower case. The first that matches counts."""
 
     CLUTTER = r"\..*|~\$.*|.*(~|\.pyc|\.swp)|thumbs\.db|desktop\.ini|.*-checkpoint\.\w+"
-    HANDOUT = r"sheet([ -]\(?\d+\)?)?\.(md|tex|html|json|pdf)|test_functions.*\.py|.*\.svg"
+    HANDOUT = (
+        r"sheet([ -]\(?\d+\)?)?\.(md|tex|html|json|pdf)|test_functions.*\.py|.*\.svg"
+        r"|picture-[0-9a-f]{10}\.(png|jpg)"
+    )
     OTHER_TEXT = (
         r"(readme|licen[cs]e|requirements|changelog|makefile|conftest|setup|__init__)(\.(md|txt|py))?"
     )

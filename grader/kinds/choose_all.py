@@ -17,7 +17,9 @@ from grader.notation.limits import check_length
 NONE = "none"
 """What is typed where no option applies, as an empty answer counts as not answered."""
 
-_LEAD_IN = re.compile(r"^(?:(?:answers?|options?|choices?|both|only)\b:?\s*)+|\s+only$", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    r"^(?:(?:answers?|options?|choices?|both|only|marks on)\b:?\s*)+|\s+only$", re.IGNORECASE
+)
 _JOINER = re.compile(r"[,;&+\n，、]|\band\b", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[\s(){}\[\].]+")
 _NOTHING = re.compile(r"none(?: of (?:them|these|the above|the options))?|nothing|\{ ?\}|∅", re.IGNORECASE)

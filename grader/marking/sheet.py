@@ -127,6 +127,7 @@ class _QuestionMarking:
             basis=own_basis,
             decision=decided.summary,
             comment=decided.comment,
+            pool=self._question.pool,
             pictures=pictures,
         )
 
@@ -146,6 +147,10 @@ class _QuestionMarking:
     def _shared(self, part: Part, words: str, outcome: Outcome) -> tuple[Subject, str]:
         """The subject that everyone with this answer shares. What a text means holds on any sheet."""
         text = digest(words) if outcome.verdict == "unreadable" else digest(words, self._givens)
+        if (
+            self._question.fixed and "options" in part.form
+        ):  # Each sheet letters the same options its own way.
+            text = digest(text, self._question.givens["options"])
         subject = Subject(kind="answer", question=self._question.id, part=part.name, digest=text)
         return subject, digest(self._givens, part.answer) if outcome.verdict == "unreadable" else ""
 

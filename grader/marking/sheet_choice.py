@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb
+from statistics import fmean
 
 from grader.errors import WorkingsError
 from grader.handin.answers_file import read_answers
-from grader.marking.answer import mark_question
+from grader.marking.answer import mark_answer, mark_question
 from grader.records.codes import plain_code, same_code
 from grader.records.key import KeyFolder, Sheet, Student, StudentKey
 from grader.records.results import StudentResult
@@ -129,7 +130,7 @@ def choose_sheet(
     sheet = next(iter(named.values()), own.sheets[-1])
     if len(own.sheets) > 1:
         sheets = [sheet, *reversed(own.sheets)]
-        if all(question.item for each in sheets for question in each.questions):
+        if all(question.is_lettered for each in sheets for question in each.questions):
             best = _best_fit_of_letters(sheets, header.answers, is_named=bool(named))
         else:
             best = _best_fit(sheets, text)
@@ -178,18 +179,15 @@ def _best_fit_of_letters(
     sheets: Sequence[Sheet], answers: Mapping[str, Sequence[str]], is_named: bool
 ) -> Sheet:
     """Likewise for an exam. Letters fit any sheet a little, so luck does not unseat one that is named."""
-    letters = {label: given[0].strip().upper() for label, given in answers.items() if given}
+    letters = {label: given[0] for label, given in answers.items() if given}
 
     def right(sheet: Sheet) -> int:
-        return sum(
-            letters.get(part.label) == "ABCDE"[part.form["options"].index(part.answer)]
-            for part in sheet.parts
-            if part.answer is not None
-        )
+        return sum(mark_answer(part, letters.get(part.label, "")).credit == 1 for part in sheet.parts)
 
     best = max(sheets, key=right)
     tried, score = len(letters), right(best)
-    luck = sum(comb(tried, k) * 4 ** (tried - k) for k in range(score, tried + 1)) / 5**tried
+    chance = fmean(1 / len(part.form["options"]) for part in best.parts)
+    luck = sum(comb(tried, k) * chance**k * (1 - chance) ** (tried - k) for k in range(score, tried + 1))
     rivals = len({sheet.code for sheet in sheets}) - 1
     return (
         best if not is_named or (score > right(sheets[0]) + 1 and luck * rivals < _BY_CHANCE) else sheets[0]

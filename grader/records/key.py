@@ -137,6 +137,16 @@ class Question(Record):
     givens: dict[str, Any]
     parts: tuple[Part, ...]
     item: IssuedItem | None = None
+    pool: str = ""
+    """The id of the pool that it was picked from. Classmates may have another question in its place."""
+    fixed: bool = False
+    """Whether an answer is the same for all who have this question, whatever their givens."""
+
+    @property
+    def is_lettered(self) -> bool:
+        """Whether all of it is answered with letters, as on a bubble sheet."""
+        form = self.parts[0].form
+        return len(self.parts) == 1 and bool(form.get("lettered") or form["kind"] == "choose_all")
 
 
 class Sheet(Record):
@@ -146,6 +156,12 @@ class Sheet(Record):
     @property
     def parts(self) -> list[Part]:
         return [part for question in self.questions for part in question.parts]
+
+    @property
+    def is_exam(self) -> bool:
+        """Whether it has made-up options, or little else than options. Its versions then have names."""
+        lettered = sum(question.is_lettered for question in self.questions)
+        return any(question.item for question in self.questions) or 2 * lettered > len(self.questions)
 
 
 class StudentKey(Record):
@@ -157,12 +173,21 @@ class StudentKey(Record):
     """Digests of the editable files that builds wrote. Any other content is somebody's work."""
 
 
+class Remembered(Record):
+    """What a build settled that the assignment file leaves open."""
+
+    wordings: dict[str, dict[str, Any]] = {}
+    """By the id that it was given, each written question that has no id of its own."""
+    pool_marks: dict[str, Fraction] = {}
+
+
 class Key(Record):
     format: int
     assignment: str
     title: str
     secret: str
     students: tuple[Student, ...]
+    remembered: Remembered = Remembered()
 
 
 class PublicSheet(Record):

@@ -80,6 +80,8 @@ class PartResult(Record):
     """What a marker decided, and who."""
     comment: str = ""
     """The marker's words to the student."""
+    pool: str = ""
+    """The pool that its question was picked from."""
     pictures: tuple[str, ...] = ()
     """Of the answer, as in `Pending`."""
 

@@ -4,6 +4,8 @@ from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from html import escape
+from mimetypes import guess_type
+from operator import methodcaller
 from pathlib import Path
 from typing import Literal
 
@@ -18,35 +20,32 @@ from templates.documents.sizes import Page, has_level_rows
 from templates.documents.stored_views import SOLUTION_VIEWS, question_views, views_json
 from templates.documents.style import layouts
 from templates.documents.view import QuestionView, SheetView, how_to_answer, passages, view
-from templates.figures import Figure
+from templates.figures import Exhibit, Picture
 from templates.figures.tikz import latex_text
 
 NAMELESS_PAGE = "page.html"
 """The HTML sheet without the student's name, from which the class page is made."""
 
 
-def _html_image(figure: Figure, source: str) -> str:
+def _html_image(figure: Exhibit, source: str) -> str:
     width = round(figure.frame[2] * 1.5)
     return f'<img src="{escape(source)}" alt="{escape(figure.alt)}" width="{width}" style="max-width:100%">'
 
 
-def data_url(figure: Figure) -> str:
-    return f"data:image/svg+xml;base64,{b64encode(figure.svg().encode()).decode()}"
+def data_url(figure: Exhibit) -> str:
+    return f"data:{guess_type(figure.name)[0]};base64,{b64encode(figure.content).decode()}"
 
 
-def _inline_svg(figure: Figure) -> str:
-    return figure.svg().replace("\n", "")
-
-
-_WRITERS: dict[Target, tuple[Callable[[str], str], Callable[[Figure], str]]] = {
-    "html": (escape, _inline_svg),
-    "latex": (latex_text, Figure.tikz),
-    "typst": (typst_text, Figure.typst),
+_WRITERS: dict[Target, tuple[Callable[[str], str], Callable[[Exhibit], str]]] = {
+    "html": (escape, methodcaller("html")),
+    "latex": (latex_text, methodcaller("tikz")),
+    "typst": (typst_text, methodcaller("typst")),
 }
 
 
-def _figures(sheet: SheetText) -> dict[str, Figure]:
-    return {name: figure for question in sheet.questions for name, figure in question.figures.items()}
+def _figures(sheet: SheetText) -> dict[str, Exhibit]:
+    owners = (sheet.figures, *(question.figures for question in sheet.questions))
+    return {name: figure for figures in owners for name, figure in figures.items()}
 
 
 def _view(sheet: SheetText, target: Target, overrides: Path | None) -> SheetView:
@@ -83,7 +82,7 @@ def _markdown(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
     own = layouts(overrides)
     shown = view(sheet, own.style.header, how_to_answer(sheet, own, boxes=False), checked, printing.text)
     text = own.fill("sheet.md.j2", sheet=shown)
-    pictures = {name: figure.svg().encode() for name, figure in _figures(sheet).items() if name in text}
+    pictures = {name: figure.content for name, figure in _figures(sheet).items() if name in text}
     return {f"{_stem(sheet)}.md": text.encode(), **pictures}
 
 
@@ -92,7 +91,8 @@ def _latex(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
     draft = layouts(overrides).fill("sheet.tex.j2", sheet=shown, characters="", links=False)
     links = r"\href{" in draft or r"\url{" in draft
     text = layouts(overrides).fill("sheet.tex.j2", sheet=shown, characters=declarations(draft), links=links)
-    return {f"{_stem(sheet)}.tex": text.encode()}
+    files = {name: each.content for name, each in _figures(sheet).items() if isinstance(each, Picture)}
+    return {f"{_stem(sheet)}.tex": text.encode(), **{name: files[name] for name in files if name in text}}
 
 
 def _html(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
@@ -140,15 +140,15 @@ def render(sheet: SheetText, formats: Sequence[str], overrides: Path | None = No
 
 def fragment(
     markdown: str,
-    figures: Mapping[str, Figure],
+    figures: Mapping[str, Exhibit],
     math: Literal["mathml", "tex"] = "mathml",
-    image: Callable[[Figure], str] | None = None,
+    image: Callable[[Exhibit], str] | None = None,
 ) -> str:
     r"""HTML for another page. `math="tex"` leaves formulas in `\( \)` and `\[ \]`.
 
-    Figures are inline SVG, unless `image` gives each one's address, as `data_url` does.
+    Figures are within it, unless `image` gives each one's address, as `data_url` does.
     """
-    draw = (lambda figure: _html_image(figure, image(figure))) if image else _inline_svg
+    draw = (lambda figure: _html_image(figure, image(figure))) if image else methodcaller("html")
     return convert([markdown], figures, "html", draw, mathjax=math == "tex")[markdown].checked("the text")
 
 
@@ -162,7 +162,7 @@ def problems(sheet: SheetText) -> list[str]:
     places = {text: where for where, text in passages(sheet)}
     found = [
         f"In {places[text]}, {fault}."
-        for text, converted in convert(places, _figures(sheet), "typst", Figure.typst).items()
+        for text, converted in convert(places, _figures(sheet), "typst", methodcaller("typst")).items()
         for fault in (*converted.faults, *lift(text).doubts)
     ]
     try:

@@ -12,7 +12,7 @@ from functools import lru_cache
 from grader.errors import AuthorError
 from templates.documents.maths import Formula, for_mathjax, typeset
 from templates.documents.pandoc import Converter, Target
-from templates.figures import Figure
+from templates.figures import Exhibit
 
 _FIRST_FORMULA, _FIRST_FIGURE = 0xF0000, 0x100000
 _MARK = re.compile("[\U000f0000-\U0010ffff]")
@@ -99,9 +99,9 @@ class Converted:
 
 def convert(
     texts: Iterable[str],
-    figures: Mapping[str, Figure],
+    figures: Mapping[str, Exhibit],
     target: Target,
-    draw: Callable[[Figure], str],
+    draw: Callable[[Exhibit], str],
     *,
     mathjax: bool = False,
 ) -> dict[str, Converted]:
@@ -119,9 +119,7 @@ def convert(
             fillings[chr(code)] = for_mathjax(formula) if mathjax else filling or ""
         for code, name in enumerate(piece.figures, _FIRST_FIGURE):
             if name not in figures:
-                faults.append(
-                    f"the picture {name} cannot be shown: only figures that a template draws can be"
-                )
+                faults.append(f"the picture {name} cannot be shown: write it as ![what it shows](file.png)")
             fillings[chr(code)] = draw(figures[name]) if name in figures else ""
         if len(set(_MARK.findall(prose))) < len(fillings):
             faults.append("a row of a table has more cells than its header, so some would be dropped")

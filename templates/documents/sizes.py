@@ -15,7 +15,7 @@ from templates.content import QuestionText, SheetText
 from templates.documents.markdown import Lifted, lift
 from templates.documents.maths import Formula, length
 from templates.documents.style import Layouts
-from templates.figures import Figure
+from templates.figures import Exhibit
 
 _PAPERS = {"a4": (595, 842), "a5": (420, 595), "letter": (612, 792)}
 _LETTER, _LINE, _PARAGRAPH = 0.56, 1.35, 0.4
@@ -43,7 +43,7 @@ class Page:
         em = style.font_size / trust
         return cls(0.8 * width / em - 7, (height - 122) / em, style.font_size)
 
-    def holds_each(self, markdown: str, figures: Mapping[str, Figure]) -> bool:
+    def holds_each(self, markdown: str, figures: Mapping[str, Exhibit]) -> bool:
         """Whether every table and figure is surely smaller than the page."""
         drawn = (figures[name].frame[3] / self.points_per_em for name in lift(markdown).figures)
         return self._size(markdown, figures)[0] <= self.width and max(drawn, default=0) <= 0.85 * self.height
@@ -63,7 +63,7 @@ class Page:
         heights = (self._size(text, question.figures)[1] for texts in blocks for text in texts)
         return sum(heights) + _AROUND_A_BLOCK * len(blocks) <= self.height
 
-    def _size(self, markdown: str, figures: Mapping[str, Figure]) -> _Size:
+    def _size(self, markdown: str, figures: Mapping[str, Exhibit]) -> _Size:
         frames = [figures[name].frame for name in lift(markdown).figures if name in figures]
         pictures = tuple((w / self.points_per_em, h / self.points_per_em) for *_, w, h in frames)
         return _size(markdown, pictures, self.width)

@@ -78,7 +78,9 @@ def one_line(text: str) -> str:
 def _hint(part: PartText) -> str:
     if part.form["kind"] == FUNCTION:
         return "your code, in functions.py"
-    return "" if part.options else ", ".join(filter(None, [kind_of(part.form).hint(), _tolerance(part)]))
+    if part.options:
+        return "all the letters that apply" if kind_of(part.form).entry().several else ""
+    return ", ".join(filter(None, [kind_of(part.form).hint(), _tolerance(part)]))
 
 
 def _grid_hint(part: PartText) -> str:

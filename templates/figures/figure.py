@@ -37,6 +37,14 @@ class Figure:
     def svg(self) -> str:
         return self._svg
 
+    @property
+    def content(self) -> bytes:
+        """Of the file called `name`."""
+        return self._svg.encode()
+
+    def html(self) -> str:
+        return self._svg.replace("\n", "")
+
     def tikz(self) -> str:
         return write_tikz(self.shapes, self.frame)
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from exercises.choices import LETTERS, Item
 from templates.content import PartText, QuestionText
-from templates.figures import Figure
+from templates.figures import Exhibit
 from templates.quizzes.content import Asked, Grid, Menu, MenuOption, QuizCase
 from templates.quizzes.markup import after, captioned, html, inline, literal, pictures_in, spaced
 
@@ -13,12 +13,10 @@ from templates.quizzes.markup import after, captioned, html, inline, literal, pi
 def _case(solved: QuestionText, parts: Sequence[Asked]) -> QuizCase:
     stem, working = html(solved.stem, solved.figures), html(solved.working, solved.figures)
     shown = pictures_in("".join([stem, working, *(part.prompt + part.solution for part in parts)]))
-    return QuizCase(
-        stem, tuple(parts), working, {name: solved.figures[name].svg().encode() for name in shown}
-    )
+    return QuizCase(stem, tuple(parts), working, {name: solved.figures[name].content for name in shown})
 
 
-def _solution(part: PartText, figures: Mapping[str, Figure], lead: str = "<strong>Answer:</strong>") -> str:
+def _solution(part: PartText, figures: Mapping[str, Exhibit], lead: str = "<strong>Answer:</strong>") -> str:
     return html(part.working, figures) + after(lead, html(part.answer, figures))
 
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from templates.documents import fragment
 from templates.documents.maths import length, steps
-from templates.figures import Figure
+from templates.figures import Exhibit
 
 _DISPLAYED = re.compile(r"<code>.*?</code>|\\\(.*?\\\)|\\\[(?P<tex>.*?)\\\]", re.DOTALL)
 _GALLERY = re.compile(r'<div class="gallery">.*?</div></div>', re.DOTALL)
@@ -49,7 +49,7 @@ def _signs_outside(words: re.Match[str]) -> str:
     return "{" + _SIGN.sub(lambda sign: f"}}{sign[0]}\\text{{", words[0]) + "}"
 
 
-def html(markdown: str, figures: Mapping[str, Figure]) -> str:
+def html(markdown: str, figures: Mapping[str, Exhibit]) -> str:
     r"""Formulas are left in `\( \)`, and each picture's `src` is its bare name."""
     if not markdown:
         return ""

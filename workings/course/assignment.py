@@ -1,107 +1,38 @@
 """The assignment file."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from fractions import Fraction
-from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import Field
 
-from exercises.choices import usual_part
-from exercises.exercise import Exercise
 from exercises.registry import Registry
-from exercises.values import OneOrMore, exact
+from exercises.values import OneOrMore
 from grader.errors import WorkingsError
-from grader.files import decode
-from workings.support.plain_yaml import YamlFile, explained, read_yaml
+from grader.records.key import Remembered
+from templates.figures import Picture
+from workings.course.entries import MOST_QUESTIONS, Inherited, Pool, Setting
+from workings.course.listing import Listing, validated
+from workings.course.written import checked
+from workings.support.plain_yaml import YamlFile, load_yaml, read_yaml
 
-LARGEST_FILE = 1_000_000
-MOST_QUESTIONS = 200
-
-Marks = Annotated[Fraction, BeforeValidator(lambda marks: str(exact(marks))), Field(gt=0, le=10_000)]
-
-
-class _Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+_NOTHING = Remembered()
 
 
-class Explain(_Entry):
-    """A further part in the instructor's words, which a person marks."""
-
-    prompt: str
-    marks: Marks = Fraction(1)
-    answer: str = ""
-
-
-class _Inherited(_Entry):
-    """What an assignment sets for all its questions and a question for itself."""
-
-    same_for_all: bool | None = None
-    multiple_choice: bool | None = None
-    evaluated: bool | None = None
-    allow_imports: OneOrMore[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]] | None = None
-
-
-def _short_for(name: str) -> BeforeValidator:
-    return BeforeValidator(lambda value: {name: value} if isinstance(value, str | int) else value)
-
-
-class QuestionEntry(_Inherited):
-    exercise: str
-    id: Annotated[str, Field(min_length=1, max_length=80)] | None = None
+class AssignmentFile(Inherited):
     title: str | None = None
-    marks: Marks | None = None
-    options: dict[str, Any] | None = Field(None, alias="with")
-    tolerance: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
-    explain: Annotated[Explain, _short_for("prompt")] | None = None
-    part: Annotated[OneOrMore[str], Field(min_length=1, max_length=26)] | None = None
-
-
-class _File(_Inherited):
-    title: str | None = None
+    """For the top of each sheet."""
     id: str | None = None
+    """Seeds the draws. The default is the file's name."""
     instructions: str | None = None
-    exercises: OneOrMore[str] = []
+    """Markdown for the top of each sheet, with $maths$ and pictures."""
+    exercises: OneOrMore[str] = Field(default_factory=list)
+    """Python files with exercises of your own."""
     templates: str | None = None
-    questions: list[Annotated[QuestionEntry, _short_for("exercise")]] = Field(
-        min_length=1, max_length=MOST_QUESTIONS
-    )
-
-
-@dataclass(frozen=True)
-class Setting:
-    """One question, as the instructor set it."""
-
-    id: str
-    entry: QuestionEntry
-    exercise: Exercise
-    options: dict[str, Any]
-    where: str
-    part: str | None = None
-    """For multiple choice: the one part that the instructor named."""
-
-    @cached_property
-    def usual_part(self) -> str:
-        return usual_part(self.exercise, self.options)
-
-    @property
-    def drawn_with(self) -> dict[str, Any]:
-        shaping = {
-            "with": self.entry.options,
-            "same_for_all": self.entry.same_for_all,
-            "multiple_choice": self.entry.multiple_choice,
-            "part": self.part,
-        }
-        return {name: value for name, value in shaping.items() if value}
-
-    @property
-    def marking(self) -> dict[str, Any]:
-        names = ("tolerance", "evaluated", "allow_imports")
-        return {name: value for name in names if (value := getattr(self.entry, name))}
+    """A folder of your own wording or style."""
+    questions: list[Any] = Field(min_length=1, max_length=MOST_QUESTIONS)
 
 
 @dataclass(frozen=True)
@@ -109,11 +40,25 @@ class Assignment:
     id: str
     title: str
     instructions: str
-    questions: tuple[Setting, ...]
+    pictures: Mapping[str, Picture]
+    """Those of the instructions."""
+    listed: tuple[Setting | Pool, ...]
     registry: Registry
     templates: Path | None
     path: Path
     text: str
+    banks: tuple[Path, ...]
+    remembered: Remembered
+    """For the key, which gives it back at the next build."""
+
+    @property
+    def pools(self) -> list[Pool]:
+        return [each for each in self.listed if isinstance(each, Pool)]
+
+    @property
+    def questions(self) -> list[Setting]:
+        """All that anybody may be set."""
+        return [one for each in self.listed for one in (each.members if isinstance(each, Pool) else [each])]
 
     def misnamed_templates(self) -> Iterator[str]:
         """A note on each file that looks meant to reword one of the questions, and does not."""
@@ -126,26 +71,29 @@ class Assignment:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker reads it afresh: an instructor's own exercise classes cannot be pickled.
-        return parse_assignment, (self.text, self.path)
+        return parse_assignment, (self.text, self.path, self.remembered)
 
 
-def load_assignment(path: Path) -> Assignment:
+def load_assignment(path: Path, remembered: Remembered = _NOTHING) -> Assignment:
+    """A bank can be loaded too, as an assignment of all its questions."""
     if not path.is_file():
         raise WorkingsError(f"There is no assignment file {path}.")
-    if path.stat().st_size > LARGEST_FILE:
-        raise WorkingsError(f"{path} is over 1 MB, which is too large for an assignment file.")
-    return parse_assignment(decode(path.read_bytes()), path)
+    return _assignment(load_yaml(path), path, remembered)
 
 
-def parse_assignment(text: str, path: Path) -> Assignment:
-    document = read_yaml(text, str(path))
-    if not isinstance(document.data, dict):
+def parse_assignment(text: str, path: Path, remembered: Remembered = _NOTHING) -> Assignment:
+    return _assignment(read_yaml(text, str(path)), path, remembered)
+
+
+def _assignment(document: YamlFile, path: Path, remembered: Remembered) -> Assignment:
+    is_bank = isinstance(document.data, list) and any(isinstance(each, dict) for each in document.data)
+    if not is_bank and not isinstance(document.data, dict):
         raise document.error((), "an assignment file has a `title:` and a list of `questions:`.")
-    _refuse_names_as_keys(document)
-    try:
-        file = _File.model_validate(document.data)
-    except ValidationError as error:
-        raise document.error(*explained(error, _File.model_json_schema(), "setting")) from None
+    file = (
+        AssignmentFile.model_construct(questions=document.data)
+        if is_bank
+        else validated(AssignmentFile, document, document.data)
+    )
     folder = path.parent
     for i, name in enumerate(file.exercises):
         if not (folder / name).is_file():
@@ -154,70 +102,23 @@ def parse_assignment(text: str, path: Path) -> Assignment:
     if templates and not templates.is_dir():
         raise document.error(("templates",), f"there is no folder {templates}.")
     registry = Registry([folder / name for name in file.exercises])
+    listing = Listing(folder, registry, remembered.model_copy(deep=True))
+    listed = listing.read(document, () if is_bank else ("questions",), file.questions, file)
+    if not is_bank and sum(each.pick if isinstance(each, Pool) else 1 for each in listed) > MOST_QUESTIONS:
+        raise document.error(
+            ("questions",), f"these parts and picks make more than {MOST_QUESTIONS} questions."
+        )
+    instructions, pictures = checked(file.instructions or "", document, ("instructions",), folder)
     return Assignment(
         id=file.id or path.stem,
         title=file.title or path.stem,
-        instructions=file.instructions or "",
-        questions=_settings(file, document, registry, folder),
+        instructions=instructions,
+        pictures=pictures,
+        listed=listed,
         registry=registry,
         templates=templates,
         path=path,
-        text=text,
+        text=document.text,
+        banks=tuple(listing.banks),
+        remembered=listing.known,
     )
-
-
-def _refuse_names_as_keys(document: YamlFile) -> None:
-    """`- norms: {marks: 2}` is a natural guess, and "no such setting" would not explain it."""
-    names = Registry().names
-    for place in document.lines:
-        if len(place) == 3 and place[0] == "questions" and place[2] in names:
-            raise document.error(place, f"write `- exercise: {place[2]}`, with `marks:` or `with:` below it.")
-
-
-def _settings(file: _File, document: YamlFile, registry: Registry, folder: Path) -> tuple[Setting, ...]:
-    settings: dict[str, Setting] = {}
-    occurrences: Counter[str] = Counter()
-    for i, entry in enumerate(file.questions):
-        place = ("questions", i)
-        try:
-            exercise = registry[entry.exercise]
-        except WorkingsError as error:
-            raise document.error((*place, "exercise"), str(error)) from None
-        try:
-            options = exercise.read_options(entry.options or {}, folder)
-        except ValidationError as error:
-            within, problem = explained(error, exercise.options_model.model_json_schema(), "option")
-            raise document.error((*place, "with", *within), f"for {exercise.name}, {problem}") from None
-        occurrences[exercise.name] += entry.id is None
-        count = occurrences[exercise.name]
-        id = entry.id or (exercise.name if count == 1 else f"{exercise.name}-{count}")
-        inherited = {
-            name: getattr(file, name) for name in _Inherited.model_fields if getattr(entry, name) is None
-        }
-        where = f"{document.source}, line {document.lines[place]}"
-        entry = entry.model_copy(update=inherited)
-        parts = _parts_asked(entry, document, place)
-        for part in parts:
-            own_id = id if len(parts) == 1 else f"{id}.{part}"
-            if own_id in settings:
-                problem = f"two questions have the id {own_id!r}. Give one another `id:`."
-                raise document.error((*place, "id"), problem)
-            settings[own_id] = Setting(own_id, entry, exercise, options, where, part)
-    if len(settings) > MOST_QUESTIONS:
-        raise document.error(("questions",), f"these parts make more than {MOST_QUESTIONS} questions.")
-    return tuple(settings.values())
-
-
-def _parts_asked(entry: QuestionEntry, document: YamlFile, place: tuple[str, int]) -> Sequence[str | None]:
-    """Each part that is named becomes a question of its own, on givens of its own."""
-    if entry.part and not entry.multiple_choice:
-        raise document.error((*place, "part"), "`part:` chooses an exam's item. Add `multiple_choice: true`.")
-    if entry.explain and entry.multiple_choice:
-        raise document.error(
-            (*place, "explain"),
-            f"the part 'explain' of {entry.exercise} is marked by a person, so it cannot be multiple choice. "
-            "Remove it, or give the question `multiple_choice: false`.",
-        )
-    if entry.part and len(set(entry.part)) < len(entry.part):
-        raise document.error((*place, "part"), "a part is named twice. To ask it twice, repeat the question.")
-    return entry.part or [None]

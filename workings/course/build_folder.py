@@ -14,7 +14,9 @@ ANSWERS_FILE = "answers.txt"
 SHEET_RECORD = "sheet.json"
 EDITABLE = (ANSWERS_FILE, CODE_FILE, TESTS_FILE)
 """The files that a person may have typed into."""
-DOCUMENT = re.compile(r"(sheet|solution|page)\.(md|tex|html|pdf)|solution\.json|(\w+-)?[0-9a-f]{6,}\.svg")
+DOCUMENT = re.compile(
+    r"(sheet|solution|page)\.(md|tex|html|pdf)|solution\.json|(\w+-)?[0-9a-f]{6,}\.(svg|png|jpg)"
+)
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Finder:
 def scanned_rows(key: KeyFolder, path: Path) -> list[ScannedRow]:
     plain = KeyFolder(key.path)
     sheet = plain.sheets(plain.index().students[0].id).sheets[-1]
-    if typed := [number for number, question in enumerate(sheet.questions, 1) if not question.item]:
+    if typed := [number for number, question in enumerate(sheet.questions, 1) if not question.is_lettered]:
         raise WorkingsError(
             f"{path} is taken for a scanner's table, but this assignment has questions that are not "
             f"multiple choice ({some(typed)}). Give the folder or zip of answers files."

@@ -57,7 +57,9 @@ class Parcel:
             built = next((path for kind in _FORMATS if (path := folder / f"solution.{kind}").exists()), None)
             if built is None:
                 raise WorkingsError(f"{folder} holds no worked solution. Run `workings build` again.")
-            figures = sorted(folder.glob("*.svg")) if built.suffix == ".md" else []
+            figures = (
+                sorted([*folder.glob("*.svg"), *folder.glob("picture-*")]) if built.suffix == ".md" else []
+            )
             files |= {path.name: path.read_bytes() for path in (built, *figures)}
         return files
 

@@ -40,7 +40,8 @@ class Grade:
     def of(cls, result: StudentResult) -> Self:
         questions: dict[str, Fraction] = {}
         for part in result.parts:
-            questions[part.question] = questions.get(part.question, 0) + part.score
+            column = part.pool or part.question
+            questions[column] = questions.get(column, 0) + part.score
         return cls(
             result.student,
             result.mark,

@@ -74,11 +74,11 @@ class Embargo:
 
 def is_common(question: Question, key: KeyFolder) -> bool:
     """Whether classmates were set this very question."""
-    return isinstance(key, Sitting) or bool(question.drawn_with.get("same_for_all"))
+    return isinstance(key, Sitting) or question.fixed or bool(question.drawn_with.get("same_for_all"))
 
 
 def _givens(question: Question) -> str:
-    return digest(question.exercise, question.givens)
+    return digest(question.exercise, None if question.fixed else question.givens)
 
 
 def _answers(question: Question) -> list[str]:

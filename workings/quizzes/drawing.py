@@ -14,7 +14,8 @@ from templates.item_text import item_text
 from templates.quizzes.cases import has_pictures, item_case, typed_case
 from templates.quizzes.content import QuizCase, System
 from templates.quizzes.fields import Unmarkable
-from workings.course.assignment import Assignment, Setting
+from workings.course.assignment import Assignment
+from workings.course.entries import Setting
 from workings.quizzes.plan import QuestionPlan, fields
 from workings.sheets.exam_items import draw_exam_item
 from workings.sheets.setting import draw, set_question

@@ -15,7 +15,8 @@ from grader.records.key import Part, open_ended
 from templates.question_text import labelled
 from templates.quizzes.content import Grid, Menu, System
 from templates.quizzes.fields import Unmarkable, field_of, one_by_one
-from workings.course.assignment import Assignment, Setting
+from workings.course.assignment import Assignment
+from workings.course.entries import Setting
 from workings.sheets.setting import EXPLAIN, draw, shared_out
 
 _TRIALS = 8

@@ -128,19 +128,29 @@ class ReviewItems:
 
     def question(self, name: str) -> ReviewItem:
         """A question by its number or id, or one part by its label, as the current sheets have them."""
-        marked = next((result for result in self._results.students if result.parts), None)
-        questions = self._key.sheets(marked.student.id).sheets[-1].questions if marked else ()
-        names = {}
-        for question in questions:
-            for part in question.parts:
-                names[part.label] = Subject(kind="drop", question=question.id, part=part.name)
-            names[question.id] = Subject(kind="drop", question=question.id)
+        ids: dict[str, set[Subject]] = defaultdict(set)
+        places: dict[str, set[Subject]] = defaultdict(set)
+        pooled = any(part.pool for result in self._results.students for part in result.parts)
+        for marked in [result for result in self._results.students if result.parts][: None if pooled else 1]:
+            for number, question in enumerate(self._key.sheets(marked.student.id).sheets[-1].questions, 1):
+                whole = Subject(kind="drop", question=question.id)
+                ids[question.id].add(whole)
+                places[str(number)].add(whole)
+                for part in question.parts if len(question.parts) > 1 else ():
+                    ids[f"{question.id}:{part.name}" if question.pool else part.label].add(
+                        whole.but(part=part.name)
+                    )
+                    places[part.label].add(whole.but(part=part.name))
         # A number is the question's number on the sheet, even if some question has it as its id.
-        names |= {
-            str(number): Subject(kind="drop", question=one.id) for number, one in enumerate(questions, 1)
-        }
-        if not (subject := names.get(name) or names.get(name.strip().lower().removeprefix("q"))):
+        names = ids | places
+        if not (subjects := names.get(name) or names.get(name.strip().lower().removeprefix("q"))):
             raise WorkingsError(f"There is no question or part {name!r}. {suggest(name, names)}")
+        subject, *others = subjects
+        if others:
+            meant = sorted(":".join(filter(None, [each.question, each.part])) for each in subjects)
+            raise WorkingsError(
+                f"Students have different questions as {name}. Name one of {', '.join(meant)}."
+            )
         return ReviewItem(subject, label=name)
 
     def sheet(self, student: str, code: str | None = None) -> Sheet:

@@ -6,17 +6,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from exercises.written.question import Issued
 from grader.errors import WorkingsError
 from grader.files import StrPath, file_name
 from grader.records.key import (
     FORMAT,
     Key,
     KeyFolder,
+    Part,
     PublicSheet,
     Question,
+    Remembered,
     Sheet,
     Student,
     StudentKey,
+    flat,
     load_record,
 )
 from grader.records.sitting import version_id
@@ -91,7 +95,11 @@ class _Job:
             earlier[-1].code if earlier else self._handed_out_code(student) or sheet.code
         )
         if reissued and not self.issuer.reissue:
-            cause = _difference(earlier[-1], sheet) if earlier else "the key has lost that sheet"
+            cause = (
+                _difference(earlier[-1], sheet, self.issuer.assignment)
+                if earlier
+                else "the key has lost that sheet"
+            )
             raise WorkingsError(
                 f"This would change the sheet that {student.id} already has: {cause}. Nothing was written.\n"
                 "Undo the edit, or build with --reissue and hand the sheets out again. "
@@ -117,17 +125,17 @@ def _letters(sheet: Sheet) -> dict[str, str]:
         part.label: " or ".join(map(part.kind.typed, (part.answer, *part.also)))
         for question in sheet.questions
         for part in question.parts
-        if question.item
+        if question.is_lettered and sheet.is_exam
     }
 
 
 def _write_letters(path: Path, staged: Mapping[str, _Staged]) -> list[str]:
     """One table of every version's right letters, if there are any. Returns what to say of it."""
-    labels = list(next(iter(staged.values())).letters)
+    labels = sorted({label for done in staged.values() for label in done.letters}, key=int)
     if not labels:
         path.unlink(missing_ok=True)
         return []
-    rows = ([id, done.code, *done.letters.values()] for id, done in staged.items())
+    rows = ([id, done.code, *map(done.letters.get, labels)] for id, done in staged.items())
     write_csv(path, [["version", "sheet", *labels], *rows])
     return [f"The right letters are in {path}."]
 
@@ -140,28 +148,37 @@ def _warnings(staged: Mapping[str, _Staged]) -> list[str]:
     return [f"{warning}. Sheets: {some(ids)}." for warning, ids in about.items()]
 
 
-def _difference(old: Sheet, new: Sheet) -> str:
+def _difference(old: Sheet, new: Sheet, assignment: Assignment) -> str:
+    settings = {setting.id: setting for setting in assignment.questions}
     before, after = ({question.id: question for question in sheet.questions} for sheet in (old, new))
     for id in [*before, *after]:
+        if id not in settings and "written" in before[id].drawn_with:
+            return f"question {id!r} was removed, or changed by more than a typo"
         if id not in before or id not in after:
             return f"question {id!r} was {'added' if id in after else 'removed'}"
         if bool(before[id].item) != bool(after[id].item):
             return f"question {id!r} would {'become' if after[id].item else 'no longer be'} multiple choice"
         if before[id].givens != after[id].givens:
+            written, where = settings[id].written, settings[id].where
+            was = Issued(**before[id].givens) if "written" in before[id].drawn_with else None
+            if how := written and was and written.difference(was):
+                return f"question {id!r} ({where}) {how}"
             return f"question {id!r} would get other givens"
     return (
         "the questions are in another order" if list(before) != list(after) else "a question has other parts"
     )
 
 
+def _right(part: Part) -> object:
+    """Options go by their places, so that a typo in one is no change of answer."""
+    options = part.form.get("options", [])
+    chosen = flat([part.answer, *part.also])
+    return [option in chosen for option in options] or (part.answer, part.also)
+
+
 def _changed_answers(before: Sequence[Sheet], after: Sequence[Sheet]) -> tuple[str, ...]:
     old, new = (
-        {
-            (s.code, f"{q.id}: {p.name}"): (p.answer, p.also)
-            for s in sheets
-            for q in s.questions
-            for p in q.parts
-        }
+        {(s.code, f"{q.id}: {p.name}"): _right(p) for s in sheets for q in s.questions for p in q.parts}
         for sheets in (before, after)
     )
     return tuple(part for (code, part), answer in new.items() if old.get((code, part), answer) != answer)
@@ -260,18 +277,20 @@ def build(
     Building again keeps everybody's givens, draws for new students only, and solves every sheet afresh.
     """
     folder = BuildFolder(Path(out))
-    loaded = load_assignment(Path(assignment))
-    chosen, notes = _formats(formats)
-    notes += loaded.misnamed_templates()
-    listed = _class(roster, variants, id_column)
     key = folder.key
+    loaded = load_assignment(
+        Path(assignment), key.index().remembered if key.index_path.exists() else Remembered()
+    )
+    chosen, notes = _formats(formats)
+    notes += [*loaded.misnamed_templates(), *(pool.note for pool in loaded.pools if pool.note)]
+    listed = _class(roster, variants, id_column)
     with staging(folder) as stage:
         index = _index(key, loaded, listed, None if seed is None else str(seed))
         ids = [student.id for student in index.students]
         issuer = Issuer(loaded, index.secret, reissue, _shared(key, index))
         made = run_all(_Job(issuer, key, stage, chosen), index.students, doing="Building", jobs=jobs)
         staged = dict(zip(ids, made, strict=True))
-        key.write_index(index)
+        key.write_index(index.but(remembered=loaded.remembered))
         edited = [path for id in ids for path in stage.commit(id, staged[id].written)]
         notes += _warnings(staged) + _write_letters(folder.letters, staged)
     if unlisted := sorted(set(ids) - {student.id for student in listed}):

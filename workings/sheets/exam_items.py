@@ -12,13 +12,15 @@ from grader.errors import WorkingsError
 from grader.records import key
 from templates.item_text import item_form, item_text
 from templates.plain import one_line
-from workings.course.assignment import Setting
-from workings.sheets.setting import SetQuestion, titled
+from workings.course.entries import Setting
+from workings.sheets.setting import SetQuestion, recorded, titled
 
 
 def draw_exam_item(setting: Setting, rng: Draw, occasion: str, beside: Collection[Item]) -> Item:
     try:
         part = setting.part or setting.usual_part
+        # A written question may have no other givens to move to.
+        beside = () if setting.written and not setting.written.sources else beside
         return draw_item(setting.exercise, rng, setting.options, part, occasion=occasion, beside=beside)
     except (CannotDraw, NoItem) as error:
         raise WorkingsError(f"{setting.where}: {error}") from None
@@ -57,14 +59,7 @@ def set_item(setting: Setting, item: Item, number: int, overrides: Path | None, 
         form=item_form(item),
         answer=None,
     )
-    record = key.Question(
-        id=setting.id,
-        exercise=setting.exercise.name,
-        drawn_with=setting.drawn_with,
-        givens=item.variants[0].stored_givens,
-        parts=(with_letter(part, item),),
-        item=item.record,
-    )
+    record = recorded(setting, item.variants[0], [with_letter(part, item)]).but(item=item.record)
     return SetQuestion(record, question, solution, _warning(number, setting, item))
 
 

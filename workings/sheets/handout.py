@@ -133,7 +133,12 @@ def _zip_for(system: System, built: _Built, path: Path) -> None:
         folder = built.folder(student)
         sheets = [sheet for name in ("sheet.pdf", "sheet.html") if (sheet := folder / name).is_file()]
         sheets = sheets or sorted(
-            [*folder.glob("sheet.md"), *folder.glob("sheet.tex"), *folder.glob("figure-*.svg")]
+            [
+                *folder.glob("sheet.md"),
+                *folder.glob("sheet.tex"),
+                *folder.glob("figure-*.svg"),
+                *folder.glob("picture-*"),
+            ]
         )
         if not sheets:
             raise WorkingsError(f"{folder} holds no sheet. Run `workings build` again.")

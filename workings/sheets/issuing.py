@@ -17,10 +17,13 @@ from grader.records.sitting import version_name
 from grader.sandbox.starter import CODE_FILE, model_file
 from templates.content import SheetText
 from templates.documents import render
-from workings.course.assignment import Assignment, Setting
+from workings.course.assignment import Assignment
 from workings.course.build_folder import ANSWERS_FILE
+from workings.course.entries import Setting
 from workings.sheets.exam_items import draw_exam_item, judged_again, set_item, with_letter
+from workings.sheets.picking import picked
 from workings.sheets.setting import SetQuestion, draw, set_question, solve_again
+from workings.sheets.some_parts import only
 from workings.student.files import blank_files, public_sheet
 
 
@@ -55,11 +58,18 @@ class Issuer:
             **{question.id: question for question in (current.questions if current else ())},
         }
         occasion = f"the seed of student {student.id!r}"
-        settings = self.assignment.questions
+        own = current.questions if current else ()
+        settings = picked(
+            self.assignment,
+            lambda pool: self.shared.values() if pool.same_for_all else own,
+            lambda pool: self._chance(student, pool.id, pool.same_for_all),
+        )
         kept = {setting.id: self._kept(setting, stored.get(setting.id), occasion) for setting in settings}
         questions = []
         for number, setting in enumerate(settings, 1):
-            drawn = kept[setting.id] = kept[setting.id] or self._drawn(setting, student, kept, occasion)
+            drawn = kept[setting.id] = kept[setting.id] or self._drawn(
+                setting, student, settings, kept, occasion
+            )
             place = (number, self.assignment.templates, occasion)
             questions.append(
                 set_item(setting, drawn, *place)
@@ -71,6 +81,8 @@ class Issuer:
     def _kept(self, setting: Setting, stored: Question | None, occasion: str) -> Variant | Item | None:
         if not stored or (stored.exercise, stored.drawn_with) != (setting.exercise.name, setting.drawn_with):
             return None
+        if setting.written and setting.written.difference(setting.exercise.restore(stored.givens)):
+            return None
         try:
             if stored.item:
                 return judged_again(setting.exercise, stored, occasion)
@@ -81,17 +93,23 @@ class Issuer:
             advice = "If the exercise's givens have changed, --reissue draws them afresh."
             raise AuthorError(f"{error}\n{advice}") from error
 
+    def _chance(self, student: Student, id: str, is_shared: bool | None) -> Draw:
+        return Draw.keyed(self.secret, self.assignment.id, None if is_shared else student.id, id)
+
     def _drawn(
-        self, setting: Setting, student: Student, others: Mapping[str, Variant | Item | None], occasion: str
+        self,
+        setting: Setting,
+        student: Student,
+        settings: Sequence[Setting],
+        others: Mapping[str, Variant | Item | None],
+        occasion: str,
     ) -> Variant | Item:
         is_shared = setting.entry.same_for_all
-        rng = Draw.keyed(self.secret, self.assignment.id, None if is_shared else student.id, setting.id)
+        rng = self._chance(student, setting.id, is_shared)
         if not setting.entry.multiple_choice:
             return draw(setting, rng, occasion)
         # What all the class shares cannot give way to what one student has.
-        rivals = [
-            other.id for other in self.assignment.questions if other.entry.same_for_all or not is_shared
-        ]
+        rivals = [other.id for other in settings if other.entry.same_for_all or not is_shared]
         beside = [item for id in rivals if isinstance(item := others[id], Item)]
         return draw_exam_item(setting, rng, occasion, beside)
 
@@ -101,21 +119,22 @@ class Issuer:
         questions = list(sheet.questions)
         for i, question in enumerate(questions):
             with suppress(WorkingsError):
+                setting = settings.get((question.id, question.exercise))
+                exercise = setting.exercise if setting else self.assignment.registry[question.exercise]
                 if question.item:
-                    item = judged_again(self.assignment.registry[question.exercise], question, sheet.code)
+                    item = judged_again(exercise, question, sheet.code)
                     questions[i] = question.but(
                         parts=(with_letter(question.parts[0], item),), item=item.record
                     )
                     continue
-                setting = settings.get((question.id, question.exercise))
                 variant = (
                     solve_again(setting, question, sheet.code)
                     if setting
-                    else solve_stored(
-                        self.assignment.registry[question.exercise], question.givens, occasion=sheet.code
-                    )
+                    else solve_stored(exercise, question.givens, occasion=sheet.code)
                 )
-                fresh = {part.name: part for part in variant.parts}
+                fresh = {
+                    part.name: part for part in only([old.name for old in question.parts], variant.parts)
+                }
                 parts = [
                     fresh.get(old.name, old).but(
                         label=old.label,
@@ -133,12 +152,17 @@ class Issuer:
     ) -> tuple[dict[str, bytes], dict[str, bytes]]:
         """What goes in `students/<id>/`, which is made from nothing private, and in `solutions/<id>/`."""
         assignment = self.assignment
-        is_exam = any(question.item for question in sheet.questions)
+        is_exam = sheet.is_exam
         name = student.name or (version_name(student.id) if is_exam else "")
         heading = (assignment.title, student.id, name, sheet.code)
         public = public_sheet(sheet, assignment.title, student.id)
         handed_out = render(
-            SheetText(*heading, tuple(q.question for q in questions), assignment.instructions),
+            SheetText(
+                *heading,
+                tuple(q.question for q in questions),
+                assignment.instructions,
+                figures=assignment.pictures,
+            ),
             formats,
             assignment.templates,
         )

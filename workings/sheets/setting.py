@@ -1,6 +1,6 @@
 """From one question of an assignment to its place on a sheet: drawn, given marks and labels, and worded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count
@@ -10,12 +10,13 @@ from pathlib import Path
 from exercises.draw import Draw
 from exercises.parts.basic import Text
 from exercises.variant import CannotDraw, Variant, draw_variant, solve_stored
-from grader.errors import WorkingsError
+from grader.errors import WorkingsError, suggest
 from grader.records import key
 from templates.content import QuestionText
 from templates.plain import one_line
 from templates.question_text import labelled, question_text, with_solution
-from workings.course.assignment import Setting
+from workings.course.entries import Setting
+from workings.sheets.some_parts import narrowed, only
 
 EXPLAIN = "explain"
 
@@ -65,34 +66,49 @@ def titled(text: QuestionText, setting: Setting) -> QuestionText:
     return text if setting.entry.title is None else replace(text, title=setting.entry.title)
 
 
-def set_question(
-    setting: Setting, variant: Variant, number: int, overrides: Path | None, occasion: str
-) -> SetQuestion:
-    entry, parts, solved = setting.entry, list(variant.parts), list(variant.solution.parts)
+def parts_set(setting: Setting, variant: Variant) -> list[key.Part]:
+    """Those that the instructor chose, with their shares of the marks."""
+    entry, parts = setting.entry, list(variant.parts)
+    names = [part.name for part in parts]
+    for name in [name for name in entry.parts or () if name not in names]:
+        raise WorkingsError(f"{setting.where}: {entry.exercise} has no part {name!r}. {suggest(name, names)}")
+    parts = only(entry.parts, parts) if entry.parts else parts
     if entry.marks:
         shares = shared_out(entry.marks, [part.marks for part in parts])
         parts = [part.but(marks=share) for part, share in zip(parts, shares, strict=True)]
-    prompts = {}
-    if explain := entry.explain:
-        prompts[EXPLAIN] = explain.prompt
-        solved.append(Text(EXPLAIN, explain.answer))
+    return parts
+
+
+def set_question(
+    setting: Setting, variant: Variant, number: int, overrides: Path | None, occasion: str
+) -> SetQuestion:
+    parts, prompts = parts_set(setting, variant), {}
+    if explain := setting.entry.explain:
+        prompts[EXPLAIN], solved = explain.prompt, Text(EXPLAIN, explain.answer)
         parts.append(
-            key.Part(
-                name=EXPLAIN, label="", marks=explain.marks, form=solved[-1].form(), answer=explain.answer
-            )
+            key.Part(name=EXPLAIN, label="", marks=explain.marks, form=solved.form(), answer=explain.answer)
         )
-    variant = replace(variant, parts=tuple(parts), solution=replace(variant.solution, parts=solved))
+        working = replace(variant.solution, parts=[*variant.solution.parts, solved])
+        variant = replace(variant, parts=(*variant.parts, parts[-1]), solution=working)
+    parts = labelled(parts, number)
     with setting.exercise.blamed(occasion):
-        question = titled(question_text(variant, number, overrides, prompts), setting)
-        solution = with_solution(question, variant, overrides)
-    record = key.Question(
+        whole = titled(question_text(variant, number, overrides, prompts), setting)
+        question, solution = (
+            narrowed(text, variant.parts, parts) for text in (whole, with_solution(whole, variant, overrides))
+        )
+    prompted = (
+        part.but(prompt=one_line(text.prompt)) for part, text in zip(parts, question.parts, strict=True)
+    )
+    return SetQuestion(recorded(setting, variant, prompted), question, solution)
+
+
+def recorded(setting: Setting, variant: Variant, parts: Iterable[key.Part]) -> key.Question:
+    return key.Question(
         id=setting.id,
         exercise=setting.exercise.name,
         drawn_with=setting.drawn_with,
         givens=variant.stored_givens,
-        parts=tuple(
-            part.but(prompt=one_line(text.prompt))
-            for part, text in zip(labelled(parts, number), question.parts, strict=True)
-        ),
+        parts=tuple(parts),
+        pool=setting.pool,
+        fixed=bool(setting.written and setting.written.is_fixed),
     )
-    return SetQuestion(record, question, solution)
