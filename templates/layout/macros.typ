@@ -91,7 +91,8 @@
   let pairs = cells.pos().chunks(2).map(((letter, body)) => (letter, shown(body)))
   let widths = pairs.map(pair => measure(pair.last()).width)
   let room = calc.max(..widths) + 2.8em.to-absolute()
-  let across = (5, 3, 2, 1).find(count => count == 1 or (0pt not in widths and count * room <= page.width))
+  let even = if pairs.len() == 4 { (4, 2, 1) } else { (5, 3, 2, 1) }
+  let across = even.find(count => count == 1 or (0pt not in widths and count * room <= page.width))
   let level = if across > 1 and picture == 0pt { horizon } else { top }
   grid(columns: (1.5em, 1fr) * across, row-gutter: 0.9em, align: level, ..pairs.join().map(grid.cell.with(breakable: false)))
 })
