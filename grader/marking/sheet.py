@@ -6,8 +6,9 @@ from fractions import Fraction
 
 from grader.errors import Unreadable
 from grader.marking.answer import mark_answer, one_answer, our_fault, verdict_for
+from grader.marking.rubric import Rubric, Ticked
 from grader.records.decisions import Decisions, Ruling, digest
-from grader.records.key import Part, Question, Sheet, Student
+from grader.records.key import Part, Question, RubricItem, Sheet, Student
 from grader.records.results import Outcome, PartResult, Pending, Status, StudentResult, Subject
 
 _LONGEST_KEPT = 20_000
@@ -30,13 +31,17 @@ class Responses:
 
 
 def mark_sheet(
-    student: Student, sheet: Sheet, responses: Responses, decisions: Decisions = _NOBODY
+    student: Student,
+    sheet: Sheet,
+    responses: Responses,
+    decisions: Decisions = _NOBODY,
+    rubrics: Sequence[RubricItem] = (),
 ) -> StudentResult:
     parts: list[PartResult] = []
     pending: list[Pending] = []
     settled: list[Pending] = []
     for question in sheet.questions:
-        marking = _QuestionMarking(student, question, responses, decisions)
+        marking = _QuestionMarking(student, question, responses, decisions, rubrics)
         parts += [marking.mark(part) for part in question.parts]
         pending += marking.pending
         settled += marking.settled
@@ -56,7 +61,12 @@ class _QuestionMarking:
     """One question's parts, in order: a marker's reading of an earlier answer is followed through too."""
 
     def __init__(
-        self, student: Student, question: Question, responses: Responses, decisions: Decisions
+        self,
+        student: Student,
+        question: Question,
+        responses: Responses,
+        decisions: Decisions,
+        rubrics: Sequence[RubricItem],
     ) -> None:
         self._student, self._question, self._responses, self._decisions = (
             student,
@@ -64,7 +74,7 @@ class _QuestionMarking:
             responses,
             decisions,
         )
-        self._givens = digest(question.givens)
+        self._rubrics, self._givens = rubrics, digest(question.givens)
         self._earlier: list[tuple[Part, str]] = []
         self.pending: list[Pending] = []
         self.settled: list[Pending] = []
@@ -81,39 +91,38 @@ class _QuestionMarking:
         own_basis = digest(pictures or rests_on, self._givens)
 
         subject = Subject(kind="part", student=self._student.id, question=self._question.id, part=part.name)
-        basis, ruling = own_basis, self._decisions.on(subject, own_basis)
-        problem = ruling.outdated and f"The answer has changed since it was {ruling.outdated}."
-        if outcome.waits and words and not pictures and ruling == Ruling():
-            subject, basis = self._shared(part, words, outcome)
-            ruling = self._decisions.on(subject, basis)
-        if choice := ruling.choice:
-            if choice.action == "means":
-                text, outcome = choice.text, mark_answer(part, choice.text, self._earlier)
-            else:
-                outcome = _with_credit(outcome, choice.credit)
+        item = Pending(
+            subject=subject, basis=own_basis, label=part.label, given=given, problem="", pictures=pictures
+        )
+        rubric = Rubric(self._question.id, part.name, self._rubrics, self._decisions)
+        ruling = self._decisions.on(subject, own_basis, rubric.words)
+        if outcome.waits and not (part.is_code or pictures) and words and ruling == Ruling():
+            item = self._shared(part, words, outcome).but(label=part.label, given=given)
+            ruling = self._decisions.on(item.subject, item.basis, rubric.words)
+        problem = ruling.conflict
+        if ruling.outdated and item.subject.kind == "part":
+            problem = f"The answer has changed since it was {ruling.outdated}."
+        ticked = Ticked()
+        if (choice := ruling.choice) and choice.action == "means":
+            text, outcome = choice.text, mark_answer(part, choice.text, self._earlier)
+        elif choice and choice.action == "tick":
+            ticked = rubric.ticked(choice.names)
+            problem = ticked.problem
+            outcome = _with_credit(outcome, ticked.credit(part.marks)) if ticked.items else outcome
+        elif choice:
+            outcome = _with_credit(outcome, choice.credit)
         self._earlier.append((part, text))
 
         drop = self._drop(part)
-        if outcome.waits and not problem:
+        if outcome.waits and not (problem or ticked.disputed):
             problem = f"{outcome.message} {outcome.fault}".strip()
-        problem = ruling.conflict or problem
         if problem and not drop.choice:
-            contested = bool(ruling.conflict or ruling.choice or (ruling.outdated and subject.kind == "part"))
-            self.pending.append(
-                Pending(
-                    subject=subject,
-                    basis=basis,
-                    label=part.label,
-                    given=given,
-                    problem=problem,
-                    contested=contested,
-                    pictures=pictures,
-                )
-            )
-        elif ruling.choice and subject.kind == "answer":
-            self.settled.append(
-                Pending(subject=subject, basis=basis, label=part.label, given=given, problem="")
-            )
+            contested = bool(ruling.conflict or choice or (ruling.outdated and item.subject.kind == "part"))
+            self.pending.append(item.but(problem=problem, contested=contested))
+        elif choice and item.subject.kind == "answer":
+            self.settled.append(item)
+        self.pending += [each.but(label=part.label) for each in ticked.disputed if not drop.choice]
+        self.settled += [Pending(subject=each, problem="") for each in rubric.named_on(item.subject)]
         decided = drop if drop.choice else ruling
         return PartResult(
             question=self._question.id,
@@ -129,6 +138,7 @@ class _QuestionMarking:
             comment=decided.comment,
             pool=self._question.pool,
             pictures=pictures,
+            rubric=ticked.items,
         )
 
     def _unaided(self, part: Part, texts: Sequence[str]) -> tuple[str, Outcome]:
@@ -144,15 +154,21 @@ class _QuestionMarking:
             return "", our_fault(error)
         return text, mark_answer(part, text, self._earlier)
 
-    def _shared(self, part: Part, words: str, outcome: Outcome) -> tuple[Subject, str]:
-        """The subject that everyone with this answer shares. What a text means holds on any sheet."""
-        text = digest(words) if outcome.verdict == "unreadable" else digest(words, self._givens)
-        if (
-            self._question.fixed and "options" in part.form
-        ):  # Each sheet letters the same options its own way.
-            text = digest(text, self._question.givens["options"])
-        subject = Subject(kind="answer", question=self._question.id, part=part.name, digest=text)
-        return subject, digest(self._givens, part.answer) if outcome.verdict == "unreadable" else ""
+    def _shared(self, part: Part, words: str, outcome: Outcome) -> Pending:
+        """The item that everyone with this answer shares. What a text means holds on any sheet."""
+        subject = Subject(kind="answer", question=self._question.id, part=part.name)
+        if outcome.verdict == "unreadable":
+            text, basis = digest(words), digest(self._givens, part.answer)
+            if self._question.fixed and "options" in part.form:
+                text = digest(text, self._question.givens["options"])  # Each sheet letters them its own way.
+            return Pending(subject=subject.but(digest=text), basis=basis, problem="")
+        own = subject.but(digest=digest(words, self._givens))
+        if not part.by_hand:
+            return Pending(subject=own, problem="")
+        subject = self._decisions.decided_as(own) or subject.but(
+            digest=digest(words, part.prompt, part.answer)
+        )
+        return Pending(subject=subject, alias=own.digest, problem="")
 
     def _drop(self, part: Part) -> Ruling:
         whole = self._decisions.on(Subject(kind="drop", question=self._question.id))

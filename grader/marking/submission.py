@@ -29,7 +29,7 @@ class Grader:
     def __init__(self, key: KeyFolder, runner: Runner, decisions: Decisions | None = None) -> None:
         self._key, self._runner = key, runner
         self._decisions = decisions or Decisions()
-        self._issued = IssuedSheets(key)
+        self._issued, self._rubrics = IssuedSheets(key), key.index().rubrics
 
     def mark(
         self, student: Student, own: OwnSheets, submission: Submission, before: StudentResult | None = None
@@ -55,7 +55,9 @@ class Grader:
 
         reusable = before and (before.key_digest, before.work_digest) == (key_digest, digest(*digests))
         functions = self._functions(files.code, sheet, before if reusable else None)
-        result = mark_sheet(student, sheet, Responses(file.answers, functions, *digests), self._decisions)
+        result = mark_sheet(
+            student, sheet, Responses(file.answers, functions, *digests), self._decisions, self._rubrics
+        )
 
         came = bool(submission.answers or submission.code)
         # With nothing to mark, it does not matter which of the student's own sheets was meant.

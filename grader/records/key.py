@@ -181,6 +181,37 @@ class Remembered(Record):
     pool_marks: dict[str, Fraction] = {}
 
 
+class RubricItem(Record):
+    id: str
+    """Decisions name this, so it stays the same when the words or the marks change."""
+    question: str = ""
+    part: str = ""
+    """Empty for every part of the question."""
+    text: str
+    marks: Fraction
+
+
+class Amount(Record):
+    marks: Fraction = Fraction(0)
+    share: Fraction = Fraction(0)
+    """Of what the assignment is out of."""
+
+    def of(self, out_of: Fraction) -> Fraction:
+        return self.marks + self.share * out_of
+
+
+class LateRule(Record):
+    due: str
+    """In ISO form, on the clocks of `zone`."""
+    zone: str
+    penalty: Amount | None = None
+    per: int = 0
+    """The penalty is taken for each period of so many seconds that has begun. With 0, it is taken once."""
+    grace: int = 0
+    """Seconds by which work may be late and still count as on time."""
+    at_most: Amount | None = None
+
+
 class Key(Record):
     format: int
     assignment: str
@@ -188,6 +219,8 @@ class Key(Record):
     secret: str
     students: tuple[Student, ...]
     remembered: Remembered = Remembered()
+    rubrics: tuple[RubricItem, ...] = ()
+    late: LateRule | None = None
 
 
 class PublicSheet(Record):

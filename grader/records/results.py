@@ -4,7 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
-from grader.records.key import Record, Student, load_record
+from grader.records.key import Record, RubricItem, Student, load_record
 
 Verdict = Literal["correct", "partial", "incorrect", "blank", "unreadable", "unmarked"]
 """`unreadable` and `unmarked` (free text, code that could not be run, a fault of ours) wait for a person."""
@@ -40,13 +40,29 @@ class Outcome(Record):
 class Subject(Record):
     """What a marker's decision is about."""
 
-    kind: Literal["answer", "part", "submission", "file", "download", "drop", "key"]
-    """An `answer` is one text, whoever typed it; a `part` is one student's. A `key` has to be restored."""
+    kind: Literal[
+        "answer",
+        "part",
+        "submission",
+        "file",
+        "download",
+        "drop",
+        "key",
+        "rubric",
+        "share",
+        "late",
+        "extension",
+        "adjustment",
+    ]
+    """An `answer` is one text, whoever typed it; a `part` is one student's. A `key` has to be restored.
+
+    `late` is about when a student's work came or, with no student, all the work in a download.
+    """
     student: str = ""
     question: str = ""
     part: str = ""
     digest: str = ""
-    """Of an answer's text, of a file's name and content, or of what a download holds."""
+    """Of an answer's text, a file's name and content, or what a download holds; or a rubric item's id."""
 
 
 class Pending(Record):
@@ -62,6 +78,8 @@ class Pending(Record):
     """It waits because of earlier decisions, which the next one replaces."""
     pictures: tuple[str, ...] = ()
     """What a marker has to see, such as a box on a scanned page. Each is a path from the log's folder."""
+    alias: str = ""
+    """For free text: a digest of it and the givens, by which a decision outlasts a reworded prompt."""
 
 
 class PartResult(Record):
@@ -84,6 +102,8 @@ class PartResult(Record):
     """The pool that its question was picked from."""
     pictures: tuple[str, ...] = ()
     """Of the answer, as in `Pending`."""
+    rubric: tuple[RubricItem, ...] = ()
+    """The items that a marker ticked."""
 
     @property
     def score(self) -> Fraction:
@@ -109,16 +129,29 @@ class StudentResult(Record):
     """What a marker decided about the submission as a whole, and who."""
     pending: tuple[Pending, ...] = ()
     settled: tuple[Pending, ...] = ()
-    """Answers that would be waiting but for a decision, so that a marker can go back to them."""
+    """What is decided for classmates too, such as an answer that they share or an item of a rubric."""
     basis: str = ""
     """A digest of the submission and its problems, to which a decision on it is tied."""
     key_digest: str = ""
     work_digest: str = ""
     """These two tell a later run why a mark changed."""
+    lateness: str = ""
+    """For the student: when the work came, and when it was due."""
+    penalty: Fraction = Fraction(0)
+    """The marks that its lateness costs."""
+    adjustment: Fraction = Fraction(0)
+    adjusted_for: str = ""
+    """Marks that a marker added to the total or took off, and the reason."""
+
+    @property
+    def earned(self) -> Fraction:
+        return sum((part.score for part in self.parts), Fraction(0))
 
     @property
     def score(self) -> Fraction:
-        return sum((part.score for part in self.parts), Fraction(0))
+        if not (self.penalty or self.adjustment):
+            return self.earned
+        return max(self.earned - self.penalty + self.adjustment, Fraction(0))
 
     @property
     def out_of(self) -> Fraction:
@@ -130,11 +163,14 @@ class StudentResult(Record):
         if not self.parts or self.sheet_in_doubt:
             return None
         unread = self.status == "missing" or any(item.subject.kind == "submission" for item in self.pending)
-        return None if unread and not self.score else self.score
+        return None if unread and not self.earned else self.score
 
     @property
-    def shared_answers(self) -> tuple[Subject, ...]:
-        return tuple(item.subject for item in (*self.pending, *self.settled) if item.subject.kind == "answer")
+    def shared(self) -> tuple[Subject, ...]:
+        """The subjects whose decisions count here, and for classmates too."""
+        items = [item for item in (*self.pending, *self.settled) if not item.subject.student]
+        aliases = (item.subject.but(digest=item.alias) for item in items if item.alias)
+        return (*(item.subject for item in items), *aliases)
 
     @property
     def is_final(self) -> bool:

@@ -8,9 +8,10 @@ from pathlib import Path
 import click
 
 from grader.errors import WorkingsError
-from workings.cli.review_session import settle
+from workings.cli.review_session import listed, settle
 from workings.review.deciding import Review
 from workings.review.items import ReviewItem
+from workings.review.rubrics import numbered
 from workings.support.printable import counted, printable
 
 
@@ -37,30 +38,62 @@ class Request:
     downloads: bool
     later: bool
     unconfined: bool
+    progress: bool
+    history: bool
+    as_key: bool
+    blank: bool
+    tick: str | None
+    rubric: bool
+    rubric_item: str | None
+    words: str | None
+    worth: str | None
+    share: str | None
+    handed_in: str | None
+    times: Path | None
+    extend: str | None
+    excuse: bool
+    adjust: str | None
 
     def carry_out(self, review: Review) -> None:
-        actions = self._actions(review)
-        if len(actions) + self.show + self.log + self.downloads > 1:
+        actions, reports = self._actions(review), self._reports(review)
+        if len(actions) + len(reports) + bool(self.times) > 1:
             raise WorkingsError("Ask for one thing at a time.")
         if self.comment and not actions:
             raise WorkingsError("A comment goes with a decision, such as --mark.")
-        if self.log:
-            click.echo("\n".join(review.log()) or "Nothing has been decided yet.")
+        if reports or not (actions or self.times or sys.stdin.isatty()):
+            click.echo("\n".join(map(str, reports[0]() if reports else self._list(review))))
             return
-        if self.downloads:
-            click.echo("\n".join(map(str, review.downloads())))
-            return
-        if actions:
+        if self.times:
+            review.read_times(self.times)
+        elif actions:
             item = self._target(review)
             actions[0](item)
             if conflict := review.conflict(item):
                 click.echo(printable(f"{conflict} It stays in review. To have your way, add --overrule."))
-        elif self.show or not sys.stdin.isatty():
-            self._list(review)
-            return
         else:
-            settle(review, self._filter(review))
+            wanted, shares = self._filter(review), review.shares
+            settle(
+                review,
+                lambda item: (
+                    wanted(item)
+                    and bool(self.item or self.student or shares.is_for(review.marker, item.subject))
+                ),
+            )
         click.echo("Saved." if self.later else review.regrade(unconfined=self.unconfined))
+
+    def _reports(self, review: Review) -> list[Callable[[], Sequence[object]]]:
+        asked: list[tuple[bool, Callable[[], Sequence[object]]]] = [
+            (self.show, lambda: self._list(review)),
+            (self.log, lambda: review.log() or ["Nothing has been decided yet."]),
+            (self.downloads, review.downloads),
+            (self.progress, lambda: review.progress() or ["Nothing waits, and nothing has been decided."]),
+            (self.history, lambda: [review.history(_needed(self.student, "--student ID"))]),
+            (
+                self.rubric,
+                lambda: numbered(review.rubric(self._question(review))) or ["It has no items yet."],
+            ),
+        ]
+        return [report for wanted, report in asked if wanted]
 
     def _actions(self, review: Review) -> list[Callable[[ReviewItem], None]]:
         comment = self.comment
@@ -77,10 +110,37 @@ class Request:
             (self.drop, lambda item: review.drop(item, comment)),
             (self.withdraw, lambda item: review.withdraw(item, comment)),
             (self.restore or self.undo, review.undo),
+            (self.as_key, lambda item: review.as_key(item, comment)),
+            (self.blank, lambda item: review.blank(item, comment)),
+            (self.tick is not None, lambda item: review.tick(item, listed(self.tick or ""), comment)),
+            (self._rewords, lambda item: self._reword(review, item)),
+            (self.share is not None, lambda item: review.share(item, (self.share or "").split(","))),
+            (self.handed_in is not None, lambda item: review.handed_in(item, self.handed_in or "", comment)),
+            (self.extend is not None, lambda item: review.extend(_student(item), self.extend or "", comment)),
+            (self.excuse, lambda item: review.excuse(_student(item), comment)),
+            (self.adjust is not None, lambda item: review.adjust(_student(item), self.adjust or "", comment)),
         ]
         return [action for wanted, action in asked if wanted]
 
+    @property
+    def _rewords(self) -> bool:
+        return self.words is not None or self.worth is not None or bool(self.rubric_item and not self.undo)
+
+    def _reword(self, review: Review, item: ReviewItem) -> None:
+        if self.rubric_item == "new":
+            review.add_to_rubric(item, _needed(self.words, "--words TEXT"), _needed(self.worth, "--worth N"))
+        else:
+            _needed(self.words or self.worth, "--words TEXT or --worth N")
+            review.reword(item, self.words, self.worth)
+
+    def _question(self, review: Review) -> ReviewItem:
+        return review.question(_needed(self.part, "--part LABEL"))
+
     def _target(self, review: Review) -> ReviewItem:
+        if self.share is not None or self.rubric_item == "new":
+            return self._question(review)
+        if self.rubric_item or (self._rewords and not self.item):
+            return review.rubric_item(self._question(review), _needed(self.rubric_item, "--rubric-item N"))
         if self.withdraw:
             if self.item or self.student or self.part:
                 raise WorkingsError(
@@ -96,10 +156,20 @@ class Request:
         if self.item and not (self.student or self.part):
             return review.item(self.item)
         if self.student and not self.item:
-            return review.part(self.student, self.part) if self.part else review.submission(self.student)
+            return (
+                review.part(self.student, self.part)
+                if self.part
+                else review.items.own(self.student, self._kind)
+            )
         raise WorkingsError(
             "Say what the decision is about: either --item ID, or --student ID and perhaps --part."
         )
+
+    @property
+    def _kind(self) -> str:
+        """What about a student is being decided."""
+        kinds = {"late": self.handed_in, "extension": self.extend or self.excuse, "adjustment": self.adjust}
+        return next((kind for kind, is_asked in kinds.items() if is_asked), "submission")
 
     def _filter(self, review: Review) -> Callable[[ReviewItem], bool]:
         item_id = self.item and review.item(self.item).id
@@ -113,8 +183,21 @@ class Request:
             )
         )
 
-    def _list(self, review: Review) -> None:
+    def _list(self, review: Review) -> list[str]:
         items = list(filter(self._filter(review), review.waiting()))
-        for item in items:
-            click.echo(review.describe(item) + "\n")
-        click.echo(f"{counted(len(items), 'item')} to settle.")
+        return [
+            *(review.describe(item) + "\n" for item in items),
+            f"{counted(len(items), 'item')} to settle.",
+        ]
+
+
+def _needed(given: str | None, option: str) -> str:
+    if not given:
+        raise WorkingsError(f"That needs {option} too.")
+    return given
+
+
+def _student(item: ReviewItem) -> str:
+    if item.kind not in ("late", "extension", "adjustment") or not item.subject.student:
+        raise WorkingsError("That is about all of one student's work. Give --student ID, and no --part.")
+    return item.subject.student

@@ -9,6 +9,8 @@ import click
 from grader.errors import WorkingsError
 from workings.review.deciding import Review
 from workings.review.items import ReviewItem
+from workings.review.rubrics import numbered
+from workings.review.typed import ON_TIME
 from workings.support.printable import printable
 
 _SKIP, _QUIT = "s", "q"
@@ -48,6 +50,12 @@ def _actions(review: Review, item: ReviewItem) -> Mapping[str, tuple[str, Callab
     if item.kind in ("answer", "part"):
         if review.can_be_retyped(item):
             actions["t"] = "type what it means", lambda: review.means(item, _ask("It means"), _comment())
+        if len(item.bases) == 1:
+            actions["k"] = "as the key", lambda: review.as_key(item)
+            actions["r"] = "tick the rubric", lambda: review.tick(item, listed(_ask("Numbers")), _comment())
+            actions["n"] = "new rubric item", lambda: _add_to_rubric(review, item)
+        if item.pictures:
+            actions["b"] = "blank", lambda: review.blank(item)
         actions["m"] = "give a mark", lambda: review.mark(item, _ask("Mark"), _comment())
         actions["0"] = "no marks", lambda: review.mark(item, 0, _comment())
     elif item.kind == "submission":
@@ -65,6 +73,11 @@ def _actions(review: Review, item: ReviewItem) -> Mapping[str, tuple[str, Callab
     elif item.kind == "file":
         actions["a"] = "assign to a student", lambda: review.assign(item, _ask("Student id"))
         actions["i"] = "ignore", lambda: review.ignore(item)
+    elif item.kind == "rubric":
+        actions["e"] = "give it words and marks", lambda: review.reword(item, _ask("Words"), _ask("Marks"))
+    elif item.kind == "late":
+        actions["o"] = "on time", lambda: review.handed_in(item, ON_TIME)
+        actions["t"] = "type when it came", lambda: review.handed_in(item, _ask("A time, or how late"))
     if item.contested:
         actions["w"] = "withdraw the earlier decisions", lambda: review.undo(item)
     return actions
@@ -73,6 +86,16 @@ def _actions(review: Review, item: ReviewItem) -> Mapping[str, tuple[str, Callab
 def _set_part(review: Review, submission: ReviewItem, student: str) -> None:
     review.means(review.part(student, _ask("Part")), _ask("Its answer"))
     _ask_until_settled(review, submission)
+
+
+def _add_to_rubric(review: Review, answer: ReviewItem) -> None:
+    review.add_to_rubric(answer, _ask("Words for the student"), _ask("Marks (below 0 to take off)"))
+    click.echo("\n".join(f"  {line}" for line in numbered(review.rubric(answer))))
+    _ask_until_settled(review, answer)
+
+
+def listed(numbers: str) -> list[str]:
+    return numbers.replace(",", " ").split()
 
 
 def _ask(what: str) -> str:

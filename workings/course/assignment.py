@@ -11,10 +11,11 @@ from pydantic import Field
 from exercises.registry import Registry
 from exercises.values import OneOrMore
 from grader.errors import WorkingsError
-from grader.records.key import Remembered
+from grader.records.key import LateRule, Remembered, RubricItem
 from templates.figures import Picture
-from workings.course.entries import MOST_QUESTIONS, Inherited, Pool, Setting
+from workings.course.entries import EXPLAIN, MOST_QUESTIONS, Inherited, Pool, Setting
 from workings.course.listing import Listing, validated
+from workings.course.marking_rules import Due, Late, rubric_items
 from workings.course.written import checked
 from workings.support.plain_yaml import YamlFile, load_yaml, read_yaml
 
@@ -32,6 +33,10 @@ class AssignmentFile(Inherited):
     """Python files with exercises of your own."""
     templates: str | None = None
     """A folder of your own wording or style."""
+    due: Due | None = None
+    """A date, a time and a time zone, such as 2031-03-03 17:00 Europe/London."""
+    late: Late | None = None
+    """What late work loses. By default, nothing."""
     questions: list[Any] = Field(min_length=1, max_length=MOST_QUESTIONS)
 
 
@@ -50,6 +55,16 @@ class Assignment:
     banks: tuple[Path, ...]
     remembered: Remembered
     """For the key, which gives it back at the next build."""
+    late: LateRule | None = None
+
+    @property
+    def rubrics(self) -> list[RubricItem]:
+        items = []
+        for setting in self.questions:
+            explain = setting.entry.explain
+            items += rubric_items(setting.id, "", setting.entry.rubric or ())
+            items += rubric_items(setting.id, EXPLAIN, explain.rubric if explain else ())
+        return items
 
     @property
     def pools(self) -> list[Pool]:
@@ -94,6 +109,10 @@ def _assignment(document: YamlFile, path: Path, remembered: Remembered) -> Assig
         if is_bank
         else validated(AssignmentFile, document, document.data)
     )
+    if file.late and not file.due:
+        raise document.error(
+            ("late",), "a penalty needs a due time. Add `due: 2031-03-03 17:00 Europe/London`."
+        )
     folder = path.parent
     for i, name in enumerate(file.exercises):
         if not (folder / name).is_file():
@@ -121,4 +140,5 @@ def _assignment(document: YamlFile, path: Path, remembered: Remembered) -> Assig
         text=document.text,
         banks=tuple(listing.banks),
         remembered=listing.known,
+        late=file.late.after(file.due) if file.late and file.due else file.due,
     )

@@ -13,8 +13,11 @@ from exercises.values import OneOrMore
 from exercises.written.exercise import WrittenExercise
 from exercises.written.model import MOST_PARTS, Marks, Settings, Tolerance, WrittenQuestion
 from exercises.written.question import Question
+from workings.course.marking_rules import RubricEntries
 
 MOST_QUESTIONS = 200
+EXPLAIN = "explain"
+"""The name of the part that `explain:` adds."""
 
 
 def short_for(name: str) -> BeforeValidator:
@@ -27,6 +30,7 @@ class Explain(Settings):
     prompt: str
     marks: Marks = Fraction(1)
     answer: str = ""
+    rubric: RubricEntries = ()
 
 
 class Inherited(Settings):
@@ -49,6 +53,8 @@ class _Named(Inherited):
     """The heading on the sheet."""
     marks: Marks | None = None
     """What one question is worth."""
+    rubric: RubricEntries | None = None
+    """What markers can tick, each with its `text` and `marks`."""
 
 
 class QuestionEntry(_Named):

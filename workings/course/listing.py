@@ -29,7 +29,7 @@ from workings.course.written import lasting_ids, read_written, remembered, unuse
 from workings.support.plain_yaml import Place, YamlFile, explained, load_yaml
 
 MOST_IN_A_BANK = 1000
-_COMMON = (*Inherited.model_fields, "title", "marks")
+_COMMON = (*Inherited.model_fields, "title", "marks", "rubric")
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.errors import WorkingsError
 from grader.files import file_name
 from grader.records.decisions import Decisions
+from grader.records.marker_files import MarkerFiles
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,4 @@ class ResultsFolder:
         return self.path / "feedback" / f"{file_name(student_id)}.md"
 
     def load_decisions(self, assignment: str) -> Decisions:
-        decisions = Decisions.load(self.decisions)
-        for file in decisions.files:
-            if file.assignment != assignment:
-                raise WorkingsError(
-                    f"The decisions of {file.marker!r} in {decisions.folder} are about {file.assignment!r}, "
-                    f"not {assignment!r}. Move that file away."
-                )
-        return decisions
+        return Decisions(MarkerFiles(self.decisions, assignment).everything(), self.decisions)

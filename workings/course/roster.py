@@ -25,8 +25,7 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
 
     `id_column` is the heading of the column that holds their ids, where the usual choice will not do.
     """
-    rows = _without_closing_remarks(read_rows(path))
-    table = _export(rows) or plain_table(path, rows, id_column)
+    table = class_table(path, id_column)
     if not table.rows:
         raise WorkingsError(f"{path} lists no students. Give a table with a row for each.")
     if len(table.rows) > MOST_ROWS:
@@ -42,6 +41,11 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
         if first is not student:
             raise WorkingsError(_duplicate(f"{path}, lines {line} and {row.line}", first.id, student.id))
     return _with_one_spelling_of_groups([student for _, student in students.values()])
+
+
+def class_table(path: Path, id_column: str | None = None) -> Table:
+    rows = _without_closing_remarks(read_rows(path))
+    return _export(rows) or plain_table(path, rows, id_column)
 
 
 def _export(rows: Sequence[Row]) -> Table | None:

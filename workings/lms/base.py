@@ -44,6 +44,10 @@ class System:
     sheets_need: ClassVar[str] = ""
     """The export that `write_sheets` needs, where a system can give every student a different file."""
     how_to_upload_sheets: ClassVar[str] = ""
+    flags_late_work: ClassVar[bool] = False
+    """Whether work that its downloads do not call late was on time."""
+    can_take_penalties: ClassVar[bool] = False
+    """Whether it can be set to take a late penalty of its own off the marks that it is given."""
 
     def table(self, rows: Sequence[Row]) -> Table | None:
         """The class, if these rows are one of this system's exports."""
@@ -62,6 +66,14 @@ class System:
 
     def is_named_for(self, upload: Upload, student: Student) -> bool:
         return is_called(student.name, upload.who)
+
+    def time(self, upload: Upload) -> str:
+        """When a name says that work was handed in, as digits from the year down, with no time zone."""
+        return ""
+
+    def timing(self, header: Row, row: Row) -> Timing | None:
+        """What a row of this system's class list says about when the work came."""
+        return None
 
     def hides_id(self, student: Student) -> bool:
         """Whether a student's id is a number of this system's that they never see."""
@@ -97,6 +109,13 @@ class Upload:
     title: str = ""
     """The assignment's, which is the same throughout a download."""
     system: System = field(default=System(), compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Timing:
+    handed_in: str
+    """A time as people write it, or "on time"."""
+    extended_to: str = ""
 
 
 def spellings(name: str) -> set[str]:

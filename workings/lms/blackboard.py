@@ -66,6 +66,9 @@ class Blackboard(System):
         typed = (found[1] if (found := _TYPED.search(text)) else text).strip()
         return "" if typed == _NOTHING_TYPED else typed
 
+    def time(self, upload: Upload) -> str:
+        return str(upload.number or "")
+
     def destination(self, request: Request) -> Destination:
         return _Import(request)
 

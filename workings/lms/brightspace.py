@@ -59,6 +59,9 @@ class Brightspace(System):
     def is_listing(self, parts: tuple[str, ...]) -> bool:
         return parts[-1] == "index.html" and (len(parts) == 1 or bool(_DOWNLOAD.search(parts[-2])))
 
+    def time(self, upload: Upload) -> str:
+        return str(upload.number or "")
+
     def destination(self, request: Request) -> Destination:
         return _Import(request)
 

@@ -37,6 +37,8 @@ class Canvas(System):
     name = "Canvas"
     account_entry = "canvas_id"
     has_loose_names = True
+    flags_late_work = True
+    can_take_penalties = True
 
     def table(self, rows: Sequence[Row]) -> "_Export | None":
         return _Export.recognise(rows)

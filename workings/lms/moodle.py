@@ -11,7 +11,7 @@ from typing import Self
 from grader.errors import WorkingsError
 from grader.files import write_zip
 from grader.records.key import Student
-from workings.lms.base import GROUP, System, Upload, filled
+from workings.lms.base import GROUP, System, Timing, Upload, filled
 from workings.lms.destination import Destination, Parcel, Request
 from workings.support.headings import Heading, is_group_heading, meaning
 from workings.support.names import squashed, words
@@ -31,6 +31,8 @@ _STATUS = re.compile("statu[st]?|stato|stav|estado|estat|etat|tila|durum|ста�
 _NUMBERED = re.compile(r"(\D+)(\d+)")
 _DECIMAL = re.compile(r"\d+([.,]\d+)?")
 _TIME = re.compile(r"-|.*\d{4}.*\d[:.h]\s?\d\d.*")
+_LATE = re.compile(r"\d \w+ late\b")
+_EXTENSION = re.compile(r"Extension granted until: (.+?)(?: - |$)")
 _EMAIL = re.compile(r"\S+@\S+")
 _UPLOAD = re.compile(r"(?P<who>.*?)(?:_(?P<number>[0-9]+))?_assignsubmission_[a-z]+(?:_(?P<name>.*))?")
 _GIVE_THE_WORKSHEET = "Download this assignment's grading worksheet from Moodle and give it as --roster."
@@ -40,6 +42,7 @@ class Moodle(System):
     name = "Moodle"
     account_entry = _IDENTIFIER
     has_lasting_accounts = False
+    can_take_penalties = True
     sheets_need = "grading worksheet"
     how_to_upload_sheets = "upload it as the assignment's feedback files."
 
@@ -65,6 +68,17 @@ class Moodle(System):
         """Under anonymous marking every name is the word "Participant", in the site's language."""
         word = re.sub(r"\d", "", student.lms.get(_IDENTIFIER, "Participant"))
         return super().is_named_for(upload, student) or squashed(upload.who) == squashed(word)
+
+    def timing(self, header: Row, row: Row) -> Timing | None:
+        """From a worksheet in English. Its status allows for whatever time Moodle gave this student."""
+        cells = dict(zip(map(squashed, header.cells), row.cells, strict=False))
+        status, time = cells.get("status", ""), cells.get("lastmodifiedsubmission", "-")
+        if time in ("", "-") or not status.startswith(("Submitted for grading", "Draft", "Reopened")):
+            return None
+        if not _LATE.search(status):
+            return Timing("on time")
+        extension = _EXTENSION.search(status)
+        return Timing(time, extension[1] if extension else cells.get("duedate", "").strip("-"))
 
     def hides_id(self, student: Student) -> bool:
         return student.id == self.account(student)

@@ -76,6 +76,8 @@ def _reasons(before: StudentResult, after: StudentResult) -> list[str]:
         "new submission": resubmitted,
         "corrected key": same_sheet and before.key_digest != after.key_digest,
         "decision": decisions(before) != decisions(after),
+        "late penalty": before.penalty != after.penalty,
+        "adjustment": before.adjustment != after.adjustment,
         "reissued sheet": not (same_sheet or resubmitted) and before.decision == after.decision,
     }
     return [reason for reason, holds in reasons.items() if holds]

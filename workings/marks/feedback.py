@@ -2,7 +2,9 @@
 
 import re
 
+from grader.records.decisions import signed
 from grader.records.results import PartResult, StudentResult
+from workings.marks.adjusting import total_explained
 from workings.support.printable import printable
 from workings.support.spreadsheet import mark_text
 
@@ -32,12 +34,13 @@ def feedback_text(result: StudentResult, title: str) -> str:
         f"Student: {who}",
         f"Group: {', '.join(result.group)}" if result.group else "",
         result.sheet and f"Sheet: {result.sheet}",
-        result.late and "Handed in late",
+        result.lateness or (result.late and "Handed in late"),
     ]
     blocks = [
         f"# Feedback on {_escaped(title)}",
         "\n".join(f"- {_escaped(fact)}" for fact in facts if fact),
         mark,
+        *map(_escaped, total_explained(result)),
         *(_field("Note: ", note) for note in result.notes),
     ]
     if result.status != "missing" and not result.sheet_in_doubt:
@@ -71,8 +74,9 @@ def _part(part: PartResult) -> list[str]:
         f"## {part.label}: {standing}",
         _field("Asked: ", part.prompt),
         *details,
+        "\n".join(f"- {signed(item.marks)}: {_escaped(item.text)}" for item in part.rubric),
         _field("Marker's comment: ", part.comment),
-        "Settled by a marker." if part.decision and not (part.comment or part.dropped) else "",
+        "Settled by a marker." if part.decision and not (part.comment or part.rubric or part.dropped) else "",
         *_sentences(outcome.revealed),
     ]
     return [block for block in blocks if block]

@@ -164,9 +164,9 @@ class _Run:
         self, before: Mapping[str, str], runner: Runner, jobs: int | None, afresh: bool
     ) -> tuple[dict[str, TeamMemo], Sequence[Marked]]:
         """Every team's memo, and the results of those that had to be marked."""
-        teams, decisions, title = self.intake.teams, self.intake.decisions, self.index.title
+        teams, decisions = self.intake.teams, self.intake.decisions
         embargo = Embargo.of(self.key, self.held, [team.ids for team in teams]) if self.reveal else None
-        inputs = Inputs(self.key, title, decisions, embargo)
+        inputs = Inputs(self.key, self.index, decisions, embargo)
         memos = {} if afresh else load_memos(self.folder, before)
 
         def is_done(team: Team) -> bool:
@@ -177,10 +177,10 @@ class _Run:
             for team in teams
             if not is_done(team)
         ]
-        marker = TeamMarker(self.key, title, self.log.folder, runner, decisions, embargo)
+        marker = TeamMarker.of(self.key, self.index, self.log, runner, decisions, embargo)
         marked = list(run_all(marker, tasks, doing="Marking", jobs=jobs))
         for task, one in zip(tasks, marked, strict=True):
-            memos[task.team.id] = one.memo.but(inputs=inputs.of(task.team, one.memo.answers))
+            memos[task.team.id] = one.memo.but(inputs=inputs.of(task.team, one.memo.shared))
         return {team.id: memos[team.id] for team in teams}, marked
 
     def _head(self, memos: Mapping[str, TeamMemo]) -> Results:

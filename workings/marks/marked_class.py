@@ -1,18 +1,23 @@
 """A key and the results that were marked against it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
+
+from pydantic import ValidationError
 
 from grader.errors import WorkingsError
 from grader.marking.submission import digest_of_key
 from grader.records.decisions import Decisions
-from grader.records.key import KeyFolder, Sheet
-from grader.records.results import Results, StudentResult, load_results
+from grader.records.key import Key, KeyFolder, Sheet
+from grader.records.results import Results, StudentResult
 from workings.course.results_folder import ResultsFolder
 from workings.intake.log import Log
 from workings.intake.sitters import with_class
+from workings.marks.result_files import stored_results
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,10 @@ class MarkedClass:
     folder: ResultsFolder
     log: Log
     decisions: Decisions
-    results: Results
+    head: Results
+    """The results but for their students."""
+    lines: Mapping[str, str]
+    """Each student's result as JSON, by id."""
 
     @classmethod
     def open(cls, built: Path, results: Path) -> Self:
@@ -31,14 +39,30 @@ class MarkedClass:
             raise WorkingsError(
                 f"There are no results in {results}. Give the folder that `workings grade` wrote."
             )
-        assignment, marked = key.index().assignment, load_results(results)
+        assignment, (marked, lines) = key.index().assignment, stored_results(folder)
         if marked.assignment != assignment:
             raise WorkingsError(
                 f"{results} holds the results of {marked.assignment!r}, but {built} is {assignment!r}. "
                 "Give the folders of one assignment."
             )
         log, decisions = Log.open(folder, assignment), folder.load_decisions(assignment)
-        return cls(with_class(key, log, decisions), folder, log, decisions, marked)
+        return cls(with_class(key, log, decisions), folder, log, decisions, marked, lines)
+
+    @cached_property
+    def index(self) -> Key:
+        return self.key.index()
+
+    @cached_property
+    def results(self) -> Results:
+        return self.head.but(students=tuple(map(self.result, self.lines)))
+
+    def result(self, student: str) -> StudentResult:
+        try:
+            return StudentResult.model_validate_json(self.lines[student])
+        except ValidationError:
+            raise WorkingsError(
+                f"{self.folder.results} is damaged. `workings grade` writes it again."
+            ) from None
 
     @classmethod
     def up_to_date(cls, built: Path, results: Path) -> Self:

@@ -15,7 +15,7 @@ import grader
 from grader.errors import WorkingsError
 from grader.files import file_digest, write_atomically
 from grader.records.decisions import Decisions, digest
-from grader.records.key import FORMAT, KeyFolder, Record, load_record, record_text
+from grader.records.key import FORMAT, Key, KeyFolder, Record, load_record, record_text
 from grader.records.results import FileFate, Subject
 from workings import intake
 from workings.course.results_folder import ResultsFolder
@@ -34,8 +34,8 @@ class Row(Record):
 class TeamMemo(Record):
     inputs: str = ""
     rows: tuple[Row, ...]
-    answers: tuple[Subject, ...] = ()
-    """The answers whose decisions count here, and for whoever else typed them."""
+    shared: tuple[Subject, ...] = ()
+    """See `StudentResult.shared`."""
     files: tuple[FileFate, ...] = ()
     counted: tuple[str, ...] = ()
     replaced: tuple[str, ...] = ()
@@ -88,18 +88,20 @@ class Inputs:
     """All that results rest on, besides the code that marks."""
 
     key: KeyFolder
-    title: str
+    index: Key
     decisions: Decisions
     embargo: Embargo | None
 
-    def of(self, team: Team, answers: Iterable[Subject]) -> str:
-        subjects = [*self._subjects.get("", ()), *self._subjects.get(team.id, ()), *answers]
-        made = [[decision.id for _, decision in self.decisions.standing.get(one, ())] for one in subjects]
+    def of(self, team: Team, shared: Iterable[Subject]) -> str:
+        decisions = self.decisions
+        own = (subject for student in team.ids for subject in decisions.about(student))
+        subjects = [*decisions.about(kind="drop"), *own, *filter(None, map(decisions.decided_as, shared))]
+        made = sorted({id for subject in subjects for id in decisions.ids_on(subject)})
         sheets = [self.key.sheets_digest(student) for student in team.ids]
         return digest(self._shared, team.digest, sheets, made)
 
     def are_unchanged(self, team: Team, memo: TeamMemo, folder: ResultsFolder) -> bool:
-        if not memo.is_settled or memo.obstacles or self.of(team, memo.answers) != memo.inputs:
+        if not memo.is_settled or memo.obstacles or self.of(team, memo.shared) != memo.inputs:
             return False
         with suppress(OSError):
             return all(
@@ -110,13 +112,5 @@ class Inputs:
     @cached_property
     def _shared(self) -> str:
         embargo = self.embargo
-        return digest(self.title, embargo and (sorted(embargo.held), sorted(embargo.questions or ())))
-
-    @cached_property
-    def _subjects(self) -> dict[str, list[Subject]]:
-        """By the student whom they are about. Dropped questions are about everybody, and are under ""."""
-        subjects: dict[str, list[Subject]] = {}
-        for subject in self.decisions.standing:
-            if subject.student or subject.kind == "drop":
-                subjects.setdefault(subject.student, []).append(subject)
-        return subjects
+        rules = self.index.model_dump_json(include={"title", "rubrics", "late"})
+        return digest(rules, embargo and (sorted(embargo.held), sorted(embargo.questions or ())))

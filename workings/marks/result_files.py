@@ -7,18 +7,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from grader.files import file_digest, write_atomically
 from grader.records.decisions import item_id
 from grader.records.key import FORMAT, Student, refuse_later_format
-from grader.records.results import Pending, Results, Status, StudentResult
+from grader.records.results import Pending, Results, Status, StudentResult, load_results
 from workings.course.results_folder import ResultsFolder
 from workings.marks.changes import Change
 from workings.support.printable import printable
 from workings.support.spreadsheet import Cell, csv_text, xlsx_bytes
 
 _GRADES = ("student", "name", "score", "out_of", "status")
+_IF_ANY = ("late", "penalty", "adjustment")
 _REVIEW = ("item", "student", "name", "part", "given", "problem")
 _CHANGES = ("student", "name", "before", "after", "status_before", "status", "parts", "why")
 
@@ -35,6 +36,8 @@ class Grade:
     late: bool
     questions: dict[str, Fraction]
     pending: tuple[Pending, ...]
+    penalty: Fraction = Fraction(0)
+    adjustment: Fraction = Fraction(0)
 
     @classmethod
     def of(cls, result: StudentResult) -> Self:
@@ -50,6 +53,8 @@ class Grade:
             result.late,
             questions,
             result.pending,
+            result.penalty,
+            result.adjustment,
         )
 
 
@@ -59,15 +64,29 @@ def earlier_results(folder: ResultsFolder) -> tuple[bool, dict[str, str]]:
     Results are worked out afresh if need be, so where these are damaged only the list of changes is lost.
     """
     with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
-        text = folder.results.read_bytes().decode()
-        opening, *lines = text.split("\n")
-        if not opening.startswith(tuple(f'{{"format":{known},' for known in range(1, FORMAT + 1))):
-            refuse_later_format(json.loads(text), folder.results)
-        head = json.loads(opening + "]}")
-        read = json.JSONDecoder().raw_decode
-        students = {read(line, len('{"student":'))[0]["id"]: line.rstrip(",") for line in lines[:-2] if line}
+        head, students = _by_line(folder)
         return head.get("trial", False), students
     return False, {}
+
+
+def _by_line(folder: ResultsFolder) -> tuple[dict[str, Any], dict[str, str]]:
+    text = folder.results.read_bytes().decode()
+    opening, *lines = text.split("\n")
+    if not opening.startswith(tuple(f'{{"format":{known},' for known in range(1, FORMAT + 1))):
+        refuse_later_format(json.loads(text), folder.results)
+    read = json.JSONDecoder().raw_decode
+    students = {read(line, len('{"student":'))[0]["id"]: line.rstrip(",") for line in lines[:-2] if line}
+    return json.loads(opening + lines[-2]), students
+
+
+def stored_results(folder: ResultsFolder) -> tuple[Results, dict[str, str]]:
+    """The results but for their students, and each student's as JSON, which is slow to read."""
+    with suppress(ValueError, LookupError, TypeError):
+        head, students = _by_line(folder)
+        return Results.model_validate(head), students
+    whole = load_results(folder.path)
+    students = {each.student.id: each.model_dump_json(exclude_defaults=True) for each in whole.students}
+    return whole.but(students=()), students
 
 
 def write_results(folder: ResultsFolder, head: Results, students: Sequence[str]) -> None:
@@ -106,14 +125,14 @@ def write_tables(folder: Path, grades: Sequence[Grade], unclaimed: Sequence[Pend
 
 def _grade_rows(grades: Sequence[Grade]) -> Iterator[Sequence[Cell]]:
     questions = list(dict.fromkeys(question for grade in grades for question in grade.questions))
-    headings = [f"question {name}" if name in (*_GRADES, "late") else name for name in questions]
-    anyone_late = any(grade.late for grade in grades)
-    yield [*_GRADES, *headings, *["late"] * anyone_late]
+    headings = [f"question {name}" if name in (*_GRADES, *_IF_ANY) else name for name in questions]
+    further = [name for name in _IF_ANY if any(getattr(grade, name) for grade in grades)]
+    yield [*_GRADES, *headings, *further]
     for grade in grades:
         marks = [None if grade.score is None else grade.questions.get(question) for question in questions]
         out_of = grade.out_of if grade.questions else None
-        late = ["late" if grade.late else ""] * anyone_late
-        yield [grade.student.id, grade.student.name, grade.score, out_of, grade.status, *marks, *late]
+        rest = [name if (value := getattr(grade, name)) is True else value or None for name in further]
+        yield [grade.student.id, grade.student.name, grade.score, out_of, grade.status, *marks, *rest]
 
 
 def _review_rows(grades: Sequence[Grade], unclaimed: Sequence[Pending]) -> Iterator[Sequence[Cell]]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 from pydantic import ValidationError
 
@@ -13,14 +14,17 @@ from grader.handin.submission import Submission
 from grader.marking.sheet_choice import OwnSheets
 from grader.marking.submission import Grader, not_marked
 from grader.records.decisions import Decisions
-from grader.records.key import KeyFolder, Sheet
+from grader.records.key import Key, KeyFolder, Sheet
 from grader.records.results import FileFate, StudentResult
 from grader.sandbox.runner import Runner
 from workings.intake.choosing import Chosen
+from workings.intake.log import Log
 from workings.intake.submitting import own_work, submission_of
 from workings.intake.teams import Team
+from workings.marks.adjusting import adjusted
 from workings.marks.changes import Change, change_between
 from workings.marks.feedback import feedback_text
+from workings.marks.lateness import Deadline
 from workings.marks.memo import Row, TeamMemo, text_digest
 from workings.marks.result_files import Grade
 from workings.marks.revealing import Embargo, is_common, revealing
@@ -54,6 +58,20 @@ class TeamMarker:
     decisions: Decisions
     embargo: Embargo | None
     """None where no answers are revealed at all."""
+    deadline: Deadline | None
+
+    @classmethod
+    def of(
+        cls,
+        key: KeyFolder,
+        index: Key,
+        log: Log,
+        runner: Runner,
+        decisions: Decisions,
+        embargo: Embargo | None,
+    ) -> Self:
+        deadline = Deadline.of(index.late, log, decisions) if index.late else None
+        return cls(key, index.title, log.folder, runner, decisions, embargo, deadline)
 
     @cached_property
     def _grader(self) -> Grader:
@@ -72,7 +90,8 @@ class TeamMarker:
             result, sheet, shown = self._mark(team, own, submission_of(team, chosen), known, task.memo)
             questions = (question for question in sheet.questions if is_common(question, self.key))
             common = {part.label for question in questions for part in question.parts if not part.is_code}
-            results = [own.result_of(member, result) for member in team.members]
+            result = self.deadline.applied(result, team, chosen) if self.deadline else result
+            results = [adjusted(own.result_of(member, result), self.decisions) for member in team.members]
         except (WorkingsError, OSError) as error:
             results = [not_marked(member, error) for member in team.members]
         results = [revealing(result, shown) for result in results]
@@ -85,7 +104,7 @@ class TeamMarker:
                 Row(grade=Grade.of(each), result=text_digest(texts[id]), feedback=text_digest(feedback[id]))
                 for id, each in zip(team.ids, results, strict=True)
             ),
-            answers=result.shared_answers,
+            shared=result.shared,
             files=tuple(_fates(team, result, chosen)),
             counted=tuple(owned.file.digest for owned in chosen.counted) if chosen else (),
             replaced=tuple(sorted(chosen.replaced)) if chosen else (),

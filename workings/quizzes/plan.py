@@ -16,8 +16,8 @@ from templates.question_text import labelled
 from templates.quizzes.content import Grid, Menu, System
 from templates.quizzes.fields import Unmarkable, field_of, one_by_one
 from workings.course.assignment import Assignment
-from workings.course.entries import Setting
-from workings.sheets.setting import EXPLAIN, draw, shared_out
+from workings.course.entries import EXPLAIN, Setting
+from workings.sheets.setting import draw, shared_out
 
 _TRIALS = 8
 

@@ -25,6 +25,8 @@ class Ledger(Record):
     column: str | None = None
     points: Fraction | None = None
     """Where the marks went and what they were scaled to, so that a later export does the same."""
+    lms_deducts: bool | None = None
+    """Whether the LMS takes a late penalty of its own."""
 
 
 def sent_earlier(folder: Path, assignment: str, to: str) -> Ledger:

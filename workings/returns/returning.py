@@ -13,7 +13,7 @@ from grader.records.key import FORMAT, Sheet, Student, record_text
 from grader.records.results import Results, StudentResult
 from workings.course.build_folder import BuildFolder, refuse_if_handed_out
 from workings.course.roster import refreshed
-from workings.lms import NAMES, systems
+from workings.lms import NAMES, System, systems
 from workings.lms.destination import Destination, Parcel, Reach, Request
 from workings.marks.feedback import feedback_text
 from workings.marks.marked_class import MarkedClass
@@ -65,12 +65,13 @@ def return_marks(
     hold: Iterable[str] = (),
     release: Iterable[str] = (),
     since: StrPath | None = None,
+    lms_deducts: bool | None = None,
 ) -> Returned:
     """Write a gradebook and a zip of feedback into the folder `out`, for the LMS that `to` names.
 
     Only final marks go. Students named in `hold` get nothing, in this export or a later one, until they are
     named in `release`. With `since`, an earlier export's folder, only what has changed from it is written,
-    to the same column and on the same scale.
+    to the same column and on the same scale. With `lms_deducts`, the LMS takes any late penalty.
     """
     if to not in NAMES:
         raise WorkingsError(f"Marks cannot be returned to {to!r}. {suggest(to, NAMES)}")
@@ -91,6 +92,7 @@ def return_marks(
     fresh, points = Path(roster) if roster else None, _points(out_of)
     if earlier:
         column, points = column or earlier.column, points or (None if fresh else earlier.points)
+        lms_deducts = earlier.lms_deducts if lms_deducts is None else lms_deducts
     students = refreshed(index.students, fresh) if fresh else index.students
     system, people = systems()[to], {student.id: student for student in students}
     groups = {result.student.id: result.group for result in marked.students if result.group}
@@ -99,7 +101,7 @@ def return_marks(
     held = held_back(opened, students, hold, release)
     embargo = embargo_for(opened, held) if reveal else None
     export = _Export(opened, system.name, lms, embargo, held, dict(earlier.students if earlier else {}))
-    by_id = {result.student.id: result for result in marked.students}
+    by_id = {result.student.id: _penalised_once(result, system, lms_deducts) for result in marked.students}
     for student in students:
         export.add(student.id, by_id.get(student.id))
     export.add_feedback()
@@ -125,6 +127,7 @@ def return_marks(
         students=export.sent,
         column=lms.column,
         points=lms.points,
+        lms_deducts=lms_deducts,
     )
     write_atomically(out / LEDGER, record_text(ledger))
     return Returned(
@@ -291,6 +294,21 @@ class _Export:
         yield from (
             f"{what}: {', '.join(who)}." for what, who in self.lms.cautions(self.marks).items() if who
         )
+
+
+def _penalised_once(result: StudentResult, system: System, lms_deducts: bool | None) -> StudentResult:
+    """No export says whether an LMS has a late policy, so the instructor has to."""
+    if lms_deducts and not system.can_take_penalties:
+        raise WorkingsError(f"{system.name} takes no late penalty of its own. Leave out --lms-deducts.")
+    if result.penalty and system.can_take_penalties and lms_deducts is None:
+        raise WorkingsError(
+            f"Some marks have a late penalty, and {system.name} can be set to take one too. If it has a late "
+            "policy for this assignment, add --lms-deducts to send the marks without ours. "
+            "If not, add --we-deduct."
+        )
+    if not (result.penalty and lms_deducts):
+        return result
+    return result.but(penalty=Fraction(0), lateness=f"{result.lateness}. {system.name} takes any penalty")
 
 
 def _digest(parcel: Parcel) -> str:

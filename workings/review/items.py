@@ -1,9 +1,9 @@
 """The things in a set of results that a marker can decide about."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -12,16 +12,15 @@ from grader.errors import WorkingsError, suggest
 from grader.handin.labels import Labels
 from grader.marking.sheet_choice import IssuedSheets, OwnSheets
 from grader.records.decisions import item_id
-from grader.records.key import Part, Sheet, Student
-from grader.records.results import PartResult, Pending, StudentResult, Subject
+from grader.records.key import Part, Question, Sheet
+from grader.records.results import PartResult, StudentResult, Subject
 from workings.intake.choosing import Chosen
 from workings.intake.submitting import own_work
-from workings.intake.teams import Intake, Team, Unowned
-from workings.marks.marked_class import MarkedClass
+from workings.review.current import Current, Holders
 from workings.support.printable import counted, hanging
 from workings.support.spreadsheet import mark_text
 
-_ORDER = ("key", "file", "submission", "answer", "part")
+_FIRST = ("key", "file", "submission")
 """Settling a file or a submission can do away with the items of its answers, so those come first."""
 _STUDENTS_NAMED = 5
 
@@ -40,6 +39,7 @@ class ReviewItem:
     out_of: Fraction = Fraction(0)
     contested: bool = False
     pictures: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
@@ -51,96 +51,102 @@ class ReviewItem:
 
 
 class ReviewItems:
-    def __init__(self, marked: MarkedClass) -> None:
-        self._marked_class, results, key = marked, marked.results, marked.key
-        self._results, self._key = results, key
-        self._students = {result.student.id: result for result in results.students}
-        self._issued = IssuedSheets(key)
-        waiting = self._grouped((result, item) for result in results.students for item in result.pending)
-        waiting += [_item(pending) for pending in results.pending]
-        positions = {part.label: at for result in results.students for at, part in enumerate(result.parts)}
-        self.waiting = sorted(
-            waiting, key=lambda item: (_ORDER.index(item.kind), positions.get(item.label, 0))
+    def __init__(self, current: Current) -> None:
+        self.current, self._key = current, current.marked.key
+        self._issued = IssuedSheets(self._key)
+
+    @cached_property
+    def _layouts(self) -> list[tuple[Question, ...]]:
+        """The current sheet's questions: one student's or, where there are pools, each different choice."""
+        current, layouts = self.current, {}
+        for result in current.having("pool") or map(current.result, current.positions):
+            if result.parts and (asked := tuple(part.question for part in result.parts)) not in layouts:
+                layouts[asked] = self._key.sheets(result.student.id).sheets[-1].questions
+                if not any(part.pool for part in result.parts):
+                    break
+        return list(layouts.values())
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """Each once, in the order of the sheets."""
+        placed = sorted(
+            (pair for layout in self._layouts for pair in enumerate(layout)), key=lambda pair: pair[0]
         )
+        return list({question.id: question for _, question in placed}.values())
 
-    @cached_property
-    def _intake(self) -> Intake:
-        return Intake(self._key, self._marked_class.log, self._marked_class.decisions)
+    def piles(self) -> list[Subject]:
+        """Those in which something waits, in the order in which to take them."""
+        order = [
+            *(Subject.model_validate({"kind": kind}) for kind in _FIRST),
+            *(
+                Subject(kind="share", question=q.id, part=part.name)
+                for q in self.questions
+                for part in q.parts
+            ),
+        ]
+        piles = self.current.piles
+        return [pile for pile in dict.fromkeys([*order, *piles]) if piles.get(pile)]
 
-    @cached_property
-    def _unowned(self) -> dict[Subject, Unowned]:
-        return {each.file.subject: each for each in self._intake.unowned}
-
-    @cached_property
-    def _teams(self) -> dict[str, Team]:
-        return {student: team for team in self._intake.teams for student in team.ids}
+    def waiting(self) -> Iterator[ReviewItem]:
+        for pile in self.piles():
+            yield from (self._held(holders) for holders in self.current.piles[pile].values())
 
     def find(self, wanted: str, decided: Iterable[Subject]) -> ReviewItem:
         """An item by its id, whether it waits or is among the `decided`."""
         wanted = wanted.strip().lower()
-        if found := next((item for item in self.waiting if item.id == wanted), None):
-            return found
-        subject = next((subject for subject in decided if item_id(subject) == wanted), None)
+        waiting = (subject for pile in self.current.piles.values() for subject in pile)
+        subject = next((subject for subject in (*waiting, *decided) if item_id(subject) == wanted), None)
         if subject is None:
             raise WorkingsError(
                 f"There is no item {wanted!r}. `workings review --list` gives the items' ids."
             )
-        if subject.kind == "submission":
-            return self.submission(subject.student)
-        if subject.kind == "part" and subject.student in self._students:
-            for part in self._students[subject.student].parts:
-                if (part.question, part.name) == (subject.question, subject.part):
-                    return self.part(subject.student, part.label)
-        settled = ((result, item) for result in self._results.students for item in result.settled)
-        held = self._grouped((result, item) for result, item in settled if item.subject == subject)
-        stray = self._unowned.get(subject) if subject.kind == "file" else None
-        return held[0] if held else ReviewItem(subject, given=stray.file.name if stray else "")
+        return self.about(subject)
+
+    def about(self, subject: Subject) -> ReviewItem:
+        current = self.current
+        if subject.student in current.positions:
+            result = current.result(subject.student)
+            if pending := next((item for item in result.pending if item.subject == subject), None):
+                return self._held(dict.fromkeys(result.group or [subject.student], pending))
+            return _not_waiting(subject, result)
+        if holders := current.waiting_on(subject) or current.settled.get(subject):
+            return self._held(holders)
+        stray = current.unowned.get(subject) if subject.kind == "file" else None
+        return ReviewItem(subject, given=stray.file.name if stray else "")
 
     def student(self, wanted: str) -> StudentResult:
-        for student_id in (
-            wanted,
-            *(one for one in self._students if one.casefold() == wanted.strip().casefold()),
-        ):
-            if student_id in self._students:
-                return self._students[student_id]
-        raise WorkingsError(f"There is no student {wanted!r}. {suggest(wanted, self._students)}")
+        ids = self.current.positions
+        alike = (one for one in ids if one.casefold() == wanted.strip().casefold())
+        if (found := wanted if wanted in ids else next(alike, None)) is None:
+            raise WorkingsError(f"There is no student {wanted!r}. {suggest(wanted, ids)}")
+        return self.current.result(found)
 
-    def submission(self, student: str) -> ReviewItem:
+    def own(self, student: str, kind: str) -> ReviewItem:
+        """A student's submission, or its lateness, extension or adjustment."""
         result = self._marked(student)
-        for pending in result.pending:
-            if pending.subject.kind == "submission":
-                return self._grouped([(result, pending)])[0]
-        subject = Subject(kind="submission", student=_lead(result))
-        return ReviewItem(subject, (result.student.id,), (result.basis,))
+        who = result.student.id if kind == "adjustment" else _lead(result)
+        return self.about(Subject.model_validate({"kind": kind, "student": who}))
 
     def part(self, student: str, label: str) -> ReviewItem:
         result = self._marked(student)
         part = _labelled(result.parts, label)
-        subject = Subject(kind="part", student=_lead(result), question=part.question, part=part.name)
         if part.dropped:
             raise WorkingsError(f"Part {part.label} is dropped for everyone. Restore it first.")
-        for pending in result.pending:
-            if pending.subject == subject:
-                return self._grouped([(result, pending)])[0]
-        return ReviewItem(
-            subject, (result.student.id,), (part.basis,), part.label, part.given, out_of=part.out_of
-        )
+        return self.about(Subject(kind="part", student=_lead(result), question=part.question, part=part.name))
 
     def question(self, name: str) -> ReviewItem:
-        """A question by its number or id, or one part by its label, as the current sheets have them."""
+        """A question by its number or id, or one part by its label."""
         ids: dict[str, set[Subject]] = defaultdict(set)
         places: dict[str, set[Subject]] = defaultdict(set)
-        pooled = any(part.pool for result in self._results.students for part in result.parts)
-        for marked in [result for result in self._results.students if result.parts][: None if pooled else 1]:
-            for number, question in enumerate(self._key.sheets(marked.student.id).sheets[-1].questions, 1):
-                whole = Subject(kind="drop", question=question.id)
-                ids[question.id].add(whole)
-                places[str(number)].add(whole)
-                for part in question.parts if len(question.parts) > 1 else ():
-                    ids[f"{question.id}:{part.name}" if question.pool else part.label].add(
-                        whole.but(part=part.name)
-                    )
-                    places[part.label].add(whole.but(part=part.name))
+        for number, question in (pair for layout in self._layouts for pair in enumerate(layout, 1)):
+            whole = Subject(kind="drop", question=question.id)
+            ids[question.id].add(whole)
+            places[str(number)].add(whole)
+            for part in question.parts if len(question.parts) > 1 else ():
+                ids[f"{question.id}:{part.name}" if question.pool else part.label].add(
+                    whole.but(part=part.name)
+                )
+                places[part.label].add(whole.but(part=part.name))
         # A number is the question's number on the sheet, even if some question has it as its id.
         names = ids | places
         if not (subjects := names.get(name) or names.get(name.strip().lower().removeprefix("q"))):
@@ -153,11 +159,26 @@ class ReviewItems:
             )
         return ReviewItem(subject, label=name)
 
+    def parts_of(self, subject: Subject) -> list[Part]:
+        """The part that a subject is about, or all of its question's."""
+        questions = (question for question in self.questions if question.id == subject.question)
+        return [part for question in questions for part in question.parts if subject.part in ("", part.name)]
+
+    def name_of(self, subject: Subject) -> str:
+        """What `question` knows a part by."""
+        for question in self.questions:
+            for part in question.parts if question.id == subject.question else ():
+                if part.name == subject.part:
+                    in_pool = question.id + (f":{part.name}" if len(question.parts) > 1 else "")
+                    return in_pool if question.pool else part.label
+        return ""
+
     def sheet(self, student: str, code: str | None = None) -> Sheet:
         """The one with `code`, or else the one that the student was marked against."""
-        return self._issued.find(
-            code or self._students[student].sheet, OwnSheets((self._key.sheets(student),))
-        )
+        return self._issued.find(code or self.current.result(student).sheet, self.own_sheets(student))
+
+    def own_sheets(self, student: str) -> OwnSheets:
+        return OwnSheets(tuple(map(self._key.sheets, self.current.result(student).group or [student])))
 
     def key_part(self, student: str, subject: Subject) -> Part:
         sheet = self.sheet(student)
@@ -168,22 +189,25 @@ class ReviewItems:
         raise WorkingsError("The key has changed since these results. Run `workings grade` again first.")
 
     def own_work(self, student: str) -> Chosen:
-        team = self._teams.get(student) or Team((Student(id=student),))
+        team = self.current.team(student)
         own = OwnSheets(tuple(map(self._key.sheets, team.ids)))
-        return own_work(team, own.sheets, self._marked_class.log.folder)
+        return own_work(team, own.sheets, self.current.marked.log.folder)
+
+    def files_of(self, student: str) -> list[Path]:
+        """The kept copies of a student's files that count, or that wait for a marker."""
+        with suppress(WorkingsError):
+            own = (owned.path for owned, fate in self.own_work(student).fates if fate.fate != "ignored")
+            assigned = (stray.path for stray, _ in self.current.team(student).assigned)
+            return list(dict.fromkeys(filter(None, [*own, *assigned])))
+        return []
 
     def paths(self, item: ReviewItem) -> list[Path]:
         """The kept copies that a marker may need to open."""
         if item.pictures:
-            return [self._marked_class.log.folder / picture for picture in item.pictures]
-        if item.kind == "file" and (stray := self._unowned.get(item.subject)):
+            return [self.current.marked.log.folder / picture for picture in item.pictures]
+        if item.kind == "file" and (stray := self.current.unowned.get(item.subject)):
             return list(filter(None, [stray.path]))
-        if item.kind not in ("submission", "part"):
-            return []
-        with suppress(WorkingsError):
-            fates = self.own_work(item.subject.student).fates
-            return [owned.path for owned, fate in fates if owned.path and fate.fate != "ignored"]
-        return []
+        return self.files_of(item.subject.student) if item.kind in ("submission", "part") else []
 
     def described(self, item: ReviewItem) -> str:
         """All that a marker needs to decide, the key's answer included."""
@@ -208,38 +232,43 @@ class ReviewItems:
             raise WorkingsError(" ".join(item.problem for item in result.pending))
         return result
 
-    def _grouped(self, held: Iterable[tuple[StudentResult, Pending]]) -> list[ReviewItem]:
-        groups: dict[Subject, list[tuple[StudentResult, Pending]]] = defaultdict(list)
-        for result, pending in held:
-            groups[pending.subject].append((result, pending))
-        return [
-            replace(
-                _item(group[0][1]),
-                students=tuple(result.student.id for result, _ in group),
-                bases=tuple(dict.fromkeys(pending.basis for _, pending in group)),
-                out_of=next(
-                    (part.out_of for part in group[0][0].parts if part.label == group[0][1].label),
-                    Fraction(0),
-                ),
-                contested=any(pending.contested for _, pending in group),
-            )
-            for group in groups.values()
-        ]
+    def _held(self, holders: Holders) -> ReviewItem:
+        students = sorted(filter(None, holders), key=self.current.positions.__getitem__)
+        held = [holders[student] for student in students or [""]]
+        first = held[0]
+        parts = self.current.result(students[0]).parts if first.label else ()
+        return ReviewItem(
+            first.subject,
+            tuple(students),
+            tuple(dict.fromkeys(pending.basis for pending in held)),
+            first.label,
+            first.given,
+            first.problem,
+            next((part.out_of for part in parts if part.label == first.label), Fraction(0)),
+            any(pending.contested for pending in held),
+            first.pictures,
+            tuple(dict.fromkeys(pending.alias for pending in held if pending.alias)),
+        )
 
 
 def _lead(result: StudentResult) -> str:
     return result.group[0] if result.group else result.student.id
 
 
-def _item(pending: Pending) -> ReviewItem:
-    return ReviewItem(
-        pending.subject,
-        label=pending.label,
-        given=pending.given,
-        problem=pending.problem,
-        contested=pending.contested,
-        pictures=pending.pictures,
-    )
+def _not_waiting(subject: Subject, result: StudentResult) -> ReviewItem:
+    students = (result.student.id,)
+    for part in result.parts:
+        if (part.question, part.name) == (subject.question, subject.part):
+            return ReviewItem(
+                subject,
+                students,
+                (part.basis,),
+                part.label,
+                part.given,
+                out_of=part.out_of,
+                pictures=part.pictures,
+            )
+    return ReviewItem(subject, students, (result.basis if subject.kind in ("submission", "late") else "",))
 
 
 def _labelled(parts: Sequence[PartResult], label: str) -> PartResult:

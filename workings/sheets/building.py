@@ -27,6 +27,7 @@ from grader.records.sitting import version_id
 from templates import documents
 from workings.course.assignment import Assignment, load_assignment
 from workings.course.build_folder import SHEET_RECORD, BuildFolder
+from workings.course.marking_rules import with_earlier_ids
 from workings.course.owners import Owners
 from workings.course.roster import read_roster
 from workings.sheets.issuing import Issuer, sheet_code
@@ -218,6 +219,8 @@ def _index(key: KeyFolder, assignment: Assignment, listed: Sequence[Student], se
             title=assignment.title,
             secret=secret,
             students=tuple(listed),
+            rubrics=tuple(assignment.rubrics),
+            late=assignment.late,
         )
     old = key.index()
     if old.assignment != assignment.id:
@@ -237,7 +240,10 @@ def _index(key: KeyFolder, assignment: Assignment, listed: Sequence[Student], se
             raise WorkingsError(
                 f"The roster has {id!r}, but the key has {twin!r}. Spell the id as the key does."
             )
-    return old.but(title=assignment.title, students=tuple(students.values()))
+    rubrics = with_earlier_ids(assignment.rubrics, old.rubrics)
+    return old.but(
+        title=assignment.title, students=tuple(students.values()), rubrics=rubrics, late=assignment.late
+    )
 
 
 def _refuse_other_ids(known: Sequence[Student], listed: Sequence[Student]) -> None:

@@ -15,10 +15,8 @@ from grader.records import key
 from templates.content import QuestionText
 from templates.plain import one_line
 from templates.question_text import labelled, question_text, with_solution
-from workings.course.entries import Setting
+from workings.course.entries import EXPLAIN, Setting
 from workings.sheets.some_parts import narrowed, only
-
-EXPLAIN = "explain"
 
 
 @dataclass(frozen=True)

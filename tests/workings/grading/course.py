@@ -3,6 +3,7 @@ import shutil
 
 from grader.records.results import load_results
 from tests.grader.marking.keys import filled, sheet, write_key
+from tests.workings.support import run
 from workings.marks.grading import grade
 from workings.review.deciding import Review
 
@@ -18,6 +19,13 @@ class Course:
 
     def rebuild(self):
         write_key(self.built, self.sheets)
+
+    def set(self, **rules):
+        """Give the key `rubrics` or a `late` rule."""
+        self.key.write_index(self.key.index().but(**rules))
+
+    def command(self, *options, marker="kim"):
+        return run("review", self.built, self.out, "--marker", marker, *options)
 
     def model(self, student, changes=None):
         return filled(student, self.sheets[student][-1], changes)

@@ -20,6 +20,12 @@ _PATH = click.Path(path_type=Path)
 @click.option("--hold", metavar="ID", multiple=True, help="Return nothing to this student until released.")
 @click.option("--release", metavar="ID", multiple=True, help="Stop holding this student back.")
 @click.option("--since", metavar="FOLDER", type=_PATH, help="Write only what changed after that export.")
+@click.option(
+    "--lms-deducts/--we-deduct",
+    "lms_deducts",
+    default=None,
+    help="Who takes the late penalty, where the LMS can have a policy of its own.",
+)
 def command(built: Path, results: Path, **options: Any) -> None:
     """Write a gradebook and feedback for an LMS to import.
 

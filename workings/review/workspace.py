@@ -1,0 +1,120 @@
+"""What every sort of decision needs: the results, the decisions so far, and keeping both up to date."""
+
+import getpass
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+
+from grader.errors import WorkingsError
+from grader.files import StrPath
+from grader.records.decisions import Decision, Decisions
+from grader.sandbox.runner import Runner
+from workings.course.results_folder import ResultsFolder
+from workings.marks.grading import grade
+from workings.marks.marked_class import MarkedClass
+from workings.marks.summary import Grading
+from workings.review.current import ABOUT_EVERYBODY, Current
+from workings.review.items import ReviewItem, ReviewItems
+from workings.review.recording import Recorder, differing
+
+_WAYS = {
+    "answer": "say what it means, or give it a mark",
+    "part": "say what it means, or give it a mark",
+    "submission": "accept it or reject it, or name one of its parts",
+    "file": "assign it to a student, or ignore it",
+    "download": "withdraw it",
+    "drop": "drop it or restore it",
+    "rubric": "give it words and marks",
+    "share": "share it among markers",
+    "late": "say when it was handed in",
+    "extension": "extend it or excuse it",
+    "adjustment": "adjust it",
+    "key": "restore the file that it names, then grade again",
+}
+
+
+class Workspace:
+    def __init__(
+        self, built: StrPath, results: StrPath, marker: str | None = None, *, overrule: bool = False
+    ) -> None:
+        self.marker = (marker or "").strip() or getpass.getuser()
+        self._overrule = overrule
+        self._built, self._folder = Path(built), ResultsFolder(Path(results))
+        self._reload()
+        _ = self.items
+
+    def _reload(self) -> None:
+        for name in ("items", "_recorder"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def items(self) -> ReviewItems:
+        items = ReviewItems(Current(MarkedClass.open(self._built, self._folder.path)))
+        self._inputs = self._inputs_now(items.current.marked)
+        return items
+
+    @cached_property
+    def _recorder(self) -> Recorder:
+        assignment, leads = self._marked.head.assignment, self.items.current.leads
+        return Recorder(self._folder, assignment, leads, self.marker, self._overrule)
+
+    @property
+    def _marked(self) -> MarkedClass:
+        return self.items.current.marked
+
+    @property
+    def decisions(self) -> Decisions:
+        return self._recorder.decisions
+
+    def together(self) -> AbstractContextManager[Sequence[Decision]]:
+        """The decisions made inside are saved as one, or not at all."""
+        return self._recorder.together()
+
+    def take_back(self, ids: Iterable[str]) -> None:
+        """Cancel decisions of one's own, so that whatever they replaced stands again."""
+        self._recorder.take_back(ids)
+
+    def regrade(self, *, jobs: int | None = None, unconfined: bool = False) -> Grading:
+        """Bring the results up to date with every marker's decisions. Code is run only where it has to be."""
+        reveal = self._marked.head.revealed
+        grading = grade(self._built, None, self._folder.path, reveal=reveal, jobs=jobs, unconfined=unconfined)
+        self._reload()
+        return grading
+
+    def catch_up(self, runner: Runner) -> None:
+        """Bring `items` up to date. Only a change to the whole class costs more in a larger one."""
+        recorder = self._recorder
+        recorder.catch_up()
+        if self._inputs != self._inputs_now(self._marked) or any(
+            subject.kind in ABOUT_EVERYBODY for subject in recorder.changed
+        ):
+            self.start(runner)
+        else:
+            self.items.current.catch_up(recorder.changed, recorder.decisions, runner)
+            recorder.changed = set()
+
+    def start(self, runner: Runner) -> None:
+        """Regrade, so that `catch_up` can go on from there."""
+        before = self.decisions
+        self.regrade(unconfined=not runner.confined)
+        # A colleague may have decided something while that ran.
+        self._recorder.changed = differing(before, self.decisions)
+
+    def _inputs_now(self, marked: MarkedClass) -> tuple[int, int]:
+        """It changes when the assignment is built again or a download is graded."""
+        return marked.key.index_path.stat().st_mtime_ns, len(marked.log.as_it_is_now(self._folder).entries)
+
+
+def expect(item: ReviewItem, *kinds: str) -> None:
+    if item.kind not in kinds:
+        raise WorkingsError(f"That cannot be done with item {item.id}. Instead, {_WAYS[item.kind]}.")
+
+
+def basis_of_marks(item: ReviewItem) -> str:
+    if len(item.bases) > 1:
+        raise WorkingsError(
+            "The students who typed this have different keys, so it is not worth the same to all. "
+            "Say what it means, give it 0, or mark each student's part."
+        )
+    return item.bases[0]
