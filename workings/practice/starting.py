@@ -31,8 +31,8 @@ def practise(
     if not web:
         in_terminal(practice)
         return
-    from workings.practice.serving import serve
     from workings.practice.web import application
+    from workings.support.local_server import serve
 
     _require_pandoc()
     serve(application(practice, notices), port, browser=browser)

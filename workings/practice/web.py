@@ -1,10 +1,7 @@
 """The practice page as a Flask application. Questions and their answers stay here; the browser has an id."""
 
 import secrets
-import threading
-from collections.abc import Callable
 from dataclasses import asdict
-from functools import wraps
 from typing import Any
 
 from flask import Flask, Response, abort, redirect, request, url_for
@@ -18,31 +15,11 @@ from templates.documents.view import QuestionView
 from templates.practice import ASSETS, fill
 from workings.practice.question import PracticePart, PracticeQuestion, viewed
 from workings.practice.session import Practice
+from workings.support.local_server import guarded_app, one_at_a_time
 
 _MOST_QUESTIONS = 200
 _MOST_BYTES = 200_000
-_HEADERS = {
-    # MathML from pandoc is spaced with style attributes.
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "style-src-attr 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; form-action 'none'; "
-    "base-uri 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
-}
 _REFUSALS = {413: "This answer is far too long."}
-
-
-def _refuse_other_origins() -> None:
-    own = request.host_url.removesuffix("/")
-    site = request.headers.get("Sec-Fetch-Site", "none")
-    if request.headers.get("Origin", own) != own or site not in ("same-origin", "none"):
-        abort(403, "Another site sent this request, so it was refused.")
-
-
-def _with_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
-    return response
 
 
 def _problem(error: Exception) -> ResponseReturnValue:
@@ -134,25 +111,9 @@ class _Site:
 
 def application(practice: Practice, notices: list[str]) -> Flask:
     """`notices` are shown on every page, and may grow."""
-    app = Flask(__name__, static_folder=None)
-    app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=_MOST_BYTES)
-    app.before_request(_refuse_other_origins)
-    app.after_request(_with_headers)
+    app, alone = guarded_app(_MOST_BYTES), one_at_a_time()
     for error in (HTTPException, WorkingsError):
         app.register_error_handler(error, _problem)
-    lock = threading.Lock()
-
-    def alone(view: Callable[..., ResponseReturnValue]) -> Callable[..., ResponseReturnValue]:
-        """One request at a time, since sympy and mpmath keep global state."""
-
-        @wraps(view)
-        def locked(**arguments: str) -> ResponseReturnValue:
-            request.get_data()  # A slow sender must not hold the lock.
-            with lock:
-                return view(**arguments)
-
-        return locked
-
     site = _Site(practice, notices)
     app.get("/")(alone(site.new))
     app.get("/question/<name>")(alone(site.page))

@@ -7,15 +7,16 @@ import pytest
 from playwright.sync_api import expect
 
 import workings
-from workings.practice import serving, starting
+from workings.practice import starting
 from workings.practice.web import application
+from workings.support import local_server
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
 def address(practice):
-    with serving.server_for(application(practice, []), 0) as server:
+    with local_server.server_for(application(practice, []), 0) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.port}/"
         server.shutdown()
@@ -158,11 +159,11 @@ def test_a_question_from_an_earlier_run_leads_to_a_new_one(client):
 def test_a_busy_port_is_passed_over_unless_it_was_asked_for(client, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
-        monkeypatch.setattr(serving, "USUAL_PORT", port)
-        with serving.server_for(client.application, None) as server:
+        monkeypatch.setattr(local_server, "USUAL_PORT", port)
+        with local_server.server_for(client.application, None) as server:
             assert server.port != port and server.socket.getsockname()[0] == "127.0.0.1"
         with pytest.raises(workings.WorkingsError, match=f"Port {port} cannot be used"):
-            serving.server_for(client.application, port)
+            local_server.server_for(client.application, port)
 
 
 def test_without_pandoc_the_page_says_how_to_get_it(own, monkeypatch):
