@@ -49,3 +49,5 @@ class SheetText:
     is_solution: bool = False
     figures: Mapping[str, Exhibit] = field(default_factory=dict)
     """Those of the instructions."""
+    on_paper: bool = False
+    """Whether it is answered on a printed answer sheet."""

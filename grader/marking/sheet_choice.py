@@ -10,6 +10,7 @@ from statistics import fmean
 
 from grader.errors import WorkingsError
 from grader.handin.answers_file import read_answers
+from grader.handin.submission import Script
 from grader.marking.answer import mark_answer, mark_question
 from grader.records.codes import plain_code, same_code
 from grader.records.key import KeyFolder, Sheet, Student, StudentKey
@@ -68,11 +69,11 @@ class IssuedSheets:
     @cached_property
     def _owners(self) -> dict[str, str]:
         owners = {}
-        for student in self._key.index().students:
+        for holder in self._key.index().holders:
             # A damaged file is reported when its own student is marked.
             with suppress(OSError, ValueError, LookupError, TypeError):
-                for sheet in json.loads(self._key.sheets_path(student.id).read_bytes())["sheets"]:
-                    owners[plain_code(sheet["code"])] = student.id
+                for sheet in json.loads(self._key.sheets_path(holder).read_bytes())["sheets"]:
+                    owners[plain_code(sheet["code"])] = holder
         return owners
 
     @cached_property
@@ -153,9 +154,30 @@ def choose_sheet(
     return SheetChoice(sheet, tuple(doubts), tuple(dict.fromkeys(classmates)))
 
 
+def sheet_of_script(own: OwnSheets, script: Script, issued: IssuedSheets) -> SheetChoice:
+    """The pages' codes say which answer sheet it is. But it may have been handed out with other questions."""
+    sheet = issued.find(script.sheet, own)
+    if len(own.sheets) < 2:
+        return SheetChoice(sheet)
+    sheets = [sheet, *reversed(own.sheets)]
+    if all(question.is_lettered for each in sheets for question in each.questions):
+        best = _best_fit_of_letters(sheets, script.typed, is_named=True)
+    else:
+        worked = {part.label for part in sheet.parts if not part.kind.picked}
+        texts = {label: given[0] for label, given in script.typed.items() if label in worked}
+        best = max(sheets, key=lambda each: _right_among(each, texts) + (each is sheet))
+    if best.code == sheet.code:
+        return SheetChoice(sheet)
+    other = issued.version(own, best) or f"sheet {best.code}"
+    return SheetChoice(sheet, (f"The answers fit {other}, better than the sheet that they are written on.",))
+
+
 def _right(sheet: Sheet, text: str) -> int:
     answers = read_answers(text, sheet.parts).answers
-    texts = {label: given[0] for label, given in answers.items() if given}
+    return _right_among(sheet, {label: given[0] for label, given in answers.items() if given})
+
+
+def _right_among(sheet: Sheet, texts: Mapping[str, str]) -> int:
     outcomes = (outcome for question in sheet.questions for outcome in mark_question(question, texts))
     return sum(outcome.verdict == "correct" and not outcome.followed for outcome in outcomes)
 

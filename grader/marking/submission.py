@@ -13,7 +13,7 @@ from grader.handin.source import sheet_code_in
 from grader.handin.submission import Submission
 from grader.marking.functions import mark_functions
 from grader.marking.sheet import Responses, mark_sheet
-from grader.marking.sheet_choice import IssuedSheets, OwnSheets, SheetChoice, choose_sheet
+from grader.marking.sheet_choice import IssuedSheets, OwnSheets, SheetChoice, choose_sheet, sheet_of_script
 from grader.records.decisions import Decisions, Resolution, digest
 from grader.records.key import KeyFolder, Sheet, Student
 from grader.records.results import Outcome, Pending, Status, StudentResult, Subject
@@ -35,36 +35,43 @@ class Grader:
         self, student: Student, own: OwnSheets, submission: Submission, before: StudentResult | None = None
     ) -> tuple[StudentResult, Sheet]:
         """The result, and the sheet that it is for. Code that `before` has marks for is not run again."""
-        digests = handed_in = file_digest(submission.answers), file_digest(submission.code)
+        digests = handed_in = submission.digests
         subject, basis = Subject(kind="submission", student=student.id), digest(*digests, submission.problems)
         ruling = self._decisions.on(subject, basis)
         files = self._files(submission, ruling.choice)
         if files != submission:
-            digests = file_digest(files.answers), file_digest(files.code)
+            digests = files.digests
 
         document, garbled = _document(files.answers)
         code = sheet_code_in(files.code) if files.code else None
-        choice = choose_sheet(own, document.text, code, self._issued)
+        if script := files.script:
+            choice = sheet_of_script(own, script, self._issued)
+        else:
+            choice = choose_sheet(own, document.text, code, self._issued)
         if ruling.choice and ruling.choice.sheet:
             choice = SheetChoice(self._issued.find(ruling.choice.sheet, own))
         sheet, key_digest = choice.sheet, digest_of_key(choice.sheet)
         owner = own.owner(sheet.code) or self._issued.owner(sheet.code)
-        file = read_answers(document.text, sheet.parts)
+        file = AnswersFile(answers=script.typed) if script else read_answers(document.text, sheet.parts)
         if file.strays and not file.answers:
             garbled = "No line of the answers file starts with the label of a part, such as “1a:”."
 
         reusable = before and (before.key_digest, before.work_digest) == (key_digest, digest(*digests))
         functions = self._functions(files.code, sheet, before if reusable else None)
-        result = mark_sheet(
-            student, sheet, Responses(file.answers, functions, *digests), self._decisions, self._rubrics
-        )
+        responses = Responses(file.answers, functions, *digests)
+        if script:
+            responses = replace(responses, pictures=script.pictures, unread=script.unread)
+        result = mark_sheet(student, sheet, responses, self._decisions, self._rubrics)
 
-        came = bool(submission.answers or submission.code)
+        came = bool(submission.answers or submission.code or submission.script)
         # With nothing to mark, it does not matter which of the student's own sheets was meant.
         doubts = choice.doubts if came and (result.status != "empty" or file.codes) else ()
         problems = [*submission.problems, *filter(None, [garbled]), *doubts, *_stray_problem(file)]
         problems += document.doubts
-        problems = problems or _seemingly_blank(result, document, files.code, functions)
+        if not script:
+            problems = problems or _seemingly_blank(result, document, files.code, functions)
+        elif result.status == "empty":
+            problems.append("The pages are written on, but no answer was found in their bubbles or boxes.")
         notes = [ruling.comment] if ruling.choice else problems
         status: Status = result.status
         pending = result.pending
@@ -108,6 +115,7 @@ class Grader:
             submission,
             answers=self._attachment(choice.answers) or submission.answers,
             code=self._attachment(choice.code) or submission.code,
+            script=None if choice.answers else submission.script,
         )
 
     def _attachment(self, name: str) -> Path | None:
@@ -199,6 +207,7 @@ def _absences(files: Submission, sheet: Sheet, status: Status) -> list[str]:
     if status == "missing":
         return ["Nothing was handed in."]
     notes = ["Nothing is answered."] if status == "empty" else []
+    notes += files.script.missing if files.script else ()
     if files.code and not files.answers and any(not part.is_code for part in sheet.parts):
         notes.append("No answers file was handed in.")
     if files.answers and not files.code and any(part.is_code for part in sheet.parts):

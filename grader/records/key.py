@@ -10,32 +10,25 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from grader.errors import AuthorError, WorkingsError
 from grader.files import file_digest, file_name, write_atomically
 from grader.kinds import kind_named, kind_of
 from grader.kinds.base import Form, Kind, Place, Stored
+from grader.records.base import Record as Record
+from grader.records.paper import Paper
 
 FORMAT = 2
 FUNCTION = "function"
 """The `kind` of a part that is answered with code. Every other kind is typed."""
 
 
-class Record(BaseModel):
-    """Something that users store."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
-
-
 class Student(Record):
     id: str
     name: str = ""
     email: str = ""
-    lms: dict[str, str] = {}
+    lms: dict[str, str] = Field(default_factory=dict)
     """What else the roster knew them by, such as Canvas's user id."""
 
 
@@ -132,7 +125,7 @@ class IssuedItem(Record):
 class Question(Record):
     id: str
     exercise: str
-    drawn_with: dict[str, Any] = {}
+    drawn_with: dict[str, Any] = Field(default_factory=dict)
     """The settings that shaped the draw. While they stay the same, so do the givens."""
     givens: dict[str, Any]
     parts: tuple[Part, ...]
@@ -152,6 +145,8 @@ class Question(Record):
 class Sheet(Record):
     code: str
     questions: tuple[Question, ...]
+    papers: tuple[Paper, ...] = ()
+    """Each way in which its answer sheet has been laid out. The last is the current one."""
 
     @property
     def parts(self) -> list[Part]:
@@ -221,6 +216,14 @@ class Key(Record):
     remembered: Remembered = Remembered()
     rubrics: tuple[RubricItem, ...] = ()
     late: LateRule | None = None
+    on_paper: bool = False
+    spares: tuple[str, ...] = ()
+    """The ids under which papers were built for whoever turns up without one."""
+
+    @property
+    def holders(self) -> list[str]:
+        """Every id that has sheets."""
+        return [*(student.id for student in self.students), *self.spares]
 
 
 class PublicSheet(Record):

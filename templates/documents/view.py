@@ -83,6 +83,15 @@ def _hint(part: PartText) -> str:
     return ", ".join(filter(None, [kind_of(part.form).hint(), _tolerance(part)]))
 
 
+def _paper_hint(part: PartText) -> str:
+    """Without how to type it. The answer sheet has a labelled place for each entry of a table."""
+    if part.form["kind"] == FUNCTION or not (kind := kind_of(part.form)).tall or not kind.numeric:
+        return _hint(part)
+    numbers = "worked-out number" if part.form.get("evaluated") else "number"
+    shape = f"a {numbers} for each entry" if kind.entry().columns else f"a {kind.name} of {numbers}s"
+    return ", ".join(filter(None, [shape, _tolerance(part)]))
+
+
 def _grid_hint(part: PartText) -> str:
     numbers = "a worked-out number" if part.form.get("evaluated") else "a number"
     return ", ".join(filter(None, [f"{numbers} in each box", _tolerance(part)]))
@@ -105,6 +114,7 @@ def how_to_answer(sheet: SheetText, layouts: Layouts, *, boxes: bool) -> str:
     return layouts.fill(
         "how-to-answer.md.j2",
         boxes=boxes,
+        on_paper=sheet.on_paper,
         exam=bool(typed) and sum(bool(part.options) for part in parts) == len(typed),
         kinds={form["kind"] for form in typed},
         code=len(typed) < len(parts),
@@ -141,7 +151,7 @@ def view(
             part.label.removeprefix(str(question.number)),
             marks_text(part.marks),
             markup(part.prompt),
-            "" if sheet.is_solution else text(_hint(part)),
+            "" if sheet.is_solution else text(_paper_hint(part) if sheet.on_paper else _hint(part)),
             text(_grid_hint(part)),
             tuple(zip(ascii_uppercase, map(markup, part.options), strict=False)),
             round(max((figure.frame[2] for figure in pictures), default=0)),

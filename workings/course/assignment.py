@@ -37,6 +37,12 @@ class AssignmentFile(Inherited):
     """A date, a time and a time zone, such as 2031-03-03 17:00 Europe/London."""
     late: Late | None = None
     """What late work loses. By default, nothing."""
+    on_paper: bool = False
+    """Print answer sheets of bubbles and boxes, to be scanned."""
+    spares: int = Field(3, ge=0, le=1000)
+    """On paper: how many papers to build for whoever turns up without one."""
+    id_digits: int = Field(9, ge=1, le=18)
+    """On paper: the columns of the grid in which an ID is bubbled."""
     questions: list[Any] = Field(min_length=1, max_length=MOST_QUESTIONS)
 
 
@@ -55,6 +61,9 @@ class Assignment:
     banks: tuple[Path, ...]
     remembered: Remembered
     """For the key, which gives it back at the next build."""
+    on_paper: bool
+    spares: int
+    id_digits: int
     late: LateRule | None = None
 
     @property
@@ -141,4 +150,7 @@ def _assignment(document: YamlFile, path: Path, remembered: Remembered) -> Assig
         banks=tuple(listing.banks),
         remembered=listing.known,
         late=file.late.after(file.due) if file.late and file.due else file.due,
+        on_paper=file.on_paper,
+        spares=file.spares,
+        id_digits=file.id_digits,
     )

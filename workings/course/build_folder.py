@@ -8,14 +8,16 @@ from typing import Self
 from grader.errors import WorkingsError
 from grader.files import file_name
 from grader.records.key import KeyFolder
+from grader.records.paper import is_spare
 from grader.sandbox.starter import CODE_FILE, TESTS_FILE
 
 ANSWERS_FILE = "answers.txt"
+ANSWER_SHEET = "answer-sheet.pdf"
 SHEET_RECORD = "sheet.json"
 EDITABLE = (ANSWERS_FILE, CODE_FILE, TESTS_FILE)
 """The files that a person may have typed into."""
 DOCUMENT = re.compile(
-    r"(sheet|solution|page)\.(md|tex|html|pdf)|solution\.json|(\w+-)?[0-9a-f]{6,}\.(svg|png|jpg)"
+    r"((answer-)?sheet|solution|page)\.(md|tex|html|pdf)|solution\.json|(\w+-)?[0-9a-f]{6,}\.(svg|png|jpg)"
 )
 
 
@@ -36,6 +38,10 @@ class BuildFolder:
         return self.path / "students"
 
     @property
+    def spares(self) -> Path:
+        return self.path / "spares"
+
+    @property
     def private(self) -> Path:
         return self.path / self.private_name
 
@@ -52,10 +58,10 @@ class BuildFolder:
         return self.private / "letters.csv"
 
     def handed_to(self, student_id: str) -> Path:
-        return self.students / file_name(student_id)
+        return (self.spares if is_spare(student_id) else self.students) / file_name(student_id)
 
     def solution_of(self, student_id: str) -> Path:
-        return self.solutions / file_name(student_id)
+        return (self.private / "spares" if is_spare(student_id) else self.solutions) / file_name(student_id)
 
     def hands_out(self, path: Path) -> bool:
         return path.resolve().is_relative_to(self.students.resolve())

@@ -9,12 +9,13 @@ from grader.records.decisions import digest
 from grader.records.key import Record, Student
 from grader.records.results import Subject
 from workings.intake.scanner import ScannedRow
+from workings.scans.pages import ScannedPage
 
 Parts: TypeAlias = tuple[str, ...]
 
 
 class File(Record):
-    """One file of a download, or one row of a scanner's table."""
+    """One file of a download, one row of a scanner's table, or one scanned page."""
 
     parts: Parts
     """Its path within the download, through any archives."""
@@ -29,8 +30,9 @@ class File(Record):
     skipped: str = ""
     """Why it is certainly nobody's work."""
 
-    # The rest is for files whose path says nothing: a scanner's rows, and those kept in format 1.
+    # The rest is for files whose path says nothing: a scanner's rows and pages, and those kept in format 1.
     row: ScannedRow | None = None
+    page: ScannedPage | None = None
     folder: str = ""
     """`file_name` of its student's id."""
     role: Literal["answers", "code", "aside"] | None = None
@@ -44,6 +46,11 @@ class File(Record):
     @property
     def subject(self) -> Subject:
         return Subject(kind="file", digest=digest(self.name, self.digest))
+
+    @property
+    def is_work(self) -> bool:
+        """Whether it may be something that a student did."""
+        return not (self.skipped or (self.page and self.page.is_blank))
 
     def path(self, log_folder: Path) -> Path | None:
         return log_folder / self.copy_at if self.copy_at else None

@@ -55,9 +55,7 @@ class Log:
     @cached_property
     def has_real_work(self) -> bool:
         """Withdrawn work too, or withdrawing it would give the whole class a trial's marks."""
-        return any(
-            entry.kind != "trial" and not file.skipped for entry in self.entries for file in entry.files
-        )
+        return any(entry.kind != "trial" and file.is_work for entry in self.entries for file in entry.files)
 
     def is_trial(self, decisions: Decisions) -> bool:
         return any(entry.kind == "trial" for entry in self.standing(decisions).values())

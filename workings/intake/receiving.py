@@ -14,6 +14,7 @@ from workings.course.owners import Owners
 from workings.course.roster import read_groups, read_roster
 from workings.intake.entries import Entry, File
 from workings.intake.log import Log
+from workings.intake.paper_pages import named_on
 from workings.intake.recognising import built_files, refuse_other_assignment
 from workings.intake.rows import named_in, row_files, scanned_rows
 from workings.intake.scanner import is_scanner_file
@@ -21,6 +22,7 @@ from workings.intake.sitters import with_class
 from workings.intake.teams import Intake, is_clutter
 from workings.intake.unpacking import Unpacker
 from workings.lms import is_listing, read_name, typed_text
+from workings.scans.pages import is_scan
 
 _LARGEST_RECEIPT = 10**7
 
@@ -34,6 +36,7 @@ def receive(
     source: Path | None = None,
     roster: Path | None = None,
     groups: Path | None = None,
+    jobs: int | None = None,
 ) -> list[Entry]:
     """The entries that a run brings, the download last. Whatever is to be refused is refused here."""
     entries = []
@@ -53,8 +56,11 @@ def receive(
         students = with_class(key, log, decisions).index().students
         add(log.entry("groups", groups.name, groups=read_groups(groups, students)))
     if source:
-        read = _table if is_scanner_file(source) else _download
-        entries.append(entry := read(source, key, log, decisions, scratch))
+        if is_scanner_file(source):
+            entry = _table(source, key, log, decisions, scratch)
+        else:
+            entry = _download(source, key, log, decisions, scratch, jobs)
+        entries.append(entry)
         _check_against(log, decisions, entry, source)
     return entries
 
@@ -82,11 +88,26 @@ def _table(source: Path, key: KeyFolder, log: Log, decisions: Decisions, scratch
     return entry.but(files=tuple(map(_with_digest, row_files(key, source.name, rows, scratch))))
 
 
-def _download(source: Path, key: KeyFolder, log: Log, decisions: Decisions, scratch: Path) -> Entry:
+def _download(
+    source: Path, key: KeyFolder, log: Log, decisions: Decisions, scratch: Path, jobs: int | None
+) -> Entry:
     sat = with_class(key, log, decisions)
     owners = Intake(sat, log, decisions).owners
     name = source.resolve().name
-    files = read_files(source, owners, scratch)
+    index, pages = key.index(), list[File]()
+    if not (source.is_file() and is_scan(name)):
+        files = read_files(source, owners, scratch)
+    elif index.on_paper:
+        files = [File(parts=(name,), copy_at=str(source.absolute()))]
+    else:
+        raise WorkingsError(
+            f"{source} is taken for a scan, but {index.title} was not built with `on_paper: true`. "
+            "Give the folder or zip of submissions."
+        )
+    if index.on_paper and any(is_scan(file.parts[-1]) for file in files):
+        from workings.intake.stacks import read_stack
+
+        files, pages = read_stack(source, key, files, scratch, jobs)
     claims = owners.claims([file.parts for file in files])
     built = built_files(files, KeyFolder(key.path))
     is_built = [any(file.parts[:end] in built for end in range(len(file.parts))) for file in files]
@@ -95,14 +116,22 @@ def _download(source: Path, key: KeyFolder, log: Log, decisions: Decisions, scra
         for file, claim, ours in zip(files, claims, is_built, strict=True)
     )
     is_trial = bool(built) and not any(theirs)
+    if pages:
+        is_trial = any(page.page and page.page.is_model and not page.skipped for page in pages)
     if not is_trial:
         files = [
             File(parts=file.parts, skipped="the build's own, and not handed in") if ours else file
             for file, ours in zip(files, is_built, strict=True)
         ]
         refuse_other_assignment(source, files, claims, sat)
-    entry = log.entry("trial" if is_trial else "download", name, files=files)
-    return entry.but(id=_content(files))
+    sitters = named_on(pages) if has_versions(index) else ()
+    entry = log.entry("trial" if is_trial else "download", name, files=[*files, *pages], students=sitters)
+    return entry.but(id=digest(_content(files), _read_as(pages)) if pages else _content(files))
+
+
+def _read_as(pages: Sequence[File]) -> list[tuple[str, str]]:
+    """Names do not count. A page that an older copy of the key did not know is new once it is known."""
+    return sorted((file.digest, file.page.stamp if file.page else "") for file in pages)
 
 
 def read_files(source: Path, owners: Owners, scratch: Path) -> list[File]:

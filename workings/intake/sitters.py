@@ -12,10 +12,12 @@ from workings.support.names import folded
 
 
 def with_class(key: KeyFolder, log: Log, decisions: Decisions) -> KeyFolder:
-    """For a key of versions, once a roster or a scanner's table has come: the key with those who sat it."""
+    """For a key of versions, once a roster or a scan has come: the key with those who sat it."""
     key, entries = KeyFolder(key.path), log.standing(decisions).values()
     naming = [entry for entry in entries if entry.kind != "reveal" and entry.students]
-    has_rows = any(file.row for entry in entries for file in entry.files)
+    has_rows = any(
+        file.row or file.page for entry in entries if entry.kind != "trial" for file in entry.files
+    )
     if not ((naming or has_rows) and has_versions(index := key.index())):
         return key
     students: Sequence[Student] = ()

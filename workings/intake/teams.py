@@ -16,6 +16,7 @@ from workings.course.owners import Owner, Owners
 from workings.intake.attempts import Attempt, Owned, attempts_of
 from workings.intake.entries import Entry, File, Parts
 from workings.intake.log import Log
+from workings.intake.paper_pages import RIVAL_PAGES, Leaf, SortedPages, sort_pages
 from workings.intake.recognising import codes_in
 from workings.intake.rows import SEVERAL_ROWS, sort_rows
 from workings.lms import GROUP
@@ -43,6 +44,8 @@ class Team:
     problems: tuple[str, ...] = ()
     revealed_at: int = 0
     """The entry that says when a member's answers were first out, if a download has come since."""
+    leaves: tuple[Leaf, ...] = ()
+    """Its scanned pages."""
 
     @property
     def id(self) -> str:
@@ -58,7 +61,10 @@ class Team:
         assigned = [
             (each.download, each.file.name, each.file.digest, choice) for each, choice in self.assigned
         ]
-        return digest(self.members, files, assigned, self.problems, self.revealed_at)
+        leaves = [
+            (leaf.file.name, leaf.file.digest, leaf.file.skipped, leaf.is_assigned) for leaf in self.leaves
+        ]
+        return digest(self.members, files, assigned, self.problems, self.revealed_at, leaves)
 
 
 class Intake:
@@ -79,7 +85,9 @@ class Intake:
     @cached_property
     def unowned(self) -> list[Unowned]:
         """Each once, however many downloads hold it."""
-        distinct = {each.file.subject: each for each in reversed(self._sorted[1])}
+        folder = self._log.folder
+        pages = [Unowned(each.file, each.file.path(folder), each.download) for each in self._pages.unowned]
+        distinct = {each.file.subject: each for each in reversed([*self._sorted[1], *pages])}
         return sorted(distinct.values(), key=lambda each: (each.file.name, each.file.digest))
 
     @cached_property
@@ -99,7 +107,7 @@ class Intake:
             files[team_of[owner.student] if owner.student else ("", owner.group)].append(each)
         for stray in self.unowned:
             choice = self._decisions.on(stray.file.subject).choice
-            if choice and choice.student in team_of and stray.path:
+            if choice and choice.student in team_of and stray.path and not stray.file.page:
                 assigned[team_of[choice.student]].append((stray, choice))
         return [
             self._team(students, attempts_of(files[team]), assigned[team], contested)
@@ -113,6 +121,13 @@ class Intake:
         assigned: Sequence[tuple[Unowned, Resolution]],
         contested: set[str],
     ) -> Team:
+        scanned = [pages for student in students if (pages := self._pages.owned.get(student.id))]
+        leaves = tuple(leaf for pages in scanned for leaf in pages)
+        problems = [SEVERAL_ROWS] if any(student.id in contested for student in students) else []
+        if any(student.id in self._pages.contested for student in students):
+            problems.append(RIVAL_PAGES)
+        if sum(any(not leaf.file.skipped for leaf in pages) for pages in scanned) > 1:
+            problems.append("Several members of this group handed in pages.")
         newest = max([0, *(each[0].download for each in attempts), *(each.download for each, _ in assigned)])
         # Those who sat an exam did so together, whenever their rows were scanned.
         sat = any(o.file.row for each in attempts for o in each) or any(s.file.row for s, _ in assigned)
@@ -121,9 +136,20 @@ class Intake:
             tuple(sorted(students, key=lambda student: student.id)),
             attempts,
             tuple(assigned),
-            (SEVERAL_ROWS,) if any(student.id in contested for student in students) else (),
+            tuple(problems),
             min((number for number in reveals if number < newest), default=0),
+            leaves,
         )
+
+    @cached_property
+    def _pages(self) -> SortedPages:
+        leaves = (
+            Leaf(file, file.page, number)
+            for number, entry in self._standing.items()
+            for file in entry.files
+            if file.page
+        )
+        return sort_pages(leaves, self._students, self._decisions)
 
     @cached_property
     def decisions(self) -> Decisions:
@@ -157,7 +183,7 @@ class Intake:
         return owned, unowned, rows.contested
 
     def _claimed(self, entry: Entry) -> Iterator[tuple[File, int, Owner]]:
-        files = [file for file in entry.files if not file.row]
+        files = [file for file in entry.files if not (file.row or file.page)]
         claims = [claim or (0, _NO_OWNER) for claim in self.owners.claims([file.parts for file in files])]
         namesakes: dict[Parts, list[File]] = defaultdict(list)
         for file, (at, owner) in zip(files, claims, strict=True):

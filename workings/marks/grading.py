@@ -45,7 +45,7 @@ def grade(
     """Mark `submissions` against the key in the folder `built`, and write the results to `out`.
 
     Work that an earlier run into `out` received still counts unless later work replaces it. With
-    `submissions` None, the results are only brought up to date. `submissions` may be a scanner's table.
+    `submissions` None, the results are only brought up to date. `submissions` may be scans, or their table.
     `roster` names the class where the key holds versions and not students, and `groups` says who works
     together. Only students whose inputs have changed are marked again, unless `afresh` is given.
     With `ci`, this run and all later ones also write `junit.xml` and `summary.md`.
@@ -57,7 +57,9 @@ def grade(
     _check_places(key, source, folder, log)
     with TemporaryDirectory(prefix="workings-") as scratch:
         decisions = folder.load_decisions(assignment)
-        entries = receive(key, log, decisions, Path(scratch), source=source, roster=roster, groups=groups)
+        entries = receive(
+            key, log, decisions, Path(scratch), source=source, roster=roster, groups=groups, jobs=jobs
+        )
         make_private_folder(folder.path)
         with locked(folder.path):
             before, held = earlier_results(folder), load_holds(folder)
@@ -158,6 +160,7 @@ class _Run:
             resubmitted=tuple(id for t in kept if _is_behind(came or set(), memos[t.id]) for id in t.ids),
             removed_report=report_is_stale,
             is_trial=intake.is_trial,
+            missing_pages={team: memo.missing for team, memo in memos.items() if memo.missing},
         )
 
     def _mark(

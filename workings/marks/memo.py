@@ -41,6 +41,8 @@ class TeamMemo(Record):
     replaced: tuple[str, ...] = ()
     """The digests of the files that are marked, and of the work that they replaced."""
     obstacles: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    """What is said of each page of an answer sheet that has not come."""
     shown: tuple[str, ...] = ()
     """The labels of the parts whose answers may be shown."""
     has_answers: bool = False

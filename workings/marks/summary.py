@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -42,6 +42,8 @@ class Grading:
     """The log had this download already."""
     is_trial: bool = False
     """What was marked is the build's own model answers or blank sheets."""
+    missing_pages: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By student."""
 
     @cached_property
     def results(self) -> Results:
@@ -95,6 +97,9 @@ class Grading:
         if self.obstacles:
             lines.append("Not marked, through no fault of the students:")
             lines += listed(f"{counted(count, 'student')}: {why}" for why, count in self.obstacles.items())
+        if self.missing_pages:
+            lines.append("Scan these pages, and grade again:")
+            lines += listed(f"{student}: {' '.join(pages)}" for student, pages in self.missing_pages.items())
         for path in self.set_aside:
             lines.append(f"An edited table is kept as {path}. Only `workings review` changes marks.")
         if self.removed_report:

@@ -19,6 +19,7 @@ from grader.records.results import FileFate, StudentResult
 from grader.sandbox.runner import Runner
 from workings.intake.choosing import Chosen
 from workings.intake.log import Log
+from workings.intake.scripts import page_fates, script_of
 from workings.intake.submitting import own_work, submission_of
 from workings.intake.teams import Team
 from workings.marks.adjusting import adjusted
@@ -82,12 +83,15 @@ class TeamMarker:
         for student, text in task.before.items():
             with suppress(ValidationError):
                 before[student] = StudentResult.model_validate_json(text)
-        chosen, shown, common = None, set[str](), set[str]()
+        chosen, script, shown, common = None, None, set[str](), set[str]()
         try:
             own = OwnSheets(tuple(map(self.key.sheets, team.ids)))
             chosen = own_work(team, own.sheets, self.log_folder)
             known = before.get(team.id) if task.memo else None
-            result, sheet, shown = self._mark(team, own, submission_of(team, chosen), known, task.memo)
+            script = script_of(team.leaves, self.key, self.log_folder)
+            result, sheet, shown = self._mark(
+                team, own, submission_of(team, chosen, script), known, task.memo
+            )
             questions = (question for question in sheet.questions if is_common(question, self.key))
             common = {part.label for question in questions for part in question.parts if not part.is_code}
             result = self.deadline.applied(result, team, chosen) if self.deadline else result
@@ -105,10 +109,11 @@ class TeamMarker:
                 for id, each in zip(team.ids, results, strict=True)
             ),
             shared=result.shared,
-            files=tuple(_fates(team, result, chosen)),
+            files=(*_fates(team, result, chosen), *page_fates(team.id, team.leaves)),
             counted=tuple(owned.file.digest for owned in chosen.counted) if chosen else (),
             replaced=tuple(sorted(chosen.replaced)) if chosen else (),
             obstacles=_obstacles(result),
+            missing=script.missing if script and result.pending else (),
             shown=tuple(sorted(shown)),
             has_answers=any(part.outcome.revealed for part in result.parts),
             has_common_answers=any(part.outcome.revealed for part in result.parts if part.label in common),

@@ -197,8 +197,11 @@ class ReviewItems:
         """The kept copies of a student's files that count, or that wait for a marker."""
         with suppress(WorkingsError):
             own = (owned.path for owned, fate in self.own_work(student).fates if fate.fate != "ignored")
-            assigned = (stray.path for stray, _ in self.current.team(student).assigned)
-            return list(dict.fromkeys(filter(None, [*own, *assigned])))
+            team, folder = self.current.team(student), self.current.marked.log.folder
+            assigned = (stray.path for stray, _ in team.assigned)
+            leaves = sorted(team.leaves, key=lambda leaf: leaf.page.number)
+            pages = (leaf.file.path(folder) for leaf in leaves if not leaf.file.skipped)
+            return list(dict.fromkeys(filter(None, [*own, *assigned, *pages])))
         return []
 
     def paths(self, item: ReviewItem) -> list[Path]:

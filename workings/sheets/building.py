@@ -23,13 +23,15 @@ from grader.records.key import (
     flat,
     load_record,
 )
-from grader.records.sitting import version_id
+from grader.records.paper import spare_id
+from grader.records.sitting import has_versions, version_id
 from templates import documents
 from workings.course.assignment import Assignment, load_assignment
 from workings.course.build_folder import SHEET_RECORD, BuildFolder
 from workings.course.marking_rules import with_earlier_ids
 from workings.course.owners import Owners
 from workings.course.roster import read_roster
+from workings.sheets.answer_sheets import AnswerSheet
 from workings.sheets.issuing import Issuer, sheet_code
 from workings.sheets.staging import Stage, digests, staging
 from workings.support.names import some
@@ -92,6 +94,7 @@ class _Job:
         questions = self.issuer.questions(student, earlier[-1] if earlier else None)
         records = tuple(question.record for question in questions)
         sheet = Sheet(code=sheet_code(student.id, records), questions=records)
+        sheet = AnswerSheet(self.issuer.assignment, student, sheet).recorded(earlier)
         reissued = sheet.code != (
             earlier[-1].code if earlier else self._handed_out_code(student) or sheet.code
         )
@@ -260,6 +263,15 @@ def _refuse_other_ids(known: Sequence[Student], listed: Sequence[Student]) -> No
         )
 
 
+def _with_paper(index: Key, assignment: Assignment) -> Key:
+    """Any version serves a walk-in. A spare that may have been printed never leaves the key."""
+    wanted = assignment.spares if assignment.on_paper and not has_versions(index) else 0
+    spares = tuple(spare_id(number + 1) for number in range(max(wanted, len(index.spares))))
+    if taken := {student.id for student in index.students}.intersection(spares):
+        raise WorkingsError(f"The id {min(taken)} is that of a spare paper. Give that student another.")
+    return index.but(on_paper=assignment.on_paper, spares=spares)
+
+
 def _shared(key: KeyFolder, index: Key) -> dict[str, Question]:
     first = next((student for student in index.students if key.sheets_path(student.id).exists()), None)
     questions = key.sheets(first.id).sheets[-1].questions if first else ()
@@ -292,15 +304,19 @@ def build(
     listed = _class(roster, variants, id_column)
     with staging(folder) as stage:
         index = _index(key, loaded, listed, None if seed is None else str(seed))
+        index = _with_paper(index, loaded)
         ids = [student.id for student in index.students]
+        holders = [*index.students, *(Student(id=id) for id in index.spares)]
         issuer = Issuer(loaded, index.secret, reissue, _shared(key, index))
-        made = run_all(_Job(issuer, key, stage, chosen), index.students, doing="Building", jobs=jobs)
-        staged = dict(zip(ids, made, strict=True))
+        made = run_all(_Job(issuer, key, stage, chosen), holders, doing="Building", jobs=jobs)
+        staged = dict(zip(index.holders, made, strict=True))
         key.write_index(index.but(remembered=loaded.remembered))
-        edited = [path for id in ids for path in stage.commit(id, staged[id].written)]
+        edited = [path for id in staged for path in stage.commit(id, staged[id].written)]
         notes += _warnings(staged) + _write_letters(folder.letters, staged)
     if unlisted := sorted(set(ids) - {student.id for student in listed}):
         notes.append(f"Kept, though no longer listed: {some(unlisted)}.")
+    if index.on_paper and index.spares:
+        notes.append(f"Spare papers in {folder.spares}: {len(index.spares)}.")
     if edited:
         notes.append(f"Left alone, since somebody has edited them: {some(edited)}.")
     return Build(

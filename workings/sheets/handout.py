@@ -9,9 +9,10 @@ from pathlib import Path
 from grader.errors import WorkingsError, suggest
 from grader.files import StrPath, decode, write_atomically
 from grader.records.key import Key, KeyFolder, Student
+from grader.records.sitting import has_versions
 from templates.documents.class_page import ClassPage, plain_id, shared_assets
 from templates.documents.formats import NAMELESS_PAGE
-from workings.course.build_folder import ANSWERS_FILE, BuildFolder
+from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE, BuildFolder
 from workings.course.roster import read_roster, refreshed
 from workings.lms import System, systems
 from workings.student.files import blank_files, public_sheet
@@ -92,13 +93,21 @@ def _no_class_page(built: _Built) -> str:
     return _not_built("html", map(built.page_path, built.index.students))
 
 
+def _to_print(built: _Built) -> Iterator[tuple[Student, Path]]:
+    index = built.index
+    spares = [Student(id=id) for id in index.spares if index.on_paper]
+    for student in (*index.students, *spares):
+        yield student, built.folder(student) / "sheet.pdf"
+        if index.on_paper:
+            yield student, built.folder(student) / ANSWER_SHEET
+
+
 def _merged_pdf(built: _Built, path: Path) -> None:
     from pypdf import PdfReader, PdfWriter
     from pypdf.errors import PyPdfError
 
     merged = PdfWriter()
-    for student in built.index.students:
-        source = built.folder(student) / "sheet.pdf"
+    for student, source in _to_print(built):
         first = len(merged.pages)
         try:
             sheet = PdfReader(source)
@@ -113,14 +122,15 @@ def _merged_pdf(built: _Built, path: Path) -> None:
         sheet.close()
         if len(merged.pages) % 2:
             merged.add_blank_page()
-        merged.add_outline_item(title=f"{student.id} {student.name}".strip(), page_number=first)
+        if source.name != ANSWER_SHEET:
+            merged.add_outline_item(title=f"{student.id} {student.name}".strip(), page_number=first)
     merged.add_metadata({"/Title": built.index.title})
     merged.write(output := BytesIO())
     write_atomically(path, output.getvalue())
 
 
 def _no_merged_pdf(built: _Built) -> str:
-    return _not_built("pdf", (built.folder(student) / "sheet.pdf" for student in built.index.students))
+    return _not_built("pdf", (path for _, path in _to_print(built)))
 
 
 def _not_built(format_name: str, paths: Iterator[Path]) -> str:
@@ -185,6 +195,8 @@ def _notes(built: _Built, made: Sequence[str]) -> Iterator[str]:
     for system in (_SYSTEMS[way] for way in made if way in _SYSTEMS):
         if absent := [student.id for student in built.index.students if not system.account(student)]:
             yield f"Not in the zip, since the {system.sheets_need} did not list them: {', '.join(absent)}."
+    if built.index.on_paper and has_versions(built.index):
+        yield "It holds each version once. Print it as often as the class needs, collated."
     if {"page", *_SYSTEMS} & set(made):
         edited = [
             path
@@ -238,6 +250,10 @@ def hand_out(
     for way in asked:
         if way not in _WAYS:
             raise WorkingsError(f"There is no hand-out format {way!r}. {suggest(way, _WAYS)}")
+    if index.on_paper:
+        if {*asked} - {"pdf"}:
+            raise WorkingsError("This exam is sat on paper, so its only hand-out is the file to print, pdf.")
+        asked = ["pdf"]
     obstacles = {way: _WAYS[way].obstacle(source) for way in asked or _WAYS}
     if not asked:
         obstacles["page"] = obstacles["page"] or _hidden_ids(source)
@@ -247,6 +263,7 @@ def hand_out(
     files = {way: Path(out) / _WAYS[way].name for way in obstacles if way not in skipped}
     for way, path in files.items():
         _WAYS[way].write(source, path)
-    stale = [path for way in skipped if (path := Path(out) / _WAYS[way].name).exists()]
+    unwanted = _WAYS.keys() - files if index.on_paper else skipped.keys()
+    stale = [path for way in unwanted if (path := Path(out) / _WAYS[way].name).exists()]
     warnings = [f"{path} is from an earlier run: do not hand it out." for path in stale]
     return Handout(files, (*skipped.values(), *warnings, *strangers, *_notes(source, list(files))))

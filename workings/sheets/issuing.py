@@ -13,13 +13,13 @@ from grader.errors import AuthorError, WorkingsError
 from grader.handin.answers_file import answers_text
 from grader.records.codes import CODE_LETTERS
 from grader.records.key import Question, Sheet, Student
-from grader.records.sitting import version_name
 from grader.sandbox.starter import CODE_FILE, model_file
 from templates.content import SheetText
 from templates.documents import render
 from workings.course.assignment import Assignment
-from workings.course.build_folder import ANSWERS_FILE
+from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE
 from workings.course.entries import Setting
+from workings.sheets.answer_sheets import AnswerSheet, unnamed_title
 from workings.sheets.exam_items import draw_exam_item, judged_again, set_item, with_letter
 from workings.sheets.picking import picked
 from workings.sheets.setting import SetQuestion, draw, set_question, solve_again
@@ -153,7 +153,7 @@ class Issuer:
         """What goes in `students/<id>/`, which is made from nothing private, and in `solutions/<id>/`."""
         assignment = self.assignment
         is_exam = sheet.is_exam
-        name = student.name or (version_name(student.id) if is_exam else "")
+        name = student.name or (unnamed_title(student.id) if is_exam or assignment.on_paper else "")
         heading = (assignment.title, student.id, name, sheet.code)
         public = public_sheet(sheet, assignment.title, student.id)
         handed_out = render(
@@ -162,8 +162,9 @@ class Issuer:
                 tuple(q.question for q in questions),
                 assignment.instructions,
                 figures=assignment.pictures,
+                on_paper=assignment.on_paper,
             ),
-            formats,
+            [name for name in formats if name != "html" or not assignment.on_paper],
             assignment.templates,
         )
         kept = render(
@@ -177,7 +178,10 @@ class Issuer:
         model = {ANSWERS_FILE: answers_text(student.id, sheet.code, public.parts, typed)}
         if any(part.is_code for part in public.parts):
             model[CODE_FILE] = model_file(sheet.parts, student.id, sheet.code)
-        return (
-            handed_out | {name: text.encode() for name, text in blank_files(public).items()},
-            kept | {name: text.encode() for name, text in model.items()},
-        )
+        handed_out |= {name: text.encode() for name, text in blank_files(public).items()}
+        if assignment.on_paper:
+            del handed_out[ANSWERS_FILE]
+            handed_out[ANSWER_SHEET], kept[ANSWER_SHEET] = AnswerSheet(assignment, student, sheet).pdfs(
+                self.secret
+            )
+        return handed_out, kept | {name: text.encode() for name, text in model.items()}

@@ -35,8 +35,9 @@ def command(
 ) -> None:
     """Mark submissions against the key in DIR.
 
-    SUBMISSIONS holds a folder per student id, or is an LMS's download or an exam scanner's table. Work that
-    RESULTS received earlier still counts, so give only what is new, or nothing to bring the marks up to date.
+    SUBMISSIONS holds a folder per student id, or is an LMS's download, scans of answer sheets or an exam
+    scanner's table. Work that RESULTS received earlier still counts, so give only what is new, or nothing to
+    bring the marks up to date.
     """
     from workings.marks.grading import grade
     from workings.marks.summary import listed

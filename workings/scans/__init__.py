@@ -1,0 +1,1 @@
+"""From a scanned file to what is marked on each of its pages."""
