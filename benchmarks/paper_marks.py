@@ -188,9 +188,7 @@ def main():
 
 
 def report(sat, versions, misread, wrong, waiting):
-    print(
-        f"{len(sat)} pages of {len(versions)} students: {len(misread)} misread, {len(wrong)} wrong final marks"
-    )
+    print(f"{len(sat)} pages of {len(versions)} students: {len(misread)} misread, {len(wrong)} marks wrong")
     referred = Counter(page.sort for page, _ in waiting)
     for sort, count in sorted(Counter(page.sort for page in sat).items()):
         print(

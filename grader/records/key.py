@@ -171,9 +171,9 @@ class StudentKey(Record):
 class Remembered(Record):
     """What a build settled that the assignment file leaves open."""
 
-    wordings: dict[str, dict[str, Any]] = {}
+    wordings: dict[str, dict[str, Any]] = Field(default_factory=dict)
     """By the id that it was given, each written question that has no id of its own."""
-    pool_marks: dict[str, Fraction] = {}
+    pool_marks: dict[str, Fraction] = Field(default_factory=dict)
 
 
 class RubricItem(Record):
