@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.errors import Unreadable
 from grader.kinds import kind_of
+from grader.records.decisions import signed
 from grader.records.results import PartResult, Verdict
 from templates.documents.style import layouts
 from templates.documents.view import PartView, QuestionView, marks_text
@@ -35,6 +36,8 @@ class _Mark:
     score: str
     read_as: str
     messages: tuple[str, ...]
+    rubric: tuple[tuple[str, str], ...]
+    """The marks and the words of each item that a marker ticked."""
     comment: str
 
 
@@ -67,6 +70,7 @@ def _mark(part: PartView, result: PartResult, is_solved: bool) -> _Mark:
         "This part does not count." if result.dropped else "" if outcome.waits else score,
         "" if chosen or outcome.read_as == result.given else escape(outcome.read_as),
         tuple(_prose(text) for text in (outcome.message, revealed) if text),
+        tuple((signed(item.marks), _prose(item.text)) for item in result.rubric),
         _prose(result.comment),
     )
 

@@ -19,11 +19,13 @@ from tests.workings.course.lms_files import (
     moodle_imports,
     zipped,
 )
+from tests.workings.course.posted import code_in, opened
 from tests.workings.support import downloaded, run
 
 ASSIGNMENT = (
     "title: Problem set 3\nquestions: [{exercise: norms, marks: 5}, {exercise: code-entropy, marks: 5}]\n"
 )
+SOLVED = '<div class="answer">'
 
 
 def workings(*arguments):
@@ -67,7 +69,7 @@ def test_canvas_from_its_gradebook_to_its_gradebook(page, tmp_path):
     assert canvas_imports(gradebook, "Problem set 3 (881)") == {4101: 50, 4102: 25}
     comments = canvas_attaches(feedback, files)
     assert sorted(comments) == [4101, 4102]
-    assert course.solution("alovelace", "solution.md") in comments[4101]["answers.txt"].decode()
+    assert SOLVED in opened(tmp_path / "back" / "feedback.html", code_in(comments[4101]["answers.txt"]))
 
 
 def test_moodle_from_its_worksheet_to_its_worksheet(page, tmp_path):
@@ -91,8 +93,8 @@ def test_moodle_from_its_worksheet_to_its_worksheet(page, tmp_path):
     assert moodle_imports(gradebook, 100, handed_out_at) == {73: 100, 74: 50}
     attached = moodle_attaches(feedback)
     assert sorted(attached) == [73, 74]
-    assert b"5 out of 10" in attached[74]["feedback.txt"]
-    assert attached[73]["solution.html"].decode() == course.solution("sam@example.edu", "solution.html")
+    assert b"5 out of 10" in attached[74]["feedback.html"]
+    assert SOLVED in attached[73]["feedback.html"].decode()
 
 
 def test_blackboard_from_its_grade_center_to_its_grade_center(page, tmp_path):
@@ -119,7 +121,7 @@ def test_blackboard_from_its_grade_center_to_its_grade_center(page, tmp_path):
         "z_muller": 7.5,
         "muller": 7.5,
     }
-    assert "<strong>Mark: 5 out of 10</strong>" in imported["z_muller"][1]
+    assert "<br>Mark: 5 out of 10<br>" in imported["z_muller"][1]
     assert not feedback.exists()
 
 
@@ -141,4 +143,4 @@ def test_brightspace_from_its_grade_book_to_its_grade_book(page, tmp_path):
     assert brightspace_imports(gradebook, "Problem set 3") == {"alovelace": 20, "zmuller": 10, "slee2": 10}
     attached = brightspace_attaches(feedback, files)
     assert sorted(attached) == ["71-900", "72-900", "74-900"]
-    assert attached["72-900"]["solution.html"].decode() == course.solution("zmuller", "solution.html")
+    assert SOLVED in attached["72-900"]["feedback.html"].decode()

@@ -2,6 +2,7 @@ import io
 import json
 import re
 import time
+from base64 import b64encode
 
 import pytest
 
@@ -19,6 +20,7 @@ from tests.workings.course.lms_files import (
     table,
     zipped,
 )
+from tests.workings.course.posted import code_in, entry_of, opened
 from workings import Review, hand_out
 from workings.returns import returning
 
@@ -61,9 +63,11 @@ def test_an_export_names_the_column_and_sets_the_scale(canvas):
 
 def test_solutions_go_only_with_reveal_and_only_to_their_owners(canvas):
     assert b"olution" not in b"".join(members(canvas.returned("canvas").feedback).values())
-    comments = canvas_attaches(canvas.returned("canvas", reveal=True).feedback, [ADA, ZOE])
+    back = canvas.returned("canvas", reveal=True)
+    comments = canvas_attaches(back.feedback, [ADA, ZOE])
     for user, student in ((4101, "alovelace"), (4102, "zmuller")):
-        assert comments.pop(user)["answers.txt"].decode().endswith(canvas.solution(student, "solution.md"))
+        entry = opened(back.page, code_in(comments.pop(user)["answers.txt"]))
+        assert b64encode(canvas.solution(student, "solution.md").encode()).decode() in entry
     assert not comments
 
 
@@ -71,7 +75,7 @@ def test_a_student_who_answered_an_earlier_sheet_is_not_sent_the_new_ones_soluti
     canvas.assignment.write_text(ASSIGNMENT + "  - norms\n")
     canvas.build(formats="md", reissue=True)
     back = canvas.returned("canvas", reveal=True)
-    assert b"olution" not in b"".join(members(back.feedback).values())
+    assert not re.search("olution|Answer", entry_of(back, "zmuller"))
     assert "No worked solution" in back.summary()
 
 
@@ -154,7 +158,7 @@ def test_canvas_feedback_takes_the_form_of_the_file_that_it_is_named_as(tmp_path
     assert canvas_imports(back.gradebook, TITLE) == {1: 5, 2: 5, 3: 5}
     assert table(back.gradebook)[2][0].startswith("'=")
     comments = canvas_attaches(back.feedback, files)
-    assert list(members(io.BytesIO(comments[1]["work.zip"]))) == ["feedback.txt"]
+    assert list(members(io.BytesIO(comments[1]["work.zip"]))) == ["feedback.txt", "feedback.html"]
     assert all(line.startswith(b"#") for line in comments[2]["functions.py"].splitlines())
     assert "10 out of 10" in json.loads(comments[3]["work.ipynb"])["cells"][0]["source"]
 
@@ -167,7 +171,7 @@ def test_moodle_gets_its_own_words_its_own_scale_and_a_time_that_it_will_not_ski
     german = ("ID", "Bewertung", "Zuletzt geändert (Bewertung)", "Teilnehmer/in")
     assert moodle_imports(back.gradebook, 20, sheets_handed_out, german) == {71: 12}
     assert moodle_imports(back.gradebook, 20, time.time() + 3600, german) == {}
-    assert sorted(moodle_attaches(back.feedback)[71]) == ["feedback.txt", "solution.md"]
+    assert sorted(moodle_attaches(back.feedback)[71]) == ["feedback.html", "solution.md"]
 
 
 def test_another_assignments_worksheet_is_refused_until_this_ones_is_given(tmp_path):

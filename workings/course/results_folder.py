@@ -10,7 +10,7 @@ from grader.records.marker_files import MarkerFiles
 
 @dataclass(frozen=True)
 class ResultsFolder:
-    """`received`, `decisions` and `held` are the record. All else is worked out from them and the key."""
+    """`received`, `decisions`, `held` and `codes` are the record. All else comes from them and the key."""
 
     path: Path
 
@@ -25,6 +25,11 @@ class ResultsFolder:
     @property
     def held(self) -> Path:
         return self.path / "held.json"
+
+    @property
+    def codes(self) -> Path:
+        """What opens each student's feedback on the page that is posted for the class."""
+        return self.path / "codes.json"
 
     @property
     def results(self) -> Path:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from html import escape
 from typing import Self
 
 from grader.errors import WorkingsError
@@ -132,7 +133,7 @@ class _Import(Destination):
     how_to_import_marks = (
         "In the Grade Center, choose Work Offline and then Upload. The file holds the feedback too."
     )
-    takes_files = False
+    takes_files = carries_pages = False
 
     def __init__(self, request: Request) -> None:
         self._students = request.students
@@ -167,9 +168,6 @@ class _Import(Destination):
     def gradebook(
         self, marks: Mapping[str, Fraction], parcels: Mapping[str, Parcel]
     ) -> Iterator[Sequence[Cell]]:
-        from markdown_it import MarkdownIt
-
-        markdown = MarkdownIt("commonmark", {"html": False})
         yield (
             "Username",
             self.column,
@@ -179,6 +177,5 @@ class _Import(Destination):
             "Feedback Format",
         )
         for student, mark in marks.items():
-            # Smart text takes HTML, and would make a paragraph of every line break between two tags.
-            html = re.sub(r"(?<=>)\n", "", markdown.render(parcels[student].feedback)).replace("\n", "<br>")
+            html = escape(parcels[student].note.strip(), quote=False).replace("\n", "<br>")
             yield SYSTEM.account(self._students[student]), mark, "", "", html, "SMART_TEXT"

@@ -145,6 +145,7 @@ def _is_test_student(row: Row, columns: Mapping[str, int]) -> bool:
 class _Import(Destination):
     how_to_import_marks = "Import the marks under Grades."
     how_to_import_feedback = "Upload the zip with the assignment's Re-Upload Submissions."
+    carries_pages = False
 
     def __init__(self, request: Request) -> None:
         self._students, self._groups = request.students, request.groups
@@ -206,34 +207,22 @@ def _suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
-def _text(parcel: Parcel) -> str:
-    texts = [parcel.feedback]
-    if folder := parcel.solution:
-        if not (folder / "solution.md").exists():
-            raise WorkingsError(
-                f"{folder / 'solution.md'} is missing, and Canvas can only return a solution as text. "
-                "Build again with md among the formats."
-            )
-        texts.append((folder / "solution.md").read_text(encoding="utf-8"))
-    return "\n\n".join(texts)
-
-
 def _as_text(parcel: Parcel) -> bytes:
-    return _text(parcel).encode()
+    return parcel.note.encode()
 
 
 def _as_python(parcel: Parcel) -> bytes:
-    lines = ["Feedback, as comments", "", *_text(parcel).splitlines()]
+    lines = ["Feedback, as comments", "", *parcel.note.splitlines()]
     return "".join(f"# {line}".rstrip() + "\n" for line in lines).encode()
 
 
 def _as_notebook(parcel: Parcel) -> bytes:
-    cell = {"cell_type": "markdown", "metadata": {}, "source": _text(parcel)}
+    cell = {"cell_type": "raw", "metadata": {}, "source": parcel.note}
     return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
 
 
 def _as_zip(parcel: Parcel) -> bytes:
-    return zipped(parcel.files().items())
+    return zipped([("feedback.txt", _as_text(parcel)), *parcel.files().items()])
 
 
 _WRITERS: dict[str, Callable[[Parcel], bytes]] = {

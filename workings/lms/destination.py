@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from fractions import Fraction
@@ -15,8 +15,6 @@ from grader.records.key import Student
 from workings.lms.base import System, Upload
 from workings.support.names import squashed
 from workings.support.spreadsheet import Cell
-
-_FORMATS = ("pdf", "html", "md", "tex")
 
 
 @dataclass(frozen=True)
@@ -46,22 +44,10 @@ class Parcel:
     """What one student gets back."""
 
     student: str
-    feedback: str
-    solution: Path | None
-    """The folder of their worked solution, if they may see it."""
-
-    def files(self) -> dict[str, bytes]:
-        """The feedback, and the solution in the most readable format that was built."""
-        files = {"feedback.txt": self.feedback.encode()}
-        if folder := self.solution:
-            built = next((path for kind in _FORMATS if (path := folder / f"solution.{kind}").exists()), None)
-            if built is None:
-                raise WorkingsError(f"{folder} holds no worked solution. Run `workings build` again.")
-            figures = (
-                sorted([*folder.glob("*.svg"), *folder.glob("picture-*")]) if built.suffix == ".md" else []
-            )
-            files |= {path.name: path.read_bytes() for path in (built, *figures)}
-        return files
+    note: str
+    """The mark in plain text, with the code that opens the rest. Empty where the LMS `carries_pages`."""
+    files: Callable[[], Mapping[str, bytes]]
+    """Makes their marked sheet, and whatever goes with it."""
 
 
 class Reach(IntEnum):
@@ -77,6 +63,8 @@ class Destination(ABC):
     how_to_import_feedback: ClassVar[str]
     takes_files: ClassVar[bool] = True
     """If not, feedback is text in the gradebook."""
+    carries_pages: ClassVar[bool] = True
+    """Whether it can give each student a page of their own. If not, one is posted for the class."""
 
     points: Fraction | None
     """What the assignment is worth in the LMS, where that is known."""

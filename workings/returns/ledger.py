@@ -3,6 +3,8 @@
 from fractions import Fraction
 from pathlib import Path
 
+from pydantic import Field
+
 from grader.errors import WorkingsError
 from grader.records.key import Record, load_record
 
@@ -12,7 +14,10 @@ LEDGER = "returned.json"
 class Sent(Record):
     mark: str
     feedback: str = ""
-    """A digest of the files that the student was sent."""
+    """A digest of the marked sheet that the student was sent."""
+    sheet: str = ""
+    revealed: tuple[str, ...] = ()
+    """The parts of that sheet whose answers they were shown, and so are shown in every later export."""
 
 
 class Ledger(Record):
@@ -22,6 +27,8 @@ class Ledger(Record):
     assignment: str
     to: str
     students: dict[str, Sent]
+    codes: dict[str, str] = Field(default_factory=dict)
+    """Those that open the page that was posted."""
     column: str | None = None
     points: Fraction | None = None
     """Where the marks went and what they were scaled to, so that a later export does the same."""

@@ -79,7 +79,7 @@ def test_shared_answers_stay_in_until_nobody_is_held(tmp_path, second):
 
     back = course.returned("moodle", "first", hold=[SAM], reveal=True)
     assert shown(course, ADA) == {"1"}
-    assert list(moodle_attaches(back.feedback)[71]) == ["feedback.txt"]
+    assert list(moodle_attaches(back.feedback)[71]) == ["feedback.html"]
     assert "until nobody is held back" in back.summary()
     course.grade(wrong(ADA, ZOE), reveal=True)
     assert shown(course, ADA) == {"1"}

@@ -27,7 +27,7 @@ def test_the_commands_help_lists_the_systems_without_loading_them():
         "print(*workings.lms.NAMES, *{'pydantic', 'workings.lms.canvas'} & set(sys.modules))"
     )
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert output.split() == ["blackboard", "brightspace", "canvas", "moodle"]
+    assert output.split() == ["blackboard", "brightspace", "canvas", "mail", "moodle"]
 
 
 @pytest.mark.parametrize(("separator", "encoding"), [(",", "utf-8-sig"), ("\t", "utf-16")])

@@ -73,7 +73,7 @@ def test_a_blackboard_groups_members_each_get_a_row(tmp_path):
             BRIGHTSPACE_EXPORT,
             BRIGHTSPACE_EXPORT,
             f"{BRIGHTSPACE_FOLDER}/answers.txt",
-            f"{BRIGHTSPACE_FOLDER}/feedback.txt",
+            f"{BRIGHTSPACE_FOLDER}/feedback.html",
         ),
     ],
 )
@@ -104,4 +104,4 @@ def test_a_file_that_one_member_sent_as_their_own_takes_only_their_feedback(tmp_
         {4101: 10, 4102: 10},
         [path],
     )
-    assert "no file to attach it to: alovelace" in back.summary()
+    assert "from codes.csv, to: alovelace." in back.summary()

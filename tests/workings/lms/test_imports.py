@@ -16,6 +16,7 @@ from tests.workings.course.lms_files import (
     moodle_attaches,
     moodle_imports,
 )
+from tests.workings.course.posted import code_in, opened
 from workings import hand_out
 
 TITLE = "Problem set 3"
@@ -51,8 +52,8 @@ def test_blackboards_row_goes_again_when_only_its_feedback_changes(blackboard):
         "blackboard", reveal=True, roster=blackboard.roster, since=blackboard.folder / "first"
     )
     mark, after = blackboard_imports(later.gradebook, renamed)["alovelace"]
-    assert (mark, "Answer:" in before, "Answer:" in after) == (9, False, True)
-    assert "takes no files" in later.summary()
+    entries = [opened(back.page, code_in(note)) for back, note in ((first, before), (later, after))]
+    assert (mark, ["Answer" in entry for entry in entries]) == (9, [False, True])
 
 
 def test_a_name_in_blackboards_feedback_stays_text(tmp_path):
@@ -72,7 +73,7 @@ def test_a_plain_roster_goes_back_to_brightspace_with_its_export(tmp_path):
     course.roster.write_bytes(BRIGHTSPACE_EXPORT.encode())
     back = course.returned("brightspace", roster=course.roster, column="problem set 3")
     assert brightspace_imports(back.gradebook, TITLE) == {"alovelace": 20}
-    assert list(brightspace_attaches(back.feedback, files)["71-900"]) == ["feedback.txt"]
+    assert list(brightspace_attaches(back.feedback, files)["71-900"]) == ["feedback.html"]
 
 
 def test_a_gradebook_from_before_publishing_is_to_be_exported_again(tmp_path):

@@ -11,9 +11,11 @@ _PATH = click.Path(path_type=Path)
 @click.command("return")
 @click.argument("built", metavar="DIR", type=_PATH)
 @click.argument("results", type=_PATH)
-@click.option("--to", required=True, type=click.Choice(NAMES, case_sensitive=False))
+@click.option(
+    "--to", required=True, type=click.Choice(NAMES, case_sensitive=False), help="With no LMS, mail."
+)
 @click.option("--out", required=True, metavar="FOLDER", type=_PATH, help="Where the files to upload go.")
-@click.option("--reveal", is_flag=True, help="Send each student their worked solution too.")
+@click.option("--reveal", is_flag=True, help="Put the worked solutions in each marked sheet.")
 @click.option("--roster", metavar="FILE", type=_PATH, help="A fresh gradebook export or grading worksheet.")
 @click.option("--column", metavar="NAME", help="The assignment's name in the LMS. By default, the title.")
 @click.option("--out-of", metavar="POINTS", type=float, help="Scale the marks to this many points.")
@@ -27,7 +29,7 @@ _PATH = click.Path(path_type=Path)
     help="Who takes the late penalty, where the LMS can have a policy of its own.",
 )
 def command(built: Path, results: Path, **options: Any) -> None:
-    """Write a gradebook and feedback for an LMS to import.
+    """Write a gradebook, and each student's sheet with its marks.
 
     Students who handed in nothing, await review or are held back are left out. Nobody gets a zero for that.
     """
