@@ -5,7 +5,7 @@ BIN := $(CURDIR)/.venv/bin
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c constraints.txt
 export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: demo test test-lowest lint catalogue pandoc
+.PHONY: demo test test-lowest lint verify catalogue pandoc
 
 demo: pandoc
 	rm -rf demo
@@ -32,8 +32,13 @@ lint: .venv/lint.done
 	"$(BIN)/lint-imports"
 	npx --yes @biomejs/biome@2.6.12 lint --error-on-warnings
 
+SEEDS ?= 1000
+
+verify: pandoc
+	OPENBLAS_NUM_THREADS=1 "$(BIN)/workings" verify --seeds $(SEEDS) $(NAMES)
+
 catalogue: .venv/base.done
-	"$(BIN)/python" docs/write_catalogue.py
+	"$(BIN)/python" docs/write_catalogue.py $(NAMES)
 
 pandoc: .venv/base.done
 	@pandoc --version 2>/dev/null | grep -q '^pandoc [3-9]' \

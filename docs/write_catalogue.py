@@ -1,65 +1,103 @@
-"""Write docs/catalogue.md and its pages from the exercises themselves. Run it with `make catalogue`."""
+"""Write docs/catalogue.md and a page for each exercise: for those that are named, or else for all."""
 
+import ast
 import json
 import re
-from itertools import groupby
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import workings
 from exercises.choices import usual_part
+from exercises.exercise import Exercise
 from exercises.registry import Registry
+from templates.question_text import story_names
+from workings.authoring.showing import seeded_variant
 
-DOCS = Path(__file__).parent
+DOCS = Path(__file__).resolve().parent
 NOTICE = "<!-- Written by `make catalogue`. -->"
 
 
-def _for_github(markdown: str) -> str:
+def _for_github(markdown: str, name: str) -> str:
     """GitHub reads backslashes and underscores in maths as Markdown unless the maths is fenced."""
     markdown = re.sub(r"(?s)\$\$(.+?)\$\$", lambda maths: f"\n```math\n{maths[1].strip()}\n```\n", markdown)
-    return re.sub(r"(?<!\\)\$([^$\n]+)\$", r"$`\1`$", markdown).replace("](", "](figures/")
+    return re.sub(r"(?<!\\)\$([^$\n]+)\$", r"$`\1`$", markdown).replace("](", f"](figures/{name}.")
 
 
-def _section(exercise: dict, files: dict[str, str]) -> str:
-    shown = workings.show(exercise["name"], seed=1)
-    files.update(
-        {f"catalogue/figures/{n}": f.svg() for n, f in shown.text.figures.items() if n in shown.question}
-    )
-    lines = [f"## {exercise['name']}", "", exercise["summary"], ""]
-    if exercise["options"]:
+def _cell(text: str) -> str:
+    return text.replace("|", r"\|")
+
+
+def _code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _sources(exercise: Exercise) -> str:
+    """Links to the exercise's own file, and to the mathematics that it imports."""
+    modules = {
+        node.module if node.module != "solutions" else f"solutions.{alias.name}"
+        for node in ast.walk(ast.parse(exercise.source.read_bytes()))
+        if isinstance(node, ast.ImportFrom) and str(node.module).startswith("solutions")
+        for alias in node.names
+    }
+    links = [
+        f"[`{name}`](../../{name.replace('.', '/')}.py)" for name in sorted(modules - {"solutions.errors"})
+    ]
+    own = f"[Its source](../../{exercise.source.resolve().relative_to(DOCS.parent).as_posix()})"
+    return f"{own} uses {', '.join(links)}." if links else f"{own}."
+
+
+def page(entry: dict) -> dict[str, str]:
+    """An exercise's page and its pictures, by their paths within docs/."""
+    name = entry["name"]
+    exercise, shown = Registry()[name], workings.show(name, seed=1)
+    lines = [f"{NOTICE}\n# {name}", "", entry["summary"], ""]
+    if entry["options"]:
         lines += ["| option | default | meaning |", "|---|---|---|"]
-        for name, option in exercise["options"].items():
+        for called, option in entry["options"].items():
             default = "" if option["default"] is None else f"`{json.dumps(option['default']).strip(chr(34))}`"
-            lines.append(f"| `{name}` | {default} | {option['help'].replace('|', chr(92) + '|')} |")
+            lines.append(f"| `{called}` | {default} | {_cell(option['help'])} |")
         lines.append("")
     if not any(part.is_code for part in shown.parts):
-        names = ", ".join(f"`{part.name}`" for part in shown.parts)
-        usual = usual_part(Registry()[exercise["name"]], {})
+        names, usual = _code(part.name for part in shown.parts), usual_part(exercise, {})
         lines += [f"The sample's parts: {names}. [An exam](../exams.md) asks `{usual}` by default.", ""]
-    return "\n".join([*lines, "**Sample**", "", _for_github(shown.question), ""])
+    if stories := story_names(seeded_variant(exercise, 1, {})):
+        lines += [f"Its `story:` may be {_code(stories)}.", ""]
+    lines += [_sources(exercise), "", "## Sample", "", _for_github(shown.question, name), ""]
+    figures = {file: figure for file, figure in shown.text.figures.items() if file in shown.question}
+    pictures = {f"catalogue/figures/{name}.{file}": figure.svg() for file, figure in figures.items()}
+    return {f"catalogue/{name}.md": "\n".join(lines), **pictures}
 
 
-def pages() -> dict[str, str]:
-    """The text of each file, by its path within docs/."""
-    files: dict[str, str] = {}
-    index = [
+def row(entry: dict) -> str:
+    return (
+        f"| {entry['topic']} | [{entry['name']}](catalogue/{entry['name']}.md) | {_cell(entry['summary'])} |"
+    )
+
+
+def index() -> str:
+    """A line for each exercise and nothing more, so that git can merge two people's additions."""
+    lines = [
         f"{NOTICE}\n# The catalogue\n",
         "Each link leads to the exercise's options and a sample. An option with no default is drawn",
-        "unless you pin it. `workings show NAME --seed 1` prints the sample's worked solution.",
+        "unless you pin it. `workings show NAME --seed 1` prints the sample's worked solution.\n",
+        "| topic | exercise | asks |\n|---|---|---|",
     ]
-    for topic, group in groupby(workings.catalogue(), key=lambda exercise: exercise["topic"]):
-        exercises, page = list(group), f"catalogue/{re.sub(r'[^a-z]+', '-', topic.lower())}.md"
-        files[page] = "\n".join([f"{NOTICE}\n# {topic}\n", *(_section(e, files) for e in exercises)])
-        index += [f"\n## {topic}\n", "| exercise | asks |", "|---|---|"]
-        index += [
-            f"| [{e['name']}]({page}#{e['name']}) | {e['summary'].replace('|', chr(92) + '|')} |"
-            for e in exercises
-        ]
-    return files | {"catalogue.md": "\n".join(index) + "\n"}
+    return "\n".join([*lines, *map(row, workings.catalogue())]) + "\n"
+
+
+def write(names: list[str]) -> None:
+    for pattern in [f"catalogue/**/{name}.*" for name in names or ["*"]]:
+        for stale in list(DOCS.glob(pattern)):
+            stale.unlink()
+    files = {"catalogue.md": index()}
+    for entry in workings.catalogue():
+        if entry["name"] in names or not names:
+            files |= page(entry)
+    for name, text in files.items():
+        (DOCS / name).parent.mkdir(parents=True, exist_ok=True)
+        (DOCS / name).write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    for stale in DOCS.glob("catalogue/**/*.*"):
-        stale.unlink()
-    for name, text in pages().items():
-        (DOCS / name).parent.mkdir(parents=True, exist_ok=True)
-        (DOCS / name).write_text(text, encoding="utf-8")
+    write([Registry()[name].name for name in sys.argv[1:]])

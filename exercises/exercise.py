@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
 
 from exercises.blame import Endless, locate, place_of, time_limit
 from exercises.draw import Redraw
+from exercises.givens.declaring import Declared, declarations, given, option, size
 from grader.errors import AuthorError, WorkingsError
 from solutions.errors import Refused
 
@@ -20,6 +21,9 @@ T = TypeVar("T")
 
 OWN_MODULE = "_workings_own_"
 """How the name of the module for an instructor's file starts."""
+
+PLAIN, NO_STORY = "plain", "none"
+"""The story that tells none, as a template calls it and as an assignment asks for it."""
 
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _CONFIG = ConfigDict(extra="forbid", coerce_numbers_to_str=True, protected_namespaces=())
@@ -31,6 +35,8 @@ class Exercise:
     topic: str
     title: str
     cls: Any
+    story: str | None = None
+    """The one that the instructor chose, if any."""
 
     @property
     def summary(self) -> str:
@@ -53,17 +59,35 @@ class Exercise:
     def template(self) -> str:
         return str(getattr(self.cls, "template", f"{self.name}.md.j2"))
 
+    @property
+    def draws_story(self) -> bool:
+        """Whether its story is one of its givens, and not a matter of wording alone."""
+        return any(field.name == "story" for field in fields(self.cls))
+
+    @cached_property
+    def declared(self) -> Mapping[str, Declared]:
+        with self.blamed("its options"):
+            return declarations(self.cls)
+
     @cached_property
     def options_model(self) -> type[BaseModel]:
-        """The parameters of `draw` after `rng`. Lines "name: text" in its docstring describe them."""
+        """What is declared, and any parameters of `draw` after `rng`."""
+        declared = self.declared.values()
         with self.blamed("its options"):
+            options: dict[str, Any] = {each.called: each.as_option for each in declared if each.help}
             hints = get_type_hints(self.cls.draw, include_extras=True)
-            parameters = list(inspect.signature(self.cls.draw).parameters.values())[1:]
-            for parameter in parameters:
+            parameters = list(inspect.signature(self.cls.draw).parameters.values())
+            for parameter in parameters[1 if inspect.ismethod(self.cls.draw) else 2 :]:
                 if parameter.name not in hints or parameter.default is parameter.empty:
                     raise TypeError(f"the option {parameter.name!r} needs a type annotation and a default")
-            options: dict[str, Any] = {p.name: (hints[p.name], p.default) for p in parameters}
+                options[parameter.name] = hints[parameter.name], parameter.default
             return create_model("Options", __config__=_CONFIG, **options)
+
+    @property
+    def option_help(self) -> dict[str, str]:
+        """A parameter of `draw` has its help in a line "name: text" of the docstring."""
+        lines = re.findall(r"(?ms)^(\w+): (.*?)(?=^\w+: |\Z)", inspect.getdoc(self.cls.draw) or "")
+        return dict(lines) | {each.called: each.help for each in self.declared.values()}
 
     def read_options(self, written: Mapping[str, Any], folder: Path = Path()) -> dict[str, Any]:
         """Check what an instructor wrote, or raise pydantic's error. Paths in it start from `folder`."""
@@ -101,7 +125,14 @@ class Exercise:
             raise AuthorError(f"{located} (exercise {self.name!r}, {occasion})") from error
 
 
-@dataclass_transform(frozen_default=True)
+# Type checkers are not told that instances are frozen, since `draw` sets the givens of a draft.
+@dataclass_transform(field_specifiers=(given, option, size))
+def exercise_base(cls: type[T]) -> type[T]:
+    """Make a class into a base for several exercises, which share its givens and methods."""
+    return dataclass(frozen=True)(cls)
+
+
+@dataclass_transform(field_specifiers=(given, option, size))
 def exercise(name: str, *, topic: str, title: str | None = None) -> Callable[[type[T]], type[T]]:
     """Make a class into an exercise. Its annotated fields are the givens."""
 
@@ -113,9 +144,9 @@ def exercise(name: str, *, topic: str, title: str | None = None) -> Callable[[ty
         for method in ("draw", "solve"):
             if not hasattr(cls, method):
                 raise TypeError(f"{cls.__name__} needs a method {method!r}")
-        if not inspect.ismethod(cls.draw):  # type: ignore[attr-defined]
-            raise TypeError(f"{cls.__name__} needs @classmethod above `def draw(cls, rng)`")
-        declared: Any = dataclass(frozen=True)(cls)
+        if "cls" in inspect.signature(cls.draw).parameters:  # type: ignore[attr-defined]
+            raise TypeError(f"{cls.__name__} needs `def draw(self, rng)`, or @classmethod above it")
+        declared: Any = exercise_base(cls)
         declared.__exercise__ = Exercise(name, topic, title or name.replace("-", " ").capitalize(), declared)
         return cls
 

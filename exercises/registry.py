@@ -14,7 +14,15 @@ from exercises.blame import locate, place_of
 from exercises.exercise import OWN_MODULE, Exercise
 from grader.errors import AuthorError, WorkingsError, suggest
 
-COURSE_PARTS = ("probability", "models", "deep", "graphical", "functions")
+_FIRST = ("probability", "models", "deep", "graphical")
+"""These folders are listed first, as a course takes them. Any others follow by name, with code last."""
+
+
+def _folders() -> list[str]:
+    found = sorted(module.name for module in iter_modules(catalogue.__path__) if module.ispkg)
+    return sorted(
+        found, key=lambda name: _FIRST.index(name) - len(_FIRST) if name in _FIRST else name == "functions"
+    )
 
 
 @cache
@@ -22,7 +30,7 @@ def _built_in() -> dict[str, str]:
     """Module names by exercise name, so that a build imports only what it sets."""
     return {
         module.name.replace("_", "-"): f"{catalogue.__name__}.{part}.{module.name}"
-        for part in COURSE_PARTS
+        for part in _folders()
         for module in iter_modules([str(Path(catalogue.__path__[0], part))])
         if not module.name.startswith("_")
     }

@@ -7,6 +7,8 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
 from sympy import Rational
 
+from solutions.probability import check_distribution
+
 T = TypeVar("T")
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}/0*[1-9]\d{0,29}|(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?[0-2]?\d)?)")
@@ -56,3 +58,38 @@ Grid: TypeAlias = Annotated[
     AfterValidator(_rectangular),
 ]
 """A matrix that fits on a sheet, row by row."""
+
+square = BeforeValidator(lambda value: (value, value) if isinstance(value, int) else value)
+"""One number stands for [rows, columns] that are equal."""
+
+_Side = Annotated[int, Field(ge=1, le=10)]
+_Zeros = Annotated[int, Field(ge=0, le=4)]
+Sides: TypeAlias = Annotated[tuple[_Side, _Side], square]
+"""The rows and columns of a window or an image that is printed whole."""
+Border: TypeAlias = Annotated[tuple[_Zeros, _Zeros], square]
+"""The rows and columns of padding round one."""
+
+
+def _positive(value: Rational) -> Rational:
+    if value <= 0:
+        raise ValueError("it must be above 0")
+    return value
+
+
+def _chance(value: Rational) -> Rational:
+    if not 0 <= value <= 1:
+        raise ValueError("a probability is between 0 and 1")
+    return value
+
+
+def _shares(values: list[Rational]) -> list[Rational]:
+    values = [values[0], 1 - values[0]] if len(values) == 1 else values
+    check_distribution(values)
+    return values
+
+
+Positive: TypeAlias = Annotated[Exact, AfterValidator(_positive)]
+Chance: TypeAlias = Annotated[Exact, AfterValidator(_chance)]
+Shares: TypeAlias = Annotated[OneOrMore[Exact], AfterValidator(_shares)]
+"""Probabilities that sum to 1. A lone one is the first of two."""
+Bit: TypeAlias = Annotated[int, Field(ge=0, le=1)]

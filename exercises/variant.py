@@ -1,28 +1,32 @@
 """Drawing a variant of an exercise, vetting it, and writing its answers as the key stores them."""
 
-import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from functools import partial
+from inspect import isgenerator
 from typing import Any
 
 from pydantic import ValidationError
-from sympy import Symbol
 
 from exercises.blame import Slip, cause_of, place_of, raised_at
 from exercises.draw import Draw, Redraw
 from exercises.exercise import Exercise
-from exercises.parts.basic import Mistake, Solution, SolvedPart, notation
+from exercises.givens.drafting import Drafting
+from exercises.parts.basic import Mistake, Solution, SolvedPart, Steps
+from exercises.parts.notation import notation
+from exercises.parts.settling import settled, settled_mistake, snapshot
 from exercises.vetting.checks import answer_faults, follow_faults, line_of_chance
 from exercises.vetting.rounding import survives_rounding
 from grader.errors import AuthorError, WorkingsError
 from grader.kinds import kind_named, kind_of
-from grader.kinds.base import Form, Place
+from grader.kinds.base import Form
 from grader.records import key
 from solutions.errors import Refused
 
+EDITION = "_edition"
+"""Among stored givens, where it is above 1: the highest `since` of any part when they were drawn."""
 MOST_DRAWS = 500
 MOST_FLAWED_DRAWS = 60
 """Options can make a flaw unavoidable. After this many, the least flawed draw is taken."""
@@ -45,6 +49,10 @@ class Variant:
     """The same parts as the key stores them. Their labels and prompts come with the sheet."""
     flaws: tuple[str, ...]
     """Why another draw would be better."""
+    withheld: tuple[str, ...] = ()
+    """The names of parts that the template words, but that this variant goes without."""
+    work: Mapping[str, int] = field(default_factory=dict)
+    """How many steps of each sort a fresh draw takes, as far as the exercise counts them."""
 
 
 def draw_variant(
@@ -54,17 +62,20 @@ def draw_variant(
     *,
     occasion: str,
     marking: Mapping[str, Any] | None = None,
+    beside: Iterable[Variant] = (),
 ) -> Variant:
     """Draw until no mistake would be marked right and honest rounding would not be marked wrong.
 
     `occasion` names the seed in errors. `marking` holds settings such as the instructor's tolerance.
+    `beside` are the sheet's other questions.
     """
     flawed: list[Variant] = []
-    failed = Redraw()
+    twins = [other.givens for other in beside if other.exercise.name == exercise.name]
+    failed, drafting = Redraw(), Drafting(exercise, options, twins)
     for _ in range(MOST_DRAWS):
         try:
             with exercise.blamed(occasion):
-                variant = (_draw_own if exercise.is_own else _draw)(exercise, rng, options)
+                variant = (_draw_own if exercise.is_own else _draw)(drafting, rng)
         except Redraw as redraw:
             failed = redraw
             continue
@@ -81,24 +92,25 @@ def draw_variant(
         raise CannotDraw(f"{exercise.name} cannot be set: {failed} ({when}).")
     best = min(flawed, key=lambda variant: len(variant.flaws))
     # Marking settings come last, so that changing a tolerance changes nobody's numbers.
-    return solve_stored(exercise, best.stored_givens, occasion=occasion, marking=marking) if marking else best
+    if not marking:
+        return best
+    return replace(
+        solve_stored(exercise, best.stored_givens, occasion=occasion, marking=marking), work=best.work
+    )
 
 
-def _draw(exercise: Exercise, rng: Draw, options: Mapping[str, Any]) -> Variant:
-    givens = exercise.cls.draw(rng, **options)
-    if not isinstance(givens, exercise.cls | dict):
-        raise Slip("draw must end with `return cls(...)`", place_of(exercise.cls.draw))
-    return _solve(exercise, exercise.store(givens), {})
+def _draw(drafting: Drafting, rng: Draw) -> Variant:
+    return replace(_solve(drafting.exercise, drafting.givens(rng), {}, edition=None), work=drafting.work)
 
 
-def _draw_own(exercise: Exercise, rng: Draw, options: Mapping[str, Any]) -> Variant:
+def _draw_own(drafting: Drafting, rng: Draw) -> Variant:
     """An instructor may never run `verify`, so what would make a wrong key is looked for at every draw."""
-    start = deepcopy(rng)
-    variant = _draw(exercise, rng, options)
+    exercise, start = drafting.exercise, deepcopy(rng)
+    variant = _draw(drafting, rng)
     line = line_of_chance(exercise)
     for _ in range(_REPEATS_TO_FIND_CHANCE if line else 1):
         try:
-            again = _draw(exercise, deepcopy(start), options)
+            again = _draw(drafting, deepcopy(start))
         except Redraw:
             again = None
         if not again or (again.stored_givens, again.parts) != (variant.stored_givens, variant.parts):
@@ -127,14 +139,16 @@ def solve_stored(
 ) -> Variant:
     try:
         with exercise.blamed(occasion):
-            return _solve(exercise, stored, marking or {})
+            return _solve(exercise, stored, marking or {}, stored.get(EDITION, 1))
     except (Redraw, Refused) as error:
         raise AuthorError(
             f"{exercise.name} now refuses givens that it issued ({occasion}): {error}."
         ) from None
 
 
-def _solve(exercise: Exercise, stored: dict[str, Any], marking: Mapping[str, Any]) -> Variant:
+def _solve(
+    exercise: Exercise, stored: dict[str, Any], marking: Mapping[str, Any], edition: int | None
+) -> Variant:
     # Even a fresh draw goes through its stored form, so a rebuild cannot see other givens.
     try:
         givens = exercise.restore(stored)
@@ -144,23 +158,19 @@ def _solve(exercise: Exercise, stored: dict[str, Any], marking: Mapping[str, Any
             f"the given {cause_of(error, exercise.source)}", place_of(exercise.cls, f" {name}: ")
         ) from None
     # An instructor's solve may sort or update a list in place, which must not change what the sheet prints.
-    solution = (deepcopy(givens) if exercise.is_own else givens).solve()
-    if not isinstance(solution, Solution) or not solution.parts:
-        raise Slip("solve must return a Solution with at least one part", place_of(exercise.cls.solve))
+    steps = steps_of((deepcopy(givens) if exercise.is_own else givens).solve())
+    solution, withheld = _settled(exercise, steps, edition)
+    if edition is None and (latest := max(part.since for part in solution.parts)) > 1:
+        stored = stored | {EDITION: latest}
     parts: list[SolvedPart] = []
     records: list[key.Part] = []
     flaws: list[str] = []
     for part in solution.parts:
-        try:
-            if any(part.name == earlier.name for earlier in parts):
-                raise ValueError(f"two parts are called {part.name!r}")
+        with _in_part(exercise, part.name):
             form = part.form() | {name: value for name, value in marking.items() if _takes(part.kind, name)}
             passing = _mistakes_that_pass(part, form)
             part = replace(part, mistakes=[mistake for mistake in part.mistakes if mistake not in passing])
-            record = _record(part, form, parts)
-        except (ArithmeticError, TypeError, ValueError) as error:
-            cause = f"in part {part.name!r}, {cause_of(error, exercise.source)}"
-            raise Slip(cause, _place_of_part(exercise, part.name)) from error
+            record = _record(part, form)
         flaws += [
             f"in {part.name!r}, this mistake would be marked right: {mistake.message}"
             for mistake in passing
@@ -170,7 +180,62 @@ def _solve(exercise: Exercise, stored: dict[str, Any], marking: Mapping[str, Any
             flaws.append(f"in {part.name!r}, working rounded as the sheet advises would be marked wrong")
         parts.append(part)
         records.append(record)
-    return Variant(exercise, givens, stored, replace(solution, parts=parts), tuple(records), tuple(flaws))
+    solution = replace(solution, parts=parts)
+    return Variant(exercise, givens, stored, solution, tuple(records), tuple(flaws), withheld)
+
+
+def steps_of(solved: Any) -> Steps:
+    """What `solve` yielded or returned, with each part's mistakes after it."""
+    steps: Any = [*solved.parts, solved.working] if isinstance(solved, Solution) else solved
+    for step in steps if isinstance(solved, Solution) or isgenerator(solved) else ():
+        if isinstance(step, SolvedPart):
+            yield replace(step, mistakes=())
+            yield from step.mistakes
+        else:
+            yield step
+
+
+def _settled(exercise: Exercise, steps: Steps, edition: int | None) -> tuple[Solution, tuple[str, ...]]:
+    """With the names of parts that are newer than `edition`. Each function runs as soon as it is yielded."""
+    parts: dict[str, SolvedPart] = {}
+    working: dict[str, Any] = {}
+    withheld, name = [], None
+    for step in steps:
+        if isinstance(step, Mapping):
+            working |= snapshot(dict(step))
+        elif isinstance(step, SolvedPart):
+            with _in_part(exercise, name := step.name):
+                if name in parts:
+                    raise ValueError(f"two parts are called {name!r}")
+                if edition is not None and step.since > edition:
+                    withheld.append(name)
+                else:
+                    parts[name] = settled(step, parts)
+        elif not isinstance(step, Mistake) or name is None:
+            problem = f"solve yields parts, each before its mistakes, and dictionaries; not {step!r:.60}"
+            raise Slip(problem, place_of(exercise.cls.solve))
+        elif name in parts:
+            with _in_part(exercise, name):
+                part = parts.pop(name)
+                mistake = settled_mistake(step, part, parts)
+                kept = [] if mistake.answer is None else [mistake]
+                parts[name] = replace(part, mistakes=[*part.mistakes, *kept])
+    if not parts:
+        raise Slip("solve must yield at least one part, or return a Solution", place_of(exercise.cls.solve))
+    return Solution(list(parts.values()), working), tuple(withheld)
+
+
+@contextmanager
+def _in_part(exercise: Exercise, name: str) -> Iterator[None]:
+    try:
+        yield
+    except Refused:
+        raise
+    except (ArithmeticError, TypeError, ValueError) as error:
+        cause = f"in part {name!r}, {cause_of(error, exercise.source)}"
+        raise Slip(
+            cause, raised_at(error.__cause__, exercise.source) or _place_of_part(exercise, name)
+        ) from error
 
 
 def _takes(kind: str, setting: str) -> bool:
@@ -192,7 +257,7 @@ def _mistakes_that_pass(part: SolvedPart, form: Form) -> list[Mistake]:
     ]
 
 
-def _record(part: SolvedPart, form: Form, earlier: Sequence[SolvedPart]) -> key.Part:
+def _record(part: SolvedPart, form: Form) -> key.Part:
     low, high, total = (None if bound is None else notation(bound) for bound in (*part.within, part.total))
     return key.Part(
         name=part.name,
@@ -201,31 +266,17 @@ def _record(part: SolvedPart, form: Form, earlier: Sequence[SolvedPart]) -> key.
         form=form,
         answer=part.store(part.answer),
         also=tuple(map(part.store, part.also)),
-        mistakes=tuple(
-            key.StoredMistake(answer=part.store(m.answer), message=m.message) for m in part.mistakes
-        ),
+        mistakes=tuple(_stored_mistake(part, mistake) for mistake in part.mistakes),
         possible=key.Possible(low=low, high=high, total=total) if low or high or total else None,
-        follow=_follow(part, earlier),
+        follow=next(iter(part.formulas), None),
+        routes=tuple(part.formulas[1:]),
+        why=part.why,
     )
 
 
-def _follow(part: SolvedPart, earlier: Sequence[SolvedPart]) -> key.Follow | None:
-    if part.follows is None:
-        return None
-    sources = {source.name: source for source in earlier}
-    places: dict[str, tuple[str, Place]] = {}
-
-    def unknown(name: str, place: Place) -> Symbol:
-        places[variable := f"v{len(places)}"] = name, place
-        return Symbol(variable)
-
-    arguments: dict[str, Any] = {}
-    for name in inspect.signature(part.follows).parameters:
-        if name not in sources:
-            raise ValueError(f"part {part.name!r} follows {name!r}, which is not an earlier part")
-        arguments[name] = sources[name].unknowns(partial(unknown, name))
-    formula = part.follows(**arguments)
-    used = {symbol.name for entry in key.flat(formula) for symbol in getattr(entry, "free_symbols", ())}
-    # A set keeps all its names, so that its size can be checked.
-    inputs = {name: at for name, at in places.items() if name in used or isinstance(at[1], str)}
-    return key.Follow(inputs=inputs, formula=notation(formula)) if inputs else None
+def _stored_mistake(part: SolvedPart, mistake: Mistake) -> key.StoredMistake:
+    credit = None if mistake.credit is None else Fraction(str(mistake.credit))
+    if credit is not None and not 0 <= credit < 1:
+        raise ValueError(f"a mistake's credit is a share of the marks, from 0 and below 1, not {credit}")
+    answer = part.store(mistake.answer)
+    return key.StoredMistake(answer=answer, message=mistake.message, credit=credit, follow=mistake.formula)

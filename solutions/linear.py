@@ -40,3 +40,14 @@ def matrix_product(a: Sequence[Sequence[Rational]], b: Sequence[Sequence[Rationa
     if len(a[0]) != len(b):
         raise Refused(f"a {len(a)} × {len(a[0])} matrix cannot multiply a {len(b)} × {len(b[0])} one")
     return [[dot(row, column) for column in zip(*b, strict=True)] for row in a]
+
+
+def cramer(matrix: Sequence[Sequence[Expr]], right: Sequence[Expr]) -> list[Expr]:
+    """The solution of two linear equations, by Cramer's rule.
+
+    >>> cramer([[Rational(2), 1], [1, 3]], [3, 4])
+    [1, 1]
+    """
+    (a, b), (c, d) = matrix
+    u, v = right
+    return [(d * u - b * v) / (a * d - b * c), (a * v - c * u) / (a * d - b * c)]

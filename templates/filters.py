@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from exercises import printing
+from exercises.parts.basic import numbered
 
 
 def math(value: Any) -> str:
@@ -58,6 +59,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "table": table,
+    "numbered": numbered,
     "independence": printing.independence,
     "zip": lambda *lists: list(zip(*lists, strict=True)),
 }

@@ -48,7 +48,7 @@ def _working(variant: Variant, solved: QuestionText, name: str) -> str:
     needed = {name}
     for part in reversed(variant.parts[: place + 1]):
         if part.name in needed and part.follow:
-            needed |= {source for source, _ in part.follow.inputs.values()}
+            needed |= part.follow.sources
     steps = [
         text for part, text in zip(variant.parts[:place], solved.parts, strict=False) if part.name in needed
     ]

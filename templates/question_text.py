@@ -1,7 +1,8 @@
 """Filling in an exercise's template.
 
 A template has a `question` block and a `solution` block. Text inside `{% call part("name") %}` belongs
-to that part. The two blocks are rendered apart, and the question is given the givens alone.
+to that part. `stories(…)` gives one of its arguments, and `{% call meaning() %}` ends a solution.
+The two blocks are rendered apart, and the question is given the givens alone.
 """
 
 import re
@@ -31,26 +32,38 @@ from sympy import Basic
 
 from exercises import printing
 from exercises.blame import Slip, raised_at
-from exercises.exercise import Exercise
+from exercises.exercise import NO_STORY, PLAIN, Exercise
 from exercises.parts.lettered import ChooseAll, ChooseOne
 from exercises.variant import Variant
+from exercises.vetting.reliance import Worded
 from grader.errors import AuthorError, suggest
 from grader.records.key import Part
 from templates.content import PartText, QuestionText
 from templates.documents.pictures import PictureFolder
 from templates.figures import FIGURES, Figure
 from templates.filters import FILTERS, FUNCTIONS
+from templates.stories import story_of
 
 BUILT_IN = Path(__file__).with_name("questions")
 
 
 @dataclass
 class _Block:
-    names: Sequence[str]
-    """Of the parts that solve gave."""
+    variant: Variant
     text: str = ""
     parts: dict[str, str] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
+    meaning: str = ""
+    stories: list[str] = field(default_factory=list)
+    quoted: dict[str, set[str]] = field(default_factory=dict)
+    """For each part, the answers that were looked up in it."""
+    looked_up: set[str] = field(default_factory=set)
+
+
+class _Answers(dict[str, Any]):
+    def __getitem__(self, name: str) -> Any:
+        _rendering.get().looked_up.add(name)
+        return super().__getitem__(name)
 
 
 _rendering: ContextVar[_Block] = ContextVar("block")
@@ -70,10 +83,26 @@ def _tidy(markdown: str) -> str:
 
 def _part(name: str, caller: Callable[[], str]) -> str:
     block = _rendering.get()
-    if name not in block.names:
-        raise AuthorError(f"there is a part {name!r} that solve lacks. {suggest(name, block.names)}")
+    names = [part.name for part in block.variant.parts]
+    if name in block.variant.withheld:
+        return ""
+    if name not in names:
+        raise AuthorError(f"there is a part {name!r} that solve lacks. {suggest(name, names)}")
+    block.quoted[name] = block.looked_up = set()
     block.parts[name] = _tidy(caller())
+    block.looked_up = set()
     return ""
+
+
+def _meaning(caller: Callable[[], str]) -> str:
+    _rendering.get().meaning = _tidy(caller())
+    return ""
+
+
+def _stories(**stories: Any) -> Any:
+    block = _rendering.get()
+    block.stories = list(stories)
+    return stories[story_of(block.variant, stories)]
 
 
 @cache
@@ -87,7 +116,8 @@ def _environment(folders: tuple[Path, ...]) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(FILTERS)
-    environment.globals.update(FUNCTIONS | FIGURES, part=_part, multiple_choice=False, asks=lambda *_: True)
+    environment.globals.update(FUNCTIONS | FIGURES, part=_part, meaning=_meaning, stories=_stories)
+    environment.globals.update(multiple_choice=False, asks=lambda *_: True)
     return environment
 
 
@@ -124,7 +154,8 @@ def _blocks(name: str, template: Template) -> frozenset[str]:
 def _render(variant: Variant, without: str, values: Mapping[str, Any], overrides: Path | None) -> _Block:
     exercise = variant.exercise
     folders = (*([overrides] if overrides else []), exercise.source.parent)
-    _rendering.set(block := _Block([part.name for part in variant.parts]))
+    _rendering.set(block := _Block(variant))
+    values = {"story": variant.stored_givens.get("story", PLAIN), **values}
     try:
         _blocks(exercise.template, _environment(folders).get_template(exercise.template))
         block.text = _tidy(_without(without, folders).render(values, _template=exercise.template))
@@ -174,6 +205,8 @@ def question_text(
     if asked is not None:
         values = {"multiple_choice": True, "asks": lambda *names: not {*asked}.isdisjoint(names), **values}
     block = _render(variant, "solution", values, overrides)
+    if not block.stories and (exercise.story not in (None, NO_STORY) or exercise.draws_story):
+        story_of(variant, ())  # Refuses a choice that would go unheeded.
     block.parts.update(prompts or {})
     parts = []
     for part, solved in zip(labelled(variant.parts, number), variant.solution.parts, strict=True):
@@ -188,16 +221,37 @@ def question_text(
 
 def with_solution(question: QuestionText, variant: Variant, overrides: Path | None = None) -> QuestionText:
     """The same question with its working and answers. The template finds these in `answers`."""
+    block = _solution(variant, overrides)
     solved = variant.solution.parts
-    values = {
-        **variant.exercise.printable(variant.givens),
-        **variant.solution.working,
-        "answers": {part.name: part.answer for part in solved},
-    }
-    block = _render(variant, "question", values, overrides)
+    steps = [block.parts.get(part.name, "") for part in solved]
+    if block.meaning:
+        last = max((i for i, step in enumerate(steps) if step), default=0)
+        steps[last] = f"{steps[last]}\n\n**What this means.** {block.meaning}".lstrip()
     parts = tuple(
-        replace(text, working=block.parts.get(part.name, ""), answer=part.show(part.answer))
-        for text, part in zip(question.parts, solved, strict=True)
+        replace(text, working=step, answer=part.boxed(part.answer))
+        for text, part, step in zip(question.parts, solved, steps, strict=True)
     )
     text = replace(question, parts=parts, working=block.text, figures={**question.figures, **block.figures})
     return _pictures(variant.exercise, overrides).illustrated(text)
+
+
+def _solution(variant: Variant, overrides: Path | None) -> _Block:
+    values = {
+        **variant.exercise.printable(variant.givens),
+        **variant.solution.working,
+        "answers": _Answers({part.name: part.answer for part in variant.solution.parts}),
+    }
+    return _render(variant, "question", values, overrides)
+
+
+def worded(variant: Variant, question: QuestionText, overrides: Path | None = None) -> Worded:
+    """What `verify` needs, to see which steps build on which answers."""
+    block = _solution(variant, overrides)
+    asked = " ".join([question.stem, *(part.prompt for part in question.parts)])
+    return Worded(variant, asked, block.parts, block.quoted)
+
+
+def story_names(variant: Variant) -> list[str]:
+    """What `story:` may be, for a question like this."""
+    names = _render(variant, "solution", variant.exercise.printable(variant.givens), None).stories
+    return [NO_STORY if name == PLAIN else name for name in names]

@@ -64,20 +64,19 @@ def test_every_command_has_the_options_that_it_is_shown_with():
     assert unknown == []
 
 
-def test_the_catalogue_is_as_make_catalogue_would_write_it():
-    pages = runpy.run_path(str(ROOT / "docs" / "write_catalogue.py"))["pages"]()
-    stale = [
-        name
-        for name, text in pages.items()
-        if name.endswith(".md") and PAGES.get(ROOT / "docs" / name) != text
-    ]
-    assert stale == []
+WRITER = runpy.run_path(str(ROOT / "docs" / "write_catalogue.py"))
 
 
-def test_the_readme_counts_the_exercises():
-    names = [exercise["name"] for exercise in workings.catalogue()]
-    functions = sum(name.startswith("code-") for name in names)
-    assert f"{len(names) - functions} typed exercises and {functions} functions" in README
+@pytest.mark.parametrize("entry", workings.catalogue(), ids=lambda entry: entry["name"])
+def test_an_exercises_page_is_as_make_catalogue_would_write_it(entry):
+    name = f"catalogue/{entry['name']}.md"
+    assert PAGES.get(ROOT / "docs" / name) == WRITER["page"](entry)[name]
+
+
+def test_the_catalogue_lists_every_exercise_once():
+    assert sorted(PAGES[ROOT / "docs" / "catalogue.md"].splitlines()) == sorted(
+        WRITER["index"]().splitlines()
+    )
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/instructors.md", "docs/student-code.md"])

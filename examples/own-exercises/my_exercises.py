@@ -1,54 +1,27 @@
-from typing import Annotated
-
 import numpy as np
-from pydantic import Field
+from pydantic import PositiveInt
 from sympy import Rational
 
-from workings import (
-    Distribution,
-    Draw,
-    FunctionExercise,
-    Mistake,
-    Number,
-    Refused,
-    Solution,
-    exercise,
-    require,
-)
+from workings import Distribution, Draw, FunctionExercise, Mistake, Number, exercise, given, prefer, size
 
 
 @exercise("gini", topic="Decision trees", title="Gini impurity")
 class Gini:
     """The Gini impurity of a node."""
 
-    counts: list[int]
+    counts: list[PositiveInt] = given("How many examples fall in each class.", shape="classes")
+    classes: int = size("The number of classes, where the counts are drawn.", 3, (2, 6))
 
-    @classmethod
-    def draw(cls, rng: Draw, counts: Annotated[list[int], Field(min_length=2)] | None = None):
-        """counts: How many examples fall in each class."""
-        if counts is None:
-            counts = rng.counts(outcomes=3, total=(10, 40))
-            require(len(set(counts)) > 1, "the classes are equally common")
-        if min(counts) < 1:
-            raise Refused("every class needs an example")
-        return cls(counts)
+    def draw(self, rng: Draw):
+        self.counts = rng.counts(self.classes, total=(10, 40))
+        prefer(len(set(self.counts)) > 1, "the classes are equally common")
 
     def solve(self):
-        shares = [Rational(count, sum(self.counts)) for count in self.counts]
-        purity = sum(share**2 for share in shares)
-        return Solution(
-            [
-                Distribution("shares", shares),
-                Number(
-                    "impurity",
-                    1 - purity,
-                    marks=2,
-                    follows=lambda shares: 1 - sum(share**2 for share in shares),
-                    mistakes=[Mistake(purity, "This is the sum of squares. Subtract it from 1.")],
-                ),
-            ],
-            working={"purity": purity},
-        )
+        yield Distribution("shares", [Rational(count, sum(self.counts)) for count in self.counts])
+        yield Mistake(self.counts, "These are the counts. Divide each by their total.")
+
+        yield Number("impurity", lambda shares: 1 - sum(share**2 for share in shares), marks=2)
+        yield Mistake(lambda impurity: 1 - impurity, "Subtract the sum of squares from 1.", credit="1/2")
 
 
 def gini(counts: np.ndarray) -> float:

@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
@@ -10,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from exercises.draw import Draw
+from exercises.exercise import exercise_base
 from exercises.parts.basic import Claim, Solution, YesNo
 from exercises.values import OneOrMore
 from solutions.errors import Refused
@@ -28,7 +28,7 @@ def check_known(names: Iterable[str], known: Collection[str], what: str) -> None
             raise Refused(f"there is no {what} {name!r}. There are: {', '.join(known)}")
 
 
-@dataclass(frozen=True)
+@exercise_base
 class TrueOrFalse:
     """A base class. Each entry of its `bank` has a `true` and a `false` wording, and `why`."""
 

@@ -23,43 +23,13 @@ from exercises.variant import Variant, draw_variant
 _MOST_DRAWS = 60
 _MOST_FAILURES = 10
 
-_USUAL_PARTS = {
-    "bayes-rule": "posterior",
-    "conditional-table": "conditional",
-    "matrix-product": "product",
-    "norms": "l2",
-    "numpy-ranges": "arange",
-    "max-argmax": "interval_argmax",
-    "learning-task": "task_1",
-    "map-query": "map_given",
-    "confusion-matrix": "precision",
-    "early-stopping": "stop",
-    "gradient": "gradient",
-    "gradient-descent": "weights_1",
-    "information-gain": "gain",
-    "knn-classification": "euclidean_neighbours",
-    "knn-regression": "prediction",
-    "logistic-regression": "gradient",
-    "sigmoid": "probability",
-    "convolution": "valid",
-    "perceptron": "after_1",
-    "bn-joint": "joint",
-    "bayesian-prediction": "prediction",
-    "cpt-learning": "maximum_likelihood",
-    "em-step": "responsibilities",
-    "ipf-step": "after_rows",
-    "variable-elimination": "posterior",
-}
-"""The built-in exercises whose point is not their weightiest part."""
-
 
 def usual_part(exercise: Exercise, options: Mapping[str, Any]) -> str:
-    """Of the parts with five answers or more, the last with most marks. Alike for every version."""
+    """The one marked `exam`; or of those with five answers or more, the last with most marks."""
     variant = draw_variant(exercise, Draw("usual part"), options, occasion="a trial draw")
     parts = variant.solution.parts
-    usual = None if exercise.is_own else _USUAL_PARTS.get(exercise.name)
-    if usual and usual in [part.name for part in parts]:
-        return usual
+    if flagged := [part.name for part in parts if part.exam]:
+        return flagged[0]
     rich = [part for part in parts if part.kind in FAMILIES and not few_answers(part)]
     if rich:
         return max(reversed(rich), key=lambda part: part.marks).name

@@ -15,6 +15,7 @@ from sympy.logic.boolalg import BooleanAtom
 
 from exercises.blame import Slip, place_of
 from exercises.draw import require
+from exercises.exercise import exercise_base
 from exercises.functions.model_function import read_model
 from exercises.functions.transcript import transcript
 from exercises.parts.basic import Mistake, Solution, SolvedPart
@@ -60,7 +61,7 @@ class _FunctionPart(SolvedPart):
         return "this function, or any other that does what is asked"
 
 
-@dataclass(frozen=True)
+@exercise_base
 class FunctionExercise:
     """The base of a code exercise. A subclass sets `model` and `examples`; its `draw` uses `with_cases`."""
 

@@ -1,41 +1,34 @@
 """What `solve` returns: the parts of a question, each with its exact answer and named mistakes."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from fractions import Fraction
-from functools import lru_cache
 from inspect import Parameter, Signature
 from itertools import count
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeAlias
 
-from sympy import Add, Basic, Float, Rational, Symbol, nan, oo, sstr, zoo
+from sympy import Expr, Symbol, sympify
 
 from exercises import printing
-from grader.kinds.base import RULES, Form, Place, Stored
+from exercises.parts.carrying import Flags, indicator, is_condition, memberships
+from exercises.parts.notation import notation as notation
+from grader.kinds.base import RULES, Form, Stored
+from grader.records.key import Follow, flat
+
+Entry: TypeAlias = Callable[[Any], Expr]
+"""The number at a place of an answer: a true one, or a symbol for the student's."""
 
 
-def notation(value: Any) -> Any:
-    """An exact value, or nested lists of them, in the key's notation."""
-    if isinstance(value, list | tuple):
-        return [notation(entry) for entry in value]
-    if isinstance(value, int | Fraction | Rational) and not isinstance(value, bool):
-        return str(value.numerator) if value.denominator == 1 else f"{value.numerator}/{value.denominator}"
-    return _formula(value)
+def numbered(pattern: str, how_many: int) -> list[str]:
+    """Labels, in which {n} counts from 1 and {i} from 0.
 
-
-@lru_cache(maxsize=4096, typed=True)  # sympy's printer is slow, and the same terms recur all through a class.
-def _formula(value: Any) -> str:
-    if isinstance(value, Add):
-        return " + ".join(map(notation, value.args)).replace(" + -", " - ")
-    if not isinstance(value, Basic) or value.has(Float):
-        raise TypeError(f"{value!r} is not exact: use integers, fractions or sympy values, never floats")
-    if value.has(nan, zoo, oo, -oo):
-        raise ArithmeticError(f"the value {value} is undefined")
-    return str(sstr(value, order="none"))
+    >>> numbered("row {n}", 2), numbered("w{i}", 2)
+    (['row 1', 'row 2'], ['w0', 'w1'])
+    """
+    return [pattern.format(n=i + 1, i=i) for i in range(how_many)]
 
 
 def following(names: Sequence[str], formula: Callable[..., Any]) -> Callable[..., Any]:
-    """For `follows`, where the earlier parts' names are computed: `formula` takes their answers in order."""
+    """A function of earlier parts whose names are computed: `formula` takes their answers in order."""
 
     def follows(**earlier: Any) -> Any:
         return formula(*(earlier[name] for name in names))
@@ -49,9 +42,14 @@ class Mistake:
     """A wrong answer that students really give, and what to tell them. The message must give no answer."""
 
     answer: Any
+    """A value, or a function of earlier parts and of this part's own right answer."""
     message: str
     sometimes: bool = False
     """It need not show in every variant: where it gives the right answer it is dropped, with no redraw."""
+    credit: Any = 0
+    """The share of the part's marks that it earns. With None, its right entries count, if most are."""
+    formula: Follow | None = field(default=None, repr=False)
+    """What a function came to. The framework sets it."""
 
 
 @dataclass(frozen=True)
@@ -77,13 +75,24 @@ class SolvedPart:
 
     name: str
     answer: Any
+    """A value, or a function of earlier parts, which its parameters name."""
     _: KW_ONLY
     marks: int = 1
     mistakes: Sequence[Mistake] = ()
     also: Sequence[Any] = ()
-    """Other answers that are just as right."""
+    """Other answers that are just as right, or functions that reach the answer by another route."""
     follows: Callable[..., Any] | None = None
-    """The answer as a formula of earlier parts, which its parameters name, for follow-through marks."""
+    """The function for follow-through, where the answer itself has to be found in another way."""
+    alone: bool = False
+    """It builds on no earlier part, whatever `verify` makes of its solution."""
+    why: str = ""
+    """What to say of a wrong answer that is no named mistake."""
+    exam: bool = False
+    """An exam asks this part unless told otherwise."""
+    since: int = 1
+    """The edition of the exercise that added it. Sheets that were issued before then go without it."""
+    formulas: Sequence[Follow] = field(default=(), repr=False)
+    """What its functions came to. The framework sets it."""
     within: tuple[Any, Any] = (None, None)
     """The least and most that this part's numbers could be. Beyond them, nothing is followed through."""
     total: Any = None
@@ -106,14 +115,30 @@ class SolvedPart:
         """An answer to this part, as Markdown."""
         return printing.text(value)
 
-    def unknowns(self, unknown: Callable[[Place], Symbol]) -> Any:
-        """Symbols laid out like the answer, which stand for a student's own numbers in `follows`."""
-        fresh = map(unknown, count())
+    def boxed(self, value: Any) -> str:
+        """The same, for the box at the end of a worked solution."""
+        return self.show(value)
+
+    def argument(self, entry: Entry) -> Any:
+        """This part's answer, as a later function gets it."""
+        fresh = map(entry, count())
 
         def like(value: Any) -> Any:
-            return [like(entry) for entry in value] if isinstance(value, list | tuple) else next(fresh)
+            return [like(each) for each in value] if isinstance(value, list | tuple) else next(fresh)
 
         return like(self.answer)
+
+    def at(self, value: Any, place: Any) -> Any:
+        """The number that `argument` asks for, in one answer. The kind's `probe` finds it in a student's."""
+        return sympify(flat(value)[place])
+
+    def scores(self, result: Any) -> Any:
+        """A function's result as numbers, which the kind's `derived` makes into an answer."""
+        return result
+
+    def settled(self, result: Any) -> Any:
+        """The answer that a function's result stands for, where it has no unknowns."""
+        return result
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,11 +192,21 @@ def _short(value: Any) -> str:
 def _alike(entries: Sequence[Any]) -> Callable[[Any], str]:
     """How to print entries: exactly, unless one has to be rounded, as 147/466 beside 0.5967 looks odd.
 
-    >>> Vector("v", []).show([Rational(1, 3), Rational(1, 1003)]).count("frac")
+    >>> Vector("v", []).show([sympify("1/3"), sympify("1/1003")]).count("frac")
     0
     """
     is_exact = all(_short(entry) in (printing.num(entry), printing.frac(entry)) for entry in entries)
     return _short if is_exact else printing.dec
+
+
+def _with_decimals(exact: str, entries: Sequence[Any], decimals: str) -> str:
+    has_fraction = "frac" in exact and not all(printing.num(x) == printing.dec(x, 8) for x in entries)
+    return f"{exact} $\\approx {decimals}$" if has_fraction else exact
+
+
+def _labels(**axes: tuple[Any, int]) -> Form:
+    """The labels of each axis that has a pattern."""
+    return {name: numbered(*axis) for name, axis in axes.items() if isinstance(axis[0], str)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,7 +216,7 @@ class Vector(_Real):
 
     exact: bool = False
     entries: Sequence[str] | None = None
-    """A plain-text label for each entry. Leave it out where the length is part of the answer."""
+    """Plain-text labels, or a pattern for `numbered`. Leave it out where the length is part of the answer."""
     factors: bool = False
     """The entries are probabilities to multiply, so "0.6 * 0.3" and "P(d0) = 0.6, P(i1) = 0.3" list them."""
     in_rows: bool = False
@@ -189,6 +224,12 @@ class Vector(_Real):
 
     def show(self, value: Any) -> str:
         return f"${printing.vec(map(_alike(value), value))}$"
+
+    def boxed(self, value: Any) -> str:
+        return _with_decimals(self.show(value), value, printing.vec(map(printing.dec, value)))
+
+    def form(self) -> Form:
+        return super().form() | _labels(entries=(self.entries, len(self.answer)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -213,6 +254,14 @@ class Matrix(_Real):
         shown = _alike([entry for row in value for entry in row])
         return f"${printing.mat(map(shown, row) for row in value)}$"
 
+    def boxed(self, value: Any) -> str:
+        decimals = printing.mat(map(printing.dec, row) for row in value)
+        return _with_decimals(self.show(value), flat(value), decimals)
+
+    def form(self) -> Form:
+        height, width = len(self.answer), len(self.answer[0])
+        return super().form() | _labels(rows=(self.rows, height), columns=(self.columns, width))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Expression(SolvedPart):
@@ -230,9 +279,13 @@ class Expression(SolvedPart):
     def show(self, value: Any) -> str:
         return f"${printing.frac(value)}$"
 
-    def unknowns(self, unknown: Callable[[Place], Symbol]) -> Callable[..., Symbol]:
-        """A later `follows` calls it with a number for each variable, in the order of `domain`."""
-        return lambda *point: unknown(dict(zip(self.domain, notation(point), strict=True)))
+    def argument(self, entry: Entry) -> Callable[..., Expr]:
+        """A function, which takes a number or a formula for each variable, in the order of `domain`."""
+        return lambda *point: entry(dict(zip(self.domain, map(sympify, point), strict=True)))
+
+    def at(self, value: Any, place: Mapping[str, Expr]) -> Any:
+        value = sympify(value)
+        return value.xreplace({each: place[each.name] for each in value.atoms(Symbol)})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -257,7 +310,7 @@ class Shape(SolvedPart):
 
 @dataclass(frozen=True, kw_only=True)
 class YesNo(SolvedPart):
-    """For follow-through, `follows` gives a number: positive for yes, negative for no."""
+    """A function gives a condition, or a number that is positive for yes and negative for no."""
 
     kind = "boolean"
     settings = ("yes", "no")
@@ -275,10 +328,23 @@ class YesNo(SolvedPart):
     def show(self, value: Any) -> str:
         return "yes" if value else "no"
 
+    def argument(self, entry: Entry) -> Expr:
+        """1 for yes and 0 for no."""
+        return entry("yes")
+
+    def at(self, value: Any, place: str) -> Any:
+        return indicator(bool(value))
+
+    def scores(self, result: Any) -> Any:
+        return 2 * indicator(result) - 1 if is_condition(result) else result
+
+    def settled(self, result: Any) -> bool:
+        return bool(self.scores(result) > 0)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(SolvedPart):
-    """For follow-through, `follows` gives a score for each option, and the largest wins."""
+    """A function gives an option, or a score for each, of which the largest wins."""
 
     kind = "choice"
     settings = ("options", "lettered", "synonyms")
@@ -295,9 +361,19 @@ class Choice(SolvedPart):
             raise ValueError(f"{value!r} is not one of the options of part {self.name!r}")
         return value
 
-    def unknowns(self, unknown: Callable[[Place], Symbol]) -> list[Symbol]:
-        """A later `follows` gets 1 for the chosen option and 0 for each other."""
-        return list(map(unknown, self.options))
+    def argument(self, entry: Entry) -> Flags:
+        return Flags(self.options, map(entry, self.options))
+
+    def at(self, value: Any, place: str) -> Any:
+        return indicator(place == value)
+
+    def scores(self, result: Any) -> Any:
+        return [result[name] for name in self.options] if isinstance(result, Flags | Mapping) else result
+
+    def settled(self, result: Any) -> Any:
+        if isinstance(result, str):
+            return result
+        return max(zip(self.options, self.scores(result), strict=True), key=lambda scored: scored[1])[0]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -313,9 +389,16 @@ class OverNames(SolvedPart):
             raise ValueError(f"{sorted(strays)} is not in the universe of part {self.name!r}")
         return names
 
+    def members(self, result: Any) -> list[str]:
+        """The names in a set that a function gave."""
+        scores = memberships(self.universe, result)
+        return [name for name, score in zip(self.universe, scores, strict=True) if score > 0]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Set(OverNames):
+    """A function gives names, or a dictionary with a condition for each. `total` fixes the set's size."""
+
     kind = "set"
 
     def store(self, value: Any) -> Stored:
@@ -325,9 +408,17 @@ class Set(OverNames):
     def show(self, value: Any) -> str:
         return printing.members(self.store(value))
 
-    def unknowns(self, unknown: Callable[[Place], Symbol]) -> list[Symbol]:
-        """A later `follows` gets 1 or 0 for each name of the universe. `total` fixes the set's size."""
-        return list(map(unknown, self.universe))
+    def argument(self, entry: Entry) -> Flags:
+        return Flags(self.universe, map(entry, self.universe))
+
+    def at(self, value: Any, place: str) -> Any:
+        return indicator(place in value)
+
+    def scores(self, result: Any) -> Any:
+        return memberships(self.universe, result)
+
+    def settled(self, result: Any) -> list[str]:
+        return self.members(result)
 
 
 @dataclass(frozen=True)
@@ -345,3 +436,8 @@ class Solution:
     parts: Sequence[SolvedPart]
     working: Mapping[str, Any] = field(default_factory=dict)
     """Intermediate values for the template's solution block."""
+
+
+Step: TypeAlias = SolvedPart | Mistake | Mapping[str, Any]
+Steps: TypeAlias = Iterator[Step]
+"""What `solve` yields: each part and then its mistakes, and dictionaries of values for the solution block."""

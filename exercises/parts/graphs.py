@@ -1,12 +1,15 @@
 """Parts whose answers are about a graph, and have many right forms."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from sympy import Integer
+
 from exercises import printing
-from exercises.parts.basic import OverNames
+from exercises.parts.basic import Entry, OverNames
+from exercises.parts.carrying import Flags, indicator, memberships
 from grader.kinds.base import Stored
 
 
@@ -32,6 +35,13 @@ class Order(OverNames):
     def show(self, value: Any) -> str:
         return ", ".join(f"${printing.sym(name)}$" for name in value)
 
+    def argument(self, entry: Entry) -> dict[str, Any]:
+        """Each name's position, from 0."""
+        return {name: entry({"position": name}) for name in self.universe}
+
+    def at(self, value: Any, place: dict[str, str]) -> Any:
+        return Integer(list(value).index(place["position"]))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Factorisation(OverNames):
@@ -48,6 +58,29 @@ class Factorisation(OverNames):
             for name, given in value.items()
         )
 
+    def argument(self, entry: Entry) -> dict[str, Flags]:
+        """Each variable's parents."""
+        names = self.universe
+        return {of: Flags(names, (entry({"of": of, "given": name}) for name in names)) for of in names}
+
+    def at(self, value: Any, place: dict[str, str]) -> Any:
+        return indicator(place["given"] in value[place["of"]])
+
+    def scores(self, result: Any) -> Any:
+        return [memberships(self.universe, result[name]) for name in self.universe]
+
+    def settled(self, result: Any) -> dict[str, list[str]]:
+        return {name: self.members(parents) for name, parents in result.items()}
+
+
+@dataclass(frozen=True)
+class Statement:
+    """An independence statement, as a later function gets it."""
+
+    given: Flags
+    apart_from: Callable[[str], Flags]
+    """The names on the other side from this one."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Independence(OverNames):
@@ -63,3 +96,24 @@ class Independence(OverNames):
             printing.members(side) if len(side) != 1 else f"${printing.sym(side[0])}$" for side in value
         )
         return rf"{x} $\perp$ {y}" + rf" $\mid$ {given}" * bool(value[2])
+
+    def argument(self, entry: Entry) -> Statement:
+        names = self.universe
+        return Statement(
+            Flags(names, (entry({"given": name}) for name in names)),
+            lambda x: Flags(names, (entry({"x": x, "y": y}) for y in names)),
+        )
+
+    def at(self, value: Any, place: dict[str, str]) -> Any:
+        x, y, given = map(set, value)
+        if "given" in place:
+            return indicator(place["given"] in given)
+        return indicator(
+            any(place["x"] in a - given and place["y"] in b - given for a, b in ((x, y), (y, x)))
+        )
+
+    def scores(self, result: Any) -> Any:
+        return [memberships(self.universe, side) for side in result]
+
+    def settled(self, result: Any) -> tuple[list[str], ...]:
+        return tuple(map(self.members, result))

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from sympy import sympify
+
 from exercises import printing
-from exercises.parts.basic import SolvedPart, notation
+from exercises.parts.basic import Entry, SolvedPart
+from exercises.parts.notation import notation
 from grader.kinds.base import Stored
 
 
@@ -19,3 +22,10 @@ class NumberSet(SolvedPart):
 
     def show(self, value: Any) -> str:
         return rf"$\{{{', '.join(map(printing.num, sorted(set(value))))}\}}$"
+
+    def argument(self, entry: Entry) -> list[Any]:
+        """The members, from the smallest up."""
+        return [entry(position) for position in range(len(set(self.answer)))]
+
+    def at(self, value: Any, place: int) -> Any:
+        return sympify(sorted(set(value))[place])

@@ -25,8 +25,9 @@ def answer_faults(part: Part) -> Iterator[str]:
 
 
 def follow_faults(part: Part, earlier: Sequence[Part]) -> Iterator[str]:
-    if part.follow and not is_right(part, reworked(part, earlier, rounding=False)):
-        yield f"`follows` in {part.name!r} does not give its answer from the true earlier answers"
+    for follow in part.follows:
+        if not any(is_right(part, answer) for answer in reworked(part, follow, earlier, rounding=False)):
+            yield f"the formula of {part.name!r} does not give its answer from the true earlier answers"
 
 
 @cache

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from math import sqrt
+from itertools import accumulate
+from math import comb
 from typing import Any
 
 from grader.errors import Unreadable
@@ -15,12 +16,16 @@ from grader.records.key import Part
 
 _COMMONEST = 4
 _ENOUGH_SEEDS = 1000
+_FALSE_ALARMS = 0.003
 
 
 def allowed_score(part: Part, seeds: int) -> float:
-    """35% on a numeric part and 60% on any other, with room for chance where the seeds are few."""
+    """35% on a numeric part and 60% on any other, or with few seeds, what chance could make of that."""
     limit = 0.35 if part.kind.numeric else 0.60
-    return limit if seeds >= _ENOUGH_SEEDS else limit + 3 * sqrt(limit * (1 - limit) / seeds)
+    if seeds >= _ENOUGH_SEEDS:
+        return limit
+    chances = (comb(seeds, hits) * limit**hits * (1 - limit) ** (seeds - hits) for hits in range(seeds + 1))
+    return next(hits for hits, most in enumerate(accumulate(chances)) if most >= 1 - _FALSE_ALARMS) / seeds
 
 
 def _densest(values: list[Fraction], slack: float) -> str:

@@ -1,40 +1,37 @@
 """Working a part from earlier ones as the sheet advises: four figures in the working, three at the end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from exercises import printing
 from grader.kinds.base import Stored
-from grader.marking.follow import true_number
+from grader.marking.follow import answers_from, answers_of, true_number, with_true_formulas
 from grader.notation import evaluate
-from grader.records.key import Part
+from grader.records.key import Follow, Part, flat
 
 
 def _to_figures(value: Fraction, figures: int) -> Fraction:
     return Fraction(printing.rounded(value, figures))
 
 
-def _each(function: Callable[[Any], Any], nested: Any) -> Any:
-    return [_each(function, entry) for entry in nested] if isinstance(nested, list) else function(nested)
-
-
-def reworked(part: Part, earlier: Sequence[Part], *, rounding: bool) -> Stored | None:
-    """What a part's follow-through formula gives from the true earlier answers."""
-    assert part.follow is not None
+def reworked(part: Part, follow: Follow, earlier: Sequence[Part], *, rounding: bool) -> list[Stored]:
+    """What a follow-through formula gives from the true earlier answers: several answers, if they tie."""
     sources = {source.name: source for source in earlier}
+    follow = with_true_formulas(part, follow, sources)
+    # A formula is compared exactly, so the sheet's advice on rounding is not for it.
+    rounding = rounding and "variables" not in part.form
     values = {}
-    for variable, (name, place) in part.follow.inputs.items():
+    for variable, (name, place) in follow.inputs.items():
         value = true_number(sources[name], place)
         values[variable] = _to_figures(value, 4) if rounding and sources[name].kind.rounded else value
-    numbers = _each(lambda formula: evaluate(formula, values), part.follow.formula)
-    if rounding and part.kind.rounded:
-        numbers = _each(lambda number: _to_figures(number, 3), numbers)
-    return part.kind.derived(numbers)
+    if rounding and part.kind.rounded and not follow.cases:
+        numbers = [_to_figures(evaluate(formula, values), 3) for formula in flat(follow.formula)]
+        return answers_of(part, follow, numbers)
+    return answers_from(part, follow, values)
 
 
-def is_right(part: Part, answer: Stored | None) -> bool:
-    return answer is not None and passes_for(part, answer, (part.answer, *part.also))
+def is_right(part: Part, answer: Stored) -> bool:
+    return passes_for(part, answer, (part.answer, *part.also))
 
 
 def passes_for(part: Part, answer: Stored, expected: Sequence[Stored]) -> bool:
@@ -46,6 +43,7 @@ def passes_for(part: Part, answer: Stored, expected: Sequence[Stored]) -> bool:
 
 def survives_rounding(part: Part, earlier: Sequence[Part]) -> bool:
     try:
-        return part.follow is None or is_right(part, reworked(part, earlier, rounding=True))
+        worked = [reworked(part, follow, earlier, rounding=True) for follow in part.follows]
+        return all(answers and all(is_right(part, answer) for answer in answers) for answers in worked)
     except (ArithmeticError, ValueError):
         return False

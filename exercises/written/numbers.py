@@ -181,7 +181,7 @@ class Calculation:
         for formulas, message in self.wrong:
             told = plain(filled(message, scope.drawn))
             with suppress(ArithmeticError, ValueError):  # A slip that leads to no number needs no feedback.
-                mistakes.append(Mistake(self._value(formulas, scope), told))
+                mistakes.append(Mistake(self._value(formulas, scope), told, credit=None))
         settings: dict[str, Any] = {"marks": written.marks or 1, "also": also, "mistakes": mistakes}
         if self.domain:
             return Expression(self.name, answer, domain=self.domain, **settings)

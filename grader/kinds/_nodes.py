@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 
 from grader.errors import Unreadable
 from grader.kinds.base import Kind, V
@@ -82,6 +83,9 @@ class OverNodes(Kind[V]):
         if not terms:
             raise Unreadable("There is no probability such as P(X) here.")
         return terms
+
+    def positive(self, scores: Iterable[Fraction]) -> list[str]:
+        return [name for name, score in zip(self.universe, scores, strict=True) if score > 0]
 
     def listed(self, names: Iterable[str]) -> str:
         return ", ".join(sorted(names, key=self.universe.index))

@@ -124,6 +124,9 @@ class BooleanKind(Kind[bool]):
     def typed(self, expected: Stored) -> str:
         return "yes" if expected else "no"
 
+    def probe(self, value: bool, place: str) -> Fraction:
+        return Fraction(value)
+
     def derived(self, numbers: Any) -> Stored | None:
         return numbers > 0 if isinstance(numbers, Fraction | int) and numbers else None
 

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from grader.kinds._nodes import Names, OverNodes
 from grader.kinds.base import Comparison, Reading, Stored
@@ -54,6 +54,18 @@ class FactorisationKind(OverNodes[Product]):
         # Factors with no parents are right in any guess.
         nearly = 3 * len(faulty) <= len(right) and any(given for _, given in value & right)
         return self.short(message, nearly=nearly, share=1 - Fraction(len(faulty), len(right)))
+
+    def probe(self, value: Product, place: dict[str, str]) -> Fraction:
+        """Whether the one factor `of` a variable is `given` another."""
+        [parents] = [given for nodes, given in value.elements() if nodes == {place["of"]}]
+        return Fraction(place["given"] in parents)
+
+    def leaves_work(self, value: Product) -> bool:
+        return any(given for _, given in value)
+
+    def derived(self, numbers: Any) -> Stored | None:
+        """A row for each variable, which is positive for its parents."""
+        return [[name, self.positive(row)] for name, row in zip(self.universe, numbers, strict=True)]
 
     def typed(self, expected: Stored) -> str:
         return " ".join(self._term(*term) for term in _stored(expected))

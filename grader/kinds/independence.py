@@ -6,7 +6,8 @@ be listed on a side too, since that says nothing more.
 
 import re
 from dataclasses import dataclass
-from typing import TypeAlias
+from fractions import Fraction
+from typing import Any, TypeAlias
 
 from grader.errors import Unreadable
 from grader.kinds._members import is_one_out, what_is_out
@@ -99,6 +100,18 @@ class IndependenceKind(OverNodes[Statement]):
                 nearly = is_one_out(len(own & other), len(strays), missing) and not is_everything
                 return self.short(f"One side is right. {what_is_out(strays, missing)}", nearly=nearly)
         return self.short("What is given is right. Check the variables on each side of the statement.")
+
+    def probe(self, value: Statement, place: dict[str, str]) -> Fraction:
+        """Whether a name is `given`; or whether `x` and `y` are on opposite sides."""
+        sides, given = value
+        if "given" in place:
+            return Fraction(place["given"] in given)
+        return Fraction(any(place["x"] in a and place["y"] in b for a in sides for b in sides - {a}))
+
+    def derived(self, numbers: Any) -> Stored | None:
+        """A row for each side and one for what is given, each positive for its members."""
+        x, y, given = map(self.positive, numbers)
+        return {"x": x, "y": y, "given": given} if {*x} - {*given} and {*y} - {*given} else None
 
     def typed(self, expected: Stored) -> str:
         return self._written(*_stored(expected))

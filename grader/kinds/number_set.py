@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from grader.errors import Unreadable
 from grader.kinds._members import is_one_out, what_is_out
@@ -79,6 +79,12 @@ class NumberSetKind(Approximate[Members]):
                 strays.append(member.shown)
         nearly = is_one_out(len(right) - len(missing), len(strays), len(missing))
         return self.short(what_is_out(strays, len(missing)), nearly=nearly)
+
+    def numbers(self, value: Members) -> list[Fraction]:
+        return [member.value for member in value]
+
+    def derived(self, numbers: Any) -> Stored | None:
+        return [str(number) for number in sorted(set(numbers))]
 
     def typed(self, expected: Stored) -> str:
         return "{" + ", ".join(map(self.closeness.model_answer, sorted(map(stored_number, expected)))) + "}"

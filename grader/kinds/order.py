@@ -5,6 +5,7 @@ Stored: {"order": one right order, "before": [[earlier, later], ...]}.
 
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 
 from grader.errors import Unreadable
 from grader.kinds._nodes import OverNodes
@@ -65,6 +66,9 @@ class OrderKind(OverNodes[tuple[str, ...]]):
             return Comparison.of(True)
         nearly = len(broken) == 1 and len(expected["before"]) >= _FEWEST_ARROWS
         return self.short(f"This order goes against the arrow {' → '.join(broken[0])}.", nearly=nearly)
+
+    def probe(self, value: tuple[str, ...], place: dict[str, str]) -> Fraction:
+        return Fraction(value.index(place["position"]))
 
     def typed(self, expected: Stored) -> str:
         return ", ".join(expected["order"])

@@ -7,9 +7,9 @@ from typing import Any
 
 from grader.errors import Unreadable
 from grader.kinds.base import Comparison, Reading
-from grader.marking.follow import follow_through
+from grader.marking.follow import Followed, follow_through, is_impossible
 from grader.marking.slips import by_wrong_method, diagnosed
-from grader.records.key import Part, PublicPart, Question
+from grader.records.key import Part, PublicPart, Question, StoredMistake
 from grader.records.results import Outcome, Verdict
 
 _MOST_REPEATS = 20
@@ -19,11 +19,12 @@ _BLANK = Outcome(verdict="blank")
 def mark_answer(part: Part, text: str, earlier: Iterable[tuple[Part, str]] = ()) -> Outcome:
     """Mark one answer. `earlier` holds the question's earlier parts, each with what the student typed."""
     try:
-        outcome = _mark(part, text.strip(), earlier)
+        outcome = _mark(part, text.strip(), list(earlier))
         if outcome.verdict == "correct" and not outcome.followed:
             return outcome
         answer = part.answer if part.by_hand else part.kind.typed(part.answer)
-        return outcome.but(revealed=f"Answer: {_as_code(answer)}") if answer else outcome
+        revealed = f"Answer: {_as_code(answer)}\n{part.step}".strip()
+        return outcome.but(revealed=revealed) if answer else outcome
     except Exception as error:
         return our_fault(error) if text.strip() else _BLANK
 
@@ -67,7 +68,7 @@ def _as_code(text: str) -> str:
     return text if "`" in text or "\n" in text else f"`{text}`"
 
 
-def _mark(part: Part, text: str, earlier: Iterable[tuple[Part, str]]) -> Outcome:
+def _mark(part: Part, text: str, earlier: Sequence[tuple[Part, str]]) -> Outcome:
     if not text:
         return _BLANK
     if part.by_hand:
@@ -82,19 +83,36 @@ def _mark(part: Part, text: str, earlier: Iterable[tuple[Part, str]]) -> Outcome
         return Outcome(verdict="unreadable", message=str(cause))
     if best.credit == 1:
         return _outcome(reading, best)
-    followed = follow_through(part, reading.value, earlier)
-    if followed and followed.comparison.credit > best.credit:
-        how = "Worked correctly" if followed.comparison.credit == 1 else "Partly worked correctly"
-        message = f"{how} from your own answer to {' and '.join(followed.labels)}."
-        return _outcome(reading, followed.comparison).but(followed=True, message=message)
+    routes = (follow_through(part, follow, reading.value, earlier) for follow in part.follows)
+    followed = max(filter(None, routes), key=lambda each: each.comparison.credit, default=None)
+    if followed and followed.comparison.credit == 1:
+        return _followed(part, reading, followed)
     for mistake in part.mistakes:
-        if part.kind.compare(reading.value, mistake.answer).credit == 1:
-            # Over-rounding and a mistake can give one number. Naming only the mistake could mislead.
-            message = f"{best.message} {mistake.message}".strip() if best.over_rounded else mistake.message
-            outcome = _outcome(reading, by_wrong_method(part.kind, best))
-            return outcome.but(message=message, mistake=mistake.message)
+        if _is_made(mistake, part, reading.value, earlier):
+            credit = by_wrong_method(part.kind, best).credit if mistake.credit is None else mistake.credit
+            return _outcome(reading, Comparison(credit, mistake.message)).but(mistake=mistake.message)
+    if followed and followed.comparison.credit > best.credit and not is_impossible(part, reading.value):
+        return _followed(part, reading, followed)
     targets = [*([followed.answer] if followed else []), part.answer, *part.also]
-    return _outcome(reading, diagnosed(part.kind, reading.value, best, targets))
+    outcome = _outcome(reading, diagnosed(part.kind, reading.value, best, targets))
+    return outcome if outcome.over_rounded else outcome.but(message=f"{outcome.message} {part.why}".strip())
+
+
+def _followed(part: Part, reading: Reading[Any], followed: Followed) -> Outcome:
+    sources = " and ".join(followed.labels)
+    if is_impossible(part, reading.value):
+        message = f"No such value is possible here, so look again at your answer to {sources}."
+        return _outcome(reading, Comparison(Fraction(0), message))
+    how = "Worked correctly" if followed.comparison.credit == 1 else "Partly worked correctly"
+    message = f"{how} from your own answer to {sources}. {followed.comparison.message}".strip()
+    return _outcome(reading, followed.comparison).but(followed=True, message=message)
+
+
+def _is_made(mistake: StoredMistake, part: Part, value: Any, earlier: Sequence[tuple[Part, str]]) -> bool:
+    if part.kind.compare(value, mistake.answer).credit == 1:
+        return True
+    followed = mistake.follow and follow_through(part, mistake.follow, value, earlier)
+    return bool(followed and followed.comparison.credit == 1)
 
 
 def _outcome(reading: Reading[Any], comparison: Comparison) -> Outcome:

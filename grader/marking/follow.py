@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from grader.errors import Unreadable
+from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Place, Stored
+from grader.marking.substitution import with_formulas, with_numbers
 from grader.notation import evaluate
+from grader.notation.formula import Formula
 from grader.records.key import Follow, Part, Possible, flat
 
 Values: TypeAlias = Mapping[str, Fraction]
@@ -31,52 +34,88 @@ class _Earlier:
     label: str
     true: Values
     own: Values
+    value: Any
+    """The student's answer, as its kind reads it."""
     is_wrong: bool
 
 
-def follow_through(part: Part, value: Any, answers: Iterable[tuple[Part, str]]) -> Followed | None:
+def follow_through(
+    part: Part, follow: Follow, value: Any, answers: Iterable[tuple[Part, str]]
+) -> Followed | None:
     """How `value` compares with what the student's earlier answers lead to, if they lead anywhere."""
-    follow = part.follow
-    if follow is None:
-        return None
-    names = {name for name, _ in follow.inputs.values()}
+    names = follow.sources
     earlier = {other.name: _earlier(other, text, follow) for other, text in answers if other.name in names}
     usable = {name: answer for name, answer in earlier.items() if answer}
     if usable.keys() != names:
         return None
+    used = [each for each in usable.values() if each.is_wrong]
+    used = used or [each for each in usable.values() if each.own != each.true]
+    if all(each.own == each.true for each in used) and not (used and follow.calls):
+        return None
     true = {variable: usable[name].true[variable] for variable, (name, _) in follow.inputs.items()}
     own = {variable: usable[name].own[variable] for variable, (name, _) in follow.inputs.items()}
     wrong = [variable for variable, (name, _) in follow.inputs.items() if usable[name].is_wrong]
-    result = _work_out(follow, own)
-    if own == true or result is None:
-        return None
-    numbers = part.kind.numbers(value)
     if wrong and _is_degenerate([own[name] for name in wrong], [true[name] for name in wrong]):
         return None
-    if numbers is not None and _is_trivial(result, own, _work_out(follow, true), true):
-        return None
+    follow = with_formulas(follow, {name: each.value for name, each in usable.items()}, _variables(part))
+    # They may have carried more figures than they wrote down.
+    unrounded = true | {name: own[name] for name in wrong}
+    derived = [answer for values in (own, unrounded) for answer in answers_from(part, follow, values)]
+    if (numbers := part.kind.numbers(value)) is not None and not follow.cases:
+        result = _work_out(follow, own)
+        if result is None or _is_trivial(result, own, _work_out(follow, true), true):
+            return None
+        if wrong and len(numbers) == len(result):
+            derived += answers_of(part, follow, _nearest(numbers, result, _leeway(follow, own, result)))
+    comparisons = []
+    for answer in derived:
+        with suppress(AuthorError):  # The student's own formula may have no value in this part's domain.
+            comparisons.append((part.kind.compare(value, answer), answer))
+    best = max((each for each, _ in comparisons), key=lambda one: one.credit, default=None)
+    return Followed(best, tuple(each.label for each in used), comparisons[0][1]) if best else None
 
-    results: list[list[Fraction] | None] = [result]
-    if wrong:
-        # They may have carried more figures than they wrote down.
-        results.append(_work_out(follow, true | {name: own[name] for name in wrong}))
-        if numbers is not None and len(numbers) == len(result):
-            results.append(_nearest(numbers, result, _leeway(follow, own, result)))
-    derived = [part.kind.derived(_nest(follow.formula, iter(one))) for one in results if one is not None]
-    comparisons = [part.kind.compare(value, answer) for answer in derived if answer is not None]
-    if not comparisons:
-        return None
-    used = [answer for answer in usable.values() if (answer.is_wrong if wrong else answer.own != answer.true)]
-    best = max(comparisons, key=lambda one: one.credit)
-    return Followed(best, tuple(answer.label for answer in used), next(x for x in derived if x is not None))
+
+def is_impossible(part: Part, value: Any) -> bool:
+    """Whether the student should have seen that something was amiss, as with a probability of 72.8."""
+    kind, possible = part.kind, part.possible
+    return kind.rules > 1 and possible is not None and not _is_within(kind.numbers(value) or (), possible)
+
+
+def answers_from(part: Part, follow: Follow, values: Values) -> list[Stored]:
+    """What a formula without calls leads to: one answer, several that tie, or none."""
+    if _variables(part) and not follow.cases:
+        return [with_numbers(str(follow.formula), values, _variables(part))]
+    numbers = _work_out(follow, values)
+    return [] if numbers is None else answers_of(part, follow, numbers)
+
+
+def answers_of(part: Part, follow: Follow, numbers: Sequence[Fraction]) -> list[Stored]:
+    if follow.cases:
+        best = [case for case, score in zip(follow.cases, numbers, strict=True) if score == max(numbers)]
+        return best if len(best) < len(numbers) else []  # To score them all alike is to choose none.
+    answer = part.kind.derived(_nest(follow.formula, iter(numbers)))
+    return [] if answer is None else [answer]
+
+
+def with_true_formulas(part: Part, follow: Follow, earlier: Mapping[str, Part]) -> Follow:
+    formulas: dict[str, Formula] = {name: _true_value(earlier[name]) for name, _ in follow.calls.values()}
+    return with_formulas(follow, formulas, _variables(part))
 
 
 def true_number(part: Part, place: Place) -> Fraction:
     """What the key's own answer has at a place."""
     if isinstance(place, int):
         return evaluate(str(flat(part.answer)[place]))
-    kind = part.kind
-    return kind.probe(kind.read(kind.typed(part.answer)).value, place)
+    return part.kind.probe(_true_value(part), place)
+
+
+def _true_value(part: Part) -> Any:
+    return part.kind.read(part.kind.typed(part.answer)).value
+
+
+def _variables(part: Part) -> list[str]:
+    """Those that stay in the answer, where it is a formula."""
+    return list(part.form.get("variables", ()))
 
 
 def _earlier(part: Part, text: str, follow: Follow) -> _Earlier | None:
@@ -90,26 +129,28 @@ def _earlier(part: Part, text: str, follow: Follow) -> _Earlier | None:
         value = kind.read(text).value
         is_wrong = kind.compare(value, part.answer).credit != 1
     except Unreadable:
-        return _Earlier(part.label, true, true, is_wrong=False)
+        return _Earlier(part.label, true, true, _true_value(part), is_wrong=False)
+    is_one_slip = False
     if positions := {variable: place for variable, place in places.items() if isinstance(place, int)}:
         numbers = kind.numbers(value)
         if numbers is None or len(numbers) != len(flat(part.answer)):
             return None
         own = {variable: numbers[position] for variable, position in positions.items()}
+        right = [true_number(part, position) for position in range(len(numbers))]
+        slips = sum(abs(a - b) > abs(b) * _ROUNDING for a, b in zip(numbers, right, strict=True))
+        is_one_slip = kind.rules > 1 and slips == 1  # It cannot but spoil a total.
     else:
         try:
             own = {variable: kind.probe(value, place) for variable, place in places.items()}
         except (ArithmeticError, ValueError, Unreadable):
             return None
         numbers = list(own.values())
-    if is_wrong and not (kind.leaves_work(value) and _is_possible(numbers, part.possible)):
+    if is_wrong and not (kind.leaves_work(value) and _is_possible(numbers, part.possible, is_one_slip)):
         return None
-    return _Earlier(part.label, true, own, is_wrong)
+    return _Earlier(part.label, true, own, value, is_wrong)
 
 
-def _is_possible(numbers: Sequence[Fraction], possible: Possible | None) -> bool:
-    if possible is None:
-        return True
+def _is_within(numbers: Sequence[Fraction], possible: Possible) -> bool:
     for bound, sign in ((possible.low, -1), (possible.high, 1)):
         if bound is not None:
             limit = evaluate(bound)
@@ -117,7 +158,15 @@ def _is_possible(numbers: Sequence[Fraction], possible: Possible | None) -> bool
             slack = 0 if limit.denominator == 1 else abs(limit) * _ROUNDING
             if any(sign * (number - limit) > slack for number in numbers):
                 return False
-    if possible.total is None:
+    return True
+
+
+def _is_possible(numbers: Sequence[Fraction], possible: Possible | None, is_one_slip: bool) -> bool:
+    if possible is None:
+        return True
+    if not _is_within(numbers, possible):
+        return False
+    if possible.total is None or is_one_slip:
         return True
     total = evaluate(possible.total)
     rounded = sum(number.denominator != 1 for number in numbers)

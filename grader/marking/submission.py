@@ -15,7 +15,7 @@ from grader.marking.functions import mark_functions
 from grader.marking.sheet import Responses, mark_sheet
 from grader.marking.sheet_choice import IssuedSheets, OwnSheets, SheetChoice, choose_sheet, sheet_of_script
 from grader.records.decisions import Decisions, Resolution, digest
-from grader.records.key import KeyFolder, Sheet, Student
+from grader.records.key import KeyFolder, Part, Sheet, Student
 from grader.records.results import Outcome, Pending, Status, StudentResult, Subject
 from grader.sandbox.runner import Runner
 
@@ -186,7 +186,14 @@ def _seemingly_blank(
 
 def digest_of_key(sheet: Sheet) -> str:
     """It changes whenever a rebuild could change a mark."""
-    return digest([part.model_dump_json(include=_MARKED_BY) for part in sheet.parts])
+    return digest([_marked_by(part) for part in sheet.parts])
+
+
+def _marked_by(part: Part) -> str:
+    if "rules" in part.form:
+        return part.model_dump_json(include=_MARKED_BY | {"routes", "mistakes"})
+    # Results of the first release hold the digest of just the fields that it had.
+    return part.model_dump_json(include=_MARKED_BY, exclude={"follow": {"calls", "cases"}})
 
 
 def _stray_problem(file: AnswersFile) -> list[str]:

@@ -44,11 +44,6 @@ def open_ended(kind: str) -> str:
     return "is marked by a person" if kind_named(kind).by_hand else ""
 
 
-class StoredMistake(Record):
-    answer: Stored
-    message: str
-
-
 class Possible(Record):
     """What a part's numbers could be at all. An answer outside this is not followed through."""
 
@@ -58,12 +53,29 @@ class Possible(Record):
 
 
 class Follow(Record):
-    """How a part's answer comes from earlier parts of its question."""
+    """How an answer comes from earlier parts of its question."""
 
     inputs: dict[str, tuple[str, Place]]
     """For each variable of the formula: an earlier part's name, and where in its answer the number is."""
     formula: Any
     """Text in the key's notation, or nested lists of it."""
+    calls: dict[str, tuple[str, dict[str, str]]] = {}
+    """Further variables: an earlier part whose answer is a formula, and a formula for each of its own."""
+    cases: tuple[Stored, ...] = ()
+    """If there are any, the formula gives each a score, and the answer is the one with the highest."""
+
+    @property
+    def sources(self) -> set[str]:
+        return {name for name, _ in (*self.inputs.values(), *self.calls.values())}
+
+
+class StoredMistake(Record):
+    answer: Stored
+    message: str
+    credit: Fraction | None = None
+    """The share of the marks that it earns. None leaves that to the entries that are right."""
+    follow: Follow | None = None
+    """The same mistake, made on the student's own earlier answers."""
 
 
 class PublicPart(Record):
@@ -98,6 +110,16 @@ class Part(PublicPart):
     mistakes: tuple[StoredMistake, ...] = ()
     possible: Possible | None = None
     follow: Follow | None = None
+    routes: tuple[Follow, ...] = ()
+    """Other ways from earlier parts to this one."""
+    why: str = ""
+    """What to say of a wrong answer that is no named mistake."""
+    step: str = ""
+    """The worked solution of this part, in plain text, for when answers are revealed."""
+
+    @property
+    def follows(self) -> tuple[Follow, ...]:
+        return (self.follow, *self.routes) if self.follow else self.routes
 
     def public(self) -> PublicPart:
         return PublicPart(**{field: getattr(self, field) for field in PublicPart.model_fields})

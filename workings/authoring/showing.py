@@ -1,6 +1,5 @@
 """Looking at the catalogue: what there is, and one variant of an exercise."""
 
-import inspect
 import re
 import secrets
 from collections.abc import Mapping, Sequence
@@ -31,7 +30,7 @@ def find_exercises(name: str) -> list[Exercise]:
 
 
 def _options(exercise: Exercise) -> dict[str, dict[str, Any]]:
-    described = dict(re.findall(r"(?ms)^(\w+): (.*?)(?=^\w+: |\Z)", inspect.getdoc(exercise.cls.draw) or ""))
+    described = exercise.option_help
     return {
         name: {"default": schema.get("default"), "help": " ".join(described.get(name, "").split())}
         for name, schema in exercise.options_model.model_json_schema()["properties"].items()

@@ -6,8 +6,9 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from exercises.blame import Endless
@@ -16,18 +17,21 @@ from exercises.registry import Registry
 from exercises.variant import Variant, solve_stored
 from exercises.vetting.checks import answer_faults, follow_faults
 from exercises.vetting.guessing import allowed_score, best_fixed_answer
-from grader.errors import Unreadable, WorkingsError
+from exercises.vetting.reliance import Worded, unfollowed
+from exercises.written.exercise import WrittenExercise
+from grader.errors import Unreadable, WorkingsError, suggest
 from grader.records.key import Part
 from grader.sandbox.starter import CODE_FILE
 from templates import documents
 from templates.content import QuestionText, SheetText
-from templates.question_text import labelled, question_text, with_solution
+from templates.question_text import labelled, question_text, with_solution, worded
 from workings.authoring.showing import checked_options, find_exercises, seeded_variant
 from workings.course.assignment import load_assignment
 from workings.support.parallel import run_all
 from workings.support.printable import counted
 
 _FAULTS_SHOWN = 5
+_SOLUTIONS_READ = 24
 
 
 @dataclass(frozen=True)
@@ -46,17 +50,24 @@ class Verification:
     """For each part, the fixed answer that scores best across the seeds."""
     faults: tuple[str, ...]
     notes: tuple[str, ...]
+    typeset: bool = True
+    """False where the maths could not be checked, for want of pandoc."""
+    work: Mapping[str, tuple[int, int, int]] = field(default_factory=dict)
+    """The least, the median and the most of each sort of step that the exercise counts."""
 
     @property
     def clean(self) -> bool:
-        return not self.faults
+        return self.typeset and not self.faults
 
     def summary(self) -> str:
-        line = f"{self.name}: {'clean' if self.clean else 'FAULTS'}, {self.distinct_answers} distinct answers"
+        standing = "FAULTS" if self.faults else "clean" if self.clean else "NOT FULLY CHECKED"
+        line = f"{self.name}: {standing}, {self.distinct_answers} distinct answers"
         if self.guesses:
             line += "; one fixed answer scores " + ", ".join(
                 f"{g.score:.0%} on {g.part}" for g in self.guesses
             )
+        for unit, (least, usual, most) in self.work.items():
+            line += f"; {least} to {most} {unit} (median {usual})"
         alike: dict[str, list[str]] = defaultdict(list)
         for fault in self.faults:
             alike[re.sub(r"seed \d+", "", fault)].append(fault)
@@ -83,7 +94,10 @@ class _Subject:
         if _is_assignment(self.source):
             assignment = load_assignment(Path(self.source))
             setting = assignment.questions[self.position]
-            return setting.exercise, setting.options, setting.marking, assignment.templates
+            known = setting.exercise.options_model.model_fields
+            own = {name: value for name, value in self.written.items() if name in known}
+            options = setting.options | checked_options(setting.exercise, own)
+            return setting.exercise, options, setting.marking, assignment.templates
         exercise = find_exercises(self.source)[self.position]
         return exercise, checked_options(exercise, self.written), {}, None
 
@@ -149,16 +163,21 @@ def _verify(subject: _Subject) -> Verification:
         typeset = None
         notes.append(f"Maths was not typeset. {missing}")
     variants: dict[int, Variant] = {}
+    solutions: list[Worded] = []
     for seed in range(1, subject.seeds + 1):
         try:
             variant = seeded_variant(exercise, seed, options)
             if marking:
-                variant = solve_stored(
+                marked = solve_stored(
                     exercise, variant.stored_givens, occasion=f"seed {seed}", marking=marking
                 )
+                variant = replace(marked, work=variant.work)
             with exercise.blamed(f"seed {seed}"):
                 text = with_solution(question_text(variant, overrides=overrides), variant, overrides)
                 found = [*_typed_faults(variant), *([] if options else variant.flaws)]
+                # A written question follows through wherever its formula names an earlier part.
+                if seed <= _SOLUTIONS_READ and not isinstance(exercise, WrittenExercise):
+                    solutions.append(worded(variant, text, overrides))
         except WorkingsError as error:
             faults.append(str(error))
             if isinstance(error.__cause__, Endless):
@@ -173,6 +192,7 @@ def _verify(subject: _Subject) -> Verification:
         faults += [f"seed {seed}: {fault}" for fault in found]
         variants[seed] = variant
     drawn = list(variants.values())
+    faults += unfollowed(solutions)
     if any(part.is_code for variant in drawn for part in variant.parts):
         faults += _code_faults(variants)
     if len(totals := {sum(part.marks for part in variant.parts) for variant in drawn}) > 1:
@@ -183,13 +203,36 @@ def _verify(subject: _Subject) -> Verification:
         guesses, guessable = _guesses(drawn, enforce=not options)
         faults = guessable + faults
     distinct = len({json.dumps([part.answer for part in variant.parts]) for variant in drawn})
-    return Verification(exercise.name, subject.seeds, distinct, tuple(guesses), tuple(faults), tuple(notes))
+    found_out = tuple(guesses), tuple(faults), tuple(notes)
+    return Verification(exercise.name, subject.seeds, distinct, *found_out, typeset is not None, _work(drawn))
+
+
+def _work(variants: Sequence[Variant]) -> dict[str, tuple[int, int, int]]:
+    amounts = defaultdict(list)
+    for unit, amount in (pair for variant in variants for pair in variant.work.items()):
+        amounts[unit].append(amount)
+    return {unit: (min(each), median_low(each), max(each)) for unit, each in amounts.items()}
+
+
+def _refuse_unknown_options(assignment: str, options: Mapping[str, Any]) -> None:
+    settings = load_assignment(Path(assignment)).questions
+    known = {name for setting in settings for name in setting.exercise.options_model.model_fields}
+    for name in options:
+        if name not in known:
+            raise WorkingsError(
+                f"No question of {assignment} has the option {name!r}. {suggest(name, known)}"
+            )
 
 
 def verify(
     *names: str, seeds: int = 200, options: Mapping[str, Any] | None = None, jobs: int | None = None
 ) -> list[Verification]:
-    """Check exercises over seeds 1 to `seeds`. A name may be an own `FILE.py` or an assignment file."""
+    """Check exercises over seeds 1 to `seeds`. A name may be an own `FILE.py` or an assignment file.
+
+    In an assignment, `options` go to each question that has them, in place of its own.
+    """
+    for name in filter(_is_assignment, map(str, names if options else ())):
+        _refuse_unknown_options(name, options or {})
     subjects = [
         _Subject(name, position, options or {}, seeds)
         for name in map(str, names or Registry().names)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from exercises.choices import usual_part
-from exercises.exercise import Exercise
+from exercises.exercise import NO_STORY, Exercise
 from exercises.values import OneOrMore
 from exercises.written.exercise import WrittenExercise
 from exercises.written.model import MOST_PARTS, Marks, Settings, Tolerance, WrittenQuestion
@@ -63,6 +63,8 @@ class QuestionEntry(_Named):
     exercise: str
     options: dict[str, Any] | None = Field(None, alias="with")
     """The exercise's options. Whatever they do not pin is drawn for each student."""
+    story: str | None = None
+    """The story that it is told in, or `none`."""
     tolerance: Tolerance | None = None
     """How far out a number may be, in place of 1%."""
     explain: Annotated[Explain, short_for("prompt")] | None = None
@@ -114,6 +116,7 @@ class Setting:
             "same_for_all": self.entry.same_for_all,
             "multiple_choice": self.entry.multiple_choice,
             "part": self.part,
+            "story": self.exercise.draws_story and self.entry.story != NO_STORY and self.entry.story,
             "written": self.written and self.written.shaping,
         }
         return {name: value for name, value in shaping.items() if value}

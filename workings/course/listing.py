@@ -186,6 +186,7 @@ class Listing:
         except ValidationError as error:
             within, problem = explained(error, exercise.options_model.model_json_schema(), "option")
             raise listed.error(f"for {exercise.name}, {problem}", "with", *within) from None
+        exercise = replace(exercise, story=entry.story) if entry.story else exercise
         parts = _parts_asked(entry, listed)
         for part in parts:
             id = listed.id if len(parts) == 1 else f"{listed.id}.{part}"

@@ -11,7 +11,7 @@ from exercises.variant import CannotDraw, solve_stored
 from grader.errors import WorkingsError
 from grader.records import key
 from templates.item_text import item_form, item_text
-from templates.plain import one_line
+from templates.plain import as_lines, one_line
 from workings.course.entries import Setting
 from workings.sheets.setting import SetQuestion, recorded, titled
 
@@ -41,6 +41,7 @@ def with_letter(part: key.Part, item: Item) -> key.Part:
     return part.but(
         answer=right[0] if right else None,
         also=tuple(right[1:]),
+        step=part.step if part.answer in (None, *right[:1]) else "",
         mistakes=tuple(key.StoredMistake(answer=name, message=o.mistake) for name, o in options if o.mistake),
     )
 
@@ -58,6 +59,7 @@ def set_item(setting: Setting, item: Item, number: int, overrides: Path | None, 
         marks=marks,
         form=item_form(item),
         answer=None,
+        step=as_lines(solution.parts[0].working),
     )
     record = recorded(setting, item.variants[0], [with_letter(part, item)]).but(item=item.record)
     return SetQuestion(record, question, solution, _warning(number, setting, item))

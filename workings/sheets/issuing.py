@@ -106,10 +106,10 @@ class Issuer:
     ) -> Variant | Item:
         is_shared = setting.entry.same_for_all
         rng = self._chance(student, setting.id, is_shared)
-        if not setting.entry.multiple_choice:
-            return draw(setting, rng, occasion)
         # What all the class shares cannot give way to what one student has.
         rivals = [other.id for other in settings if other.entry.same_for_all or not is_shared]
+        if not setting.entry.multiple_choice:
+            return draw(setting, rng, occasion, [v for id in rivals if isinstance(v := others[id], Variant)])
         beside = [item for id in rivals if isinstance(item := others[id], Item)]
         return draw_exam_item(setting, rng, occasion, beside)
 
@@ -139,6 +139,7 @@ class Issuer:
                     fresh.get(old.name, old).but(
                         label=old.label,
                         prompt=old.prompt,
+                        step=old.step if fresh.get(old.name, old).answer == old.answer else "",
                         marks=old.marks,
                         **({} if setting else {"form": old.form}),
                     )

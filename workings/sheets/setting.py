@@ -13,7 +13,7 @@ from exercises.variant import CannotDraw, Variant, draw_variant, solve_stored
 from grader.errors import WorkingsError, suggest
 from grader.records import key
 from templates.content import QuestionText
-from templates.plain import one_line
+from templates.plain import as_lines, one_line
 from templates.question_text import labelled, question_text, with_solution
 from workings.course.entries import EXPLAIN, Setting
 from workings.sheets.some_parts import narrowed, only
@@ -47,10 +47,10 @@ def shared_out(total: Fraction, weights: Sequence[Fraction]) -> list[Fraction]:
     return shares
 
 
-def draw(setting: Setting, rng: Draw, occasion: str) -> Variant:
+def draw(setting: Setting, rng: Draw, occasion: str, beside: Sequence[Variant] = ()) -> Variant:
     try:
         return draw_variant(
-            setting.exercise, rng, setting.options, occasion=occasion, marking=setting.marking
+            setting.exercise, rng, setting.options, occasion=occasion, marking=setting.marking, beside=beside
         )
     except CannotDraw as error:
         raise WorkingsError(f"{setting.where}: {error}") from None
@@ -77,6 +77,10 @@ def parts_set(setting: Setting, variant: Variant) -> list[key.Part]:
     return parts
 
 
+def _step(part: key.Part, working: str) -> str:
+    return "" if part.is_code or part.by_hand else as_lines(working)
+
+
 def set_question(
     setting: Setting, variant: Variant, number: int, overrides: Path | None, occasion: str
 ) -> SetQuestion:
@@ -95,7 +99,8 @@ def set_question(
             narrowed(text, variant.parts, parts) for text in (whole, with_solution(whole, variant, overrides))
         )
     prompted = (
-        part.but(prompt=one_line(text.prompt)) for part, text in zip(parts, question.parts, strict=True)
+        part.but(prompt=one_line(text.prompt), step=_step(part, worked.working or solution.working))
+        for part, text, worked in zip(parts, question.parts, solution.parts, strict=True)
     )
     return SetQuestion(recorded(setting, variant, prompted), question, solution)
 

@@ -2,10 +2,10 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from exercises.catalogue.deep._grids import square
 from exercises.draw import Draw
 from exercises.exercise import exercise
 from exercises.parts.basic import Mistake, Shape, Solution, SolvedPart, Vector
+from exercises.values import square
 from solutions.conv_shapes import PaddingName, Pair, named_padding, output_shape
 from solutions.errors import Refused
 

@@ -2,11 +2,10 @@ from typing import Self
 
 from sympy import Rational
 
-from exercises.catalogue.deep._grids import Border, Sides
 from exercises.draw import Draw
 from exercises.exercise import exercise
 from exercises.parts.basic import Matrix, Mistake, Solution
-from exercises.values import Exact, Grid
+from exercises.values import Border, Exact, Grid, Sides
 from solutions.conv_shapes import PaddingName, Pair, named_padding
 from solutions.convolution import cross_correlate, padded, windows
 from solutions.errors import Refused
@@ -76,6 +75,7 @@ class Convolution:
             Matrix(
                 "valid",
                 slid(image, (1, 1)),
+                exam=True,
                 marks=2,
                 exact=True,
                 mistakes=[

@@ -3,11 +3,10 @@ from typing import Self
 
 from sympy import Rational
 
-from exercises.catalogue.deep._grids import Sides
 from exercises.draw import Draw
 from exercises.exercise import exercise
 from exercises.parts.basic import Matrix, Mistake, Shape, Solution
-from exercises.values import Exact, Grid
+from exercises.values import Exact, Grid, Sides
 from solutions.conv_shapes import Pair, output_shape
 from solutions.convolution import max_pool, windows
 

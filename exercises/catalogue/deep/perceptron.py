@@ -148,6 +148,7 @@ class Perceptron:
         return Vector(
             f"after_{i + 1}",
             step.after,
+            exam=i == 0,
             entries=[*(f"w{j + 1}" for j in range(len(x))), "b"],
             mistakes=mistakes,
             follows=following([f"after_{i}"], from_own) if i else None,

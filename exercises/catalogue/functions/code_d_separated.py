@@ -2,10 +2,10 @@ from collections.abc import Callable, Collection
 from itertools import pairwise, permutations
 from typing import Self
 
-from exercises.catalogue.graphical._networks import draw_edges
 from exercises.draw import Draw
 from exercises.exercise import exercise
 from exercises.functions.exercise import FunctionExercise
+from exercises.networks.drawing import draw_edges
 from exercises.parts.basic import Mistake
 from solutions import graphs
 from solutions.graphs import Dag, Edge, Triple

@@ -3,7 +3,10 @@ from typing import Annotated, Self, get_args
 
 from pydantic import Field
 
-from exercises.catalogue.graphical._graphs import (
+from exercises.draw import Draw, Redraw
+from exercises.exercise import exercise
+from exercises.networks.drawing import draw_network
+from exercises.networks.graphs import (
     COLLIDER_MISTAKES,
     Edges,
     Names,
@@ -11,10 +14,7 @@ from exercises.catalogue.graphical._graphs import (
     check_nodes,
     draw_graph,
 )
-from exercises.catalogue.graphical._networks import draw_network
-from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw, Redraw
-from exercises.exercise import exercise
+from exercises.networks.sources import NetworkOption
 from exercises.parts.basic import Choice, Claim, Mistake, Solution, SolvedPart, YesNo
 from exercises.printing import braces, sym
 from exercises.values import Label

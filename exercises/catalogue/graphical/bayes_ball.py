@@ -1,6 +1,8 @@
 from typing import Self
 
-from exercises.catalogue.graphical._graphs import (
+from exercises.draw import Draw, require
+from exercises.exercise import exercise
+from exercises.networks.graphs import (
     AS_CHAIN,
     COLLIDER_MISTAKES,
     Edges,
@@ -10,9 +12,7 @@ from exercises.catalogue.graphical._graphs import (
     draw_graph,
     reached_by_mistake,
 )
-from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
+from exercises.networks.sources import NetworkOption
 from exercises.parts.basic import Mistake, Set, Solution
 from exercises.values import Label
 from solutions.errors import Refused

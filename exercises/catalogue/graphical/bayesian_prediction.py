@@ -116,6 +116,7 @@ class BayesianPrediction:
             Probability(
                 "prediction",
                 weighted_mean(chances, posterior),
+                exam=True,
                 follows=lambda posterior: weighted_mean(chances, posterior),
                 mistakes=[
                     Mistake(chances[best], "This trusts the MAP hypothesis alone. Average over all of them."),

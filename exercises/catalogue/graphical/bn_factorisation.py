@@ -1,21 +1,16 @@
 from math import prod
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field
 
-from exercises.catalogue.graphical._graphs import SMALL, Edges, Size, draw_graph
-from exercises.catalogue.graphical._networks import draw_network
-from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.parts.basic import Integer, Mistake, Solution
-from exercises.parts.graphs import Factorisation
-from exercises.values import Label
+from exercises import kit
+from exercises.kit import Draw, Factorisation, Integer, Mistake, Steps, exercise, networks, option, when
 from solutions.graphs import Dag, Edge
 from solutions.networks import free_parameters
 
 ENTRIES = "This counts entries. Probabilities that must sum to 1 are not all free."
 ANCESTORS = "Condition each variable on its parents alone, not on all its ancestors."
+ROWS = "Every row of a table sums to 1, not the table as a whole."
 
 
 @exercise("bn-factorisation", topic="Bayesian networks", title="Factorising a joint distribution")
@@ -25,71 +20,57 @@ class BnFactorisation:
     nodes: list[str]
     edges: list[Edge]
     states: dict[str, int]
+    network: networks.NetworkOption = option(
+        "random, student or a BIF file's path. Its graph and its numbers of states are used.", "random"
+    )
+    arrows: networks.Edges = option(
+        "The graph, as [parent, child] pairs, in place of a network.", called="edges"
+    )
+    sizes: dict[kit.Label, Annotated[int, Field(ge=2, le=100)]] | None = option(
+        "How many values each variable takes, such as {A: 2, B: 3}. "
+        "Any that are left out are the network's, or drawn.",
+        called="states",
+    )
+    count: networks.Size = option(
+        "The size of a random graph, or of the piece that is taken from a large network.", 6, called="nodes"
+    )
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        network: NetworkOption = "random",
-        edges: Edges | None = None,
-        states: dict[Label, Annotated[int, Field(ge=2, le=100)]] | None = None,
-        nodes: Size = 6,
-    ) -> Self:
-        """
-        network: random, student or a BIF file's path. Its graph and its numbers of states are used.
-        edges: The graph, as [parent, child] pairs, in place of a network.
-        states: How many values each variable takes, such as {A: 2, B: 3}. Any that are left out are the
-            network's, or drawn.
-        nodes: The size of a random graph, or of the piece that is taken from a large network.
-        """
-        dag = draw_graph(rng, network, edges, nodes, list(states or {}))
-        if network == "random":
+    def draw(self, rng: Draw) -> None:
+        dag = networks.draw_graph(rng, self.network, self.arrows, self.count, list(self.sizes or {}))
+        if self.network == "random":
             sizes = {node: rng.choice([2, 2, 2, 3, 3, 4, 5]) for node in dag.nodes}
         else:
-            named = draw_network(rng, network).named
+            named = networks.draw_network(rng, self.network).named
             sizes = {node: len(named[node].states) for node in dag.nodes}
-        return cls(dag.nodes, dag.edges, sizes | (states or {}))
+        self.nodes, self.edges, self.states = dag.nodes, dag.edges, sizes | (self.sizes or {})
+        if not kit.pinned("network", "edges"):
+            rows = sum(prod(sizes[parent] for parent in dag.parents[node]) for node in dag.nodes)
+            kit.bound_work(rows, (3 * self.count, 4 * self.count), "table rows")
 
-    def solve(self) -> Solution:
-        dag, states = Dag(self.edges, self.nodes), self.states
+    def solve(self) -> Steps:
+        dag, states, joint = Dag(self.edges, self.nodes), self.states, prod(self.states.values())
+        # In a large graph, nobody lists every ancestor, and a formula over all pairs would swell the key.
+        is_small = len(dag.nodes) <= networks.SMALL
+        near = dict.fromkeys(dag.nodes, dag.nodes) if is_small else dag.neighbours
+
         parents = {node: dag.parents[node] for node in dag.order}
+        yield Factorisation("factorisation", parents, marks=2, universe=self.nodes)
+        yield Mistake(dag.children, "The arrows are read backwards. Condition on parents, not children.")
+        yield Mistake({node: [] for node in dag.order}, "This makes all the variables independent.")
+        if is_small:
+            yield Mistake({node: dag.ancestors(node) for node in dag.order}, ANCESTORS, sometimes=True)
+
+        def counted(given: dict[str, kit.Flags], less: int) -> int:
+            """The entries of all the tables, less so many in each row."""
+            rows = {n: prod(when(given[n][p], states[p], 1) for p in near[n] if p != n) for n in dag.nodes}
+            return sum((states[node] - less) * rows[node] for node in dag.nodes)
+
+        yield Integer("network_parameters", lambda factorisation: counted(factorisation, less=1))
+        yield Mistake(lambda factorisation: counted(factorisation, less=0), ENTRIES)
+        yield Mistake(lambda factorisation: counted(factorisation, less=0) - len(states), ROWS)
+
+        yield Integer("joint_parameters", free_parameters(joint), alone=True)
+        yield Mistake(joint, ENTRIES, credit="1/2")
+        yield Mistake(prod(n - 1 for n in states.values()), "Only the whole joint table sums to 1.")
         above = {node: [states[parent] for parent in parents[node]] for node in dag.order}
-        free = {node: free_parameters(states[node], above[node]) for node in dag.order}
-        joint = prod(states.values())
-        # In a large graph, nobody lists every ancestor, and the product would be too long to read.
-        ancestral = [{node: dag.ancestors(node) for node in dag.order}] if len(dag.nodes) <= SMALL else []
-        parts = [
-            Factorisation(
-                "factorisation",
-                parents,
-                marks=2,
-                universe=self.nodes,
-                mistakes=[
-                    Mistake(
-                        dag.children, "The arrows are read backwards. Condition on parents, not children."
-                    ),
-                    *(Mistake(product, ANCESTORS, sometimes=True) for product in ancestral),
-                    Mistake({node: [] for node in dag.order}, "This makes all the variables independent."),
-                ],
-            ),
-            Integer(
-                "network_parameters",
-                sum(free.values()),
-                mistakes=[
-                    Mistake(sum(states[node] * prod(above[node]) for node in dag.order), ENTRIES),
-                    Mistake(
-                        sum(states[node] * prod(above[node]) - 1 for node in dag.order),
-                        "Every row of a table sums to 1, not the table as a whole.",
-                    ),
-                ],
-            ),
-            Integer(
-                "joint_parameters",
-                free_parameters(joint),
-                mistakes=[
-                    Mistake(joint, ENTRIES),
-                    Mistake(prod(n - 1 for n in states.values()), "Only the whole joint table sums to 1."),
-                ],
-            ),
-        ]
-        return Solution(parts, working={"parents": parents, "above": above, "free": free})
+        yield {"above": above, "free": {node: free_parameters(states[node], above[node]) for node in above}}

@@ -2,7 +2,9 @@ from collections.abc import Mapping
 from math import prod
 from typing import Self
 
-from exercises.catalogue.graphical._networks import (
+from exercises.draw import Draw, require
+from exercises.exercise import exercise
+from exercises.networks.drawing import (
     MOST_ENTRIES_DRAWN,
     TOO_LARGE,
     GivenNetwork,
@@ -12,9 +14,7 @@ from exercises.catalogue.graphical._networks import (
     file_in_place_of_tables,
     fits_paper,
 )
-from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
+from exercises.networks.sources import NetworkOption
 from exercises.parts.basic import Mistake, Probability, Solution, Vector
 from exercises.values import Label
 from solutions.errors import Refused
@@ -94,6 +94,7 @@ class BnJoint:
             Probability(
                 "joint",
                 self.network.joint(self.assignment),
+                exam=True,
                 follows=lambda factors: prod(factors),
                 mistakes=[Mistake(prod(slip), message, may_hide) for slip, message in slips + left_out]
                 + [Mistake(prod(slip), message, True) for slip, message in rarer],

@@ -4,7 +4,9 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from exercises.catalogue.graphical._beliefs import belief_claims
-from exercises.catalogue.graphical._networks import (
+from exercises.draw import Draw, require
+from exercises.exercise import exercise
+from exercises.networks.drawing import (
     TOO_LARGE,
     GivenNetwork,
     check_states,
@@ -16,9 +18,7 @@ from exercises.catalogue.graphical._networks import (
     fits_paper,
     suits_hand,
 )
-from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
+from exercises.networks.sources import NetworkOption
 from exercises.parts.basic import Choice, Claim, Mistake, Probability, Solution, SolvedPart, YesNo
 from exercises.values import Label
 from solutions.elimination import EliminationStep, infer, normalised, plan, posterior

@@ -4,11 +4,11 @@ from typing import Annotated, Self
 from pydantic import Field
 from sympy import Rational
 
-from exercises.catalogue.graphical._graphs import piece
-from exercises.catalogue.graphical._networks import TOO_LARGE, GivenNetwork, draw_network
-from exercises.catalogue.graphical._sources import NetworkOption, check_name
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
+from exercises.networks.drawing import TOO_LARGE, GivenNetwork, draw_network
+from exercises.networks.graphs import piece
+from exercises.networks.sources import NetworkOption, check_name
 from exercises.parts.basic import Matrix, Mistake, Solution
 from exercises.printing import num
 from exercises.values import Exact, Label
@@ -113,7 +113,17 @@ class CptLearning:
                     Mistake(learn_table(counts), "The prior counts are left out."),
                 ]
             answer = learn_table(counts, prior)
-            parts.append(Matrix(name, answer, marks=2, rows=rows, columns=variable.states, mistakes=mistakes))
+            parts.append(
+                Matrix(
+                    name,
+                    answer,
+                    marks=2,
+                    exam=name == "maximum_likelihood",
+                    rows=rows,
+                    columns=variable.states,
+                    mistakes=mistakes,
+                )
+            )
             quotients[name] = [[f"{num(count)}/{num(sum(row))}" for count in row] for row in padded]
         return Solution(parts, working={"family_counts": counts, "quotients": quotients})
 

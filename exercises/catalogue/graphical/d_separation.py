@@ -3,7 +3,9 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from exercises.catalogue.graphical._graphs import (
+from exercises.draw import Draw
+from exercises.exercise import exercise
+from exercises.networks.graphs import (
     COLLIDER_MISTAKES,
     Edges,
     Queries,
@@ -16,9 +18,7 @@ from exercises.catalogue.graphical._graphs import (
     guarantees,
     reached_by_mistake,
 )
-from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw
-from exercises.exercise import exercise
+from exercises.networks.sources import NetworkOption
 from exercises.parts.basic import Claim, Mistake, Solution, YesNo
 from solutions.graphs import Dag, Edge, Trail, d_separated, shortest_trails, trails
 

@@ -81,6 +81,7 @@ class EmStep:
             Vector(
                 "responsibilities",
                 shares,
+                exam=True,
                 marks=2,
                 entries=[f"X={x} Y={y}" for x, y in CASES],
                 within=(0, 1),

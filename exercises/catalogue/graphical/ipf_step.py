@@ -76,6 +76,7 @@ class IpfStep:
             Matrix(
                 "after_rows",
                 half,
+                exam=True,
                 marks=2,
                 rows=self.rows,
                 columns=self.columns,

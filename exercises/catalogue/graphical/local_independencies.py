@@ -1,9 +1,9 @@
 from typing import Self
 
-from exercises.catalogue.graphical._graphs import Edges, Size, draw_graph
-from exercises.catalogue.graphical._sources import NetworkOption
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
+from exercises.networks.graphs import Edges, Size, draw_graph
+from exercises.networks.sources import NetworkOption
 from exercises.parts.basic import Mistake, Set, Solution, SolvedPart
 from exercises.parts.graphs import Independence
 from exercises.values import Label

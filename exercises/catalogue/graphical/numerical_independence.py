@@ -4,8 +4,9 @@ from typing import Self
 from sympy import Abs, Rational
 
 from exercises.catalogue.graphical._beliefs import belief_claims
-from exercises.catalogue.graphical._graphs import check_nodes
-from exercises.catalogue.graphical._networks import (
+from exercises.draw import Draw, Redraw, require
+from exercises.exercise import exercise
+from exercises.networks.drawing import (
     TOO_LARGE,
     GivenNetwork,
     draw_network,
@@ -13,9 +14,8 @@ from exercises.catalogue.graphical._networks import (
     fits_paper,
     suits_hand,
 )
-from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw, Redraw, require
-from exercises.exercise import exercise
+from exercises.networks.graphs import check_nodes
+from exercises.networks.sources import NetworkOption
 from exercises.parts.basic import Claim, Matrix, Mistake, Solution, YesNo
 from exercises.values import Label
 from solutions.elimination import infer, normalised, plan, posterior

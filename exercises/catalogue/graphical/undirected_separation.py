@@ -2,7 +2,9 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from exercises.catalogue.graphical._graphs import (
+from exercises.draw import Draw
+from exercises.exercise import exercise
+from exercises.networks.graphs import (
     Edges,
     Queries,
     Query,
@@ -13,9 +15,7 @@ from exercises.catalogue.graphical._graphs import (
     first_new,
     guarantees,
 )
-from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw
-from exercises.exercise import exercise
+from exercises.networks.sources import NetworkOption
 from exercises.parts.basic import Claim, Mistake, Solution, YesNo
 from solutions.errors import Refused
 from solutions.graphs import Edge, open_paths

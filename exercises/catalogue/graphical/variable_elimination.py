@@ -6,8 +6,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from exercises.catalogue.graphical._graphs import check_nodes
-from exercises.catalogue.graphical._networks import (
+from exercises.draw import Draw
+from exercises.exercise import exercise
+from exercises.networks.drawing import (
     MOST_ENTRIES_DRAWN,
     TOO_LARGE,
     GivenNetwork,
@@ -18,9 +19,8 @@ from exercises.catalogue.graphical._networks import (
     failure,
     fits_paper,
 )
-from exercises.catalogue.graphical._sources import NetworkOption
-from exercises.draw import Draw
-from exercises.exercise import exercise
+from exercises.networks.graphs import check_nodes
+from exercises.networks.sources import NetworkOption
 from exercises.parts.basic import Distribution, Mistake, Set, Solution, SolvedPart, Vector, following
 from exercises.values import Label, OneOrMore
 from solutions.elimination import EliminationStep, eliminate, normalised, plan, sum_product
@@ -161,6 +161,7 @@ class VariableElimination:
             Distribution(
                 "posterior",
                 normalised(steps[-1].result).values,
+                exam=True,
                 entries=self.network.named[self.query].states,
                 follows=_from_earlier(self.network, steps[-1]),
                 mistakes=[unnormalised],

@@ -105,6 +105,7 @@ class Search:
             row_numbers(self.nearest),
             universe=row_numbers(range(len(self.points))),
             total=self.k,
+            exam=name == "euclidean_neighbours",
             follows=following([after], lambda distances: margins(distances, self.k)),
             mistakes=[
                 Mistake(row_numbers(self.other.nearest), WRONG_METRIC, sometimes=True),

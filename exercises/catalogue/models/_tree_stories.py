@@ -1,6 +1,6 @@
 """Classification problems with named features. In each, the first has three values and the others two."""
 
-from exercises.draw import Draw
+from exercises.kit import Draw
 
 FEATURES = {
     "tennis": {

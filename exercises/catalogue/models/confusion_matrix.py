@@ -109,6 +109,7 @@ class ConfusionMatrix:
             Probability(
                 "precision",
                 precise,
+                exam=True,
                 follows=lambda matrix: share([matrix[0][0]], [matrix[1][0]]),
                 mistakes=[
                     Mistake(recalled, f"{SWAPPED} Precision is out of the predicted positives."),

@@ -108,6 +108,7 @@ class EarlyStopping:
             Integer(
                 "stop",
                 stop + 1,
+                exam=True,
                 within=(1, len(epochs)),
                 mistakes=[
                     Mistake(

@@ -4,13 +4,14 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 from sympy import Expr, Symbol
 
-from exercises.catalogue.models._following import cramer, sign
+from exercises.catalogue.models._following import sign
 from exercises.catalogue.models._polynomials import Coefficients, polynomial, typeset
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
 from exercises.parts.basic import Expression, Matrix, Mistake, Solution, SolvedPart, Vector
 from exercises.values import Exact
 from solutions.calculus import critical_points, gradient, value_at
+from solutions.linear import cramer
 
 VARIABLES = {"plain": ("x", "y"), "loss": ("w1", "w2"), "line": ("w", "b"), "energy": ("u", "v")}
 
@@ -93,6 +94,7 @@ class Gradient:
             Vector(
                 "gradient",
                 slope,
+                exam=True,
                 entries=self.variables,
                 cancels=True,
                 follows=lambda by_first, by_second: [by_first(*self.point), by_second(*self.point)],

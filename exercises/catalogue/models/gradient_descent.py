@@ -88,6 +88,7 @@ class GradientDescent:
                 Vector(
                     f"weights_{number}",
                     visited[-1],
+                    exam=number == 1,
                     entries=NAMES,
                     cancels=True,
                     follows=following([f"gradient_{number}", *earlier], descend),

@@ -1,27 +1,21 @@
 from collections.abc import Mapping
-from contextlib import suppress
 from itertools import product
-from math import prod
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from pydantic import Field
-from sympy import Expr
+from sympy import E
 
+from exercises import kit
 from exercises.catalogue.models._tree_stories import CLASSES, FEATURES, TARGETS, draw_features
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Mistake, Solution, Vector
-from exercises.parts.tree import Tree
-from exercises.values import Label
-from grader.errors import Unreadable, suggest
-from grader.kinds import kind_of
-from grader.kinds.tree import MOST_INPUTS
-from solutions.decision_trees import TreeStep, classify, disorder, id3
-from solutions.errors import Refused
+from exercises.kit import Choice, Draw, Label, Mistake, Refused, Steps, Tree, Vector, exercise, option
+from solutions.decision_trees import TreeStep, classify, disorder, highest_gain, id3
 from solutions.information import Split, conditional_entropy, entropy, information_gain
 from solutions.probability import normalise
 
 Row = Annotated[list[Label], Field(min_length=3, max_length=7)]
+LOWEST = "This splits on the lowest gain. ID3 takes the highest."
+STALE = "The gains must be worked out afresh at each node, from the examples that reach it."
+IN_ORDER = "This tests the features in the order of the table, not by gain."
 _TRIES = 100
 
 
@@ -36,126 +30,87 @@ class Id3:
     """The values in each of those columns."""
     rows: list[list[str]]
     query: list[str]
+    table: list[Row] = option(
+        "A row of headings, then a row for each example, with the class in the last column.",
+        min_length=3,
+        max_length=41,
+    )
+    asked: dict[Label, Label] = option(
+        "The example to classify, such as {Outlook: sunny, Wind: weak}. It needs `table`.", called="query"
+    )
+    features: int = option("The number of features in a drawn table.", 3, ge=3, le=4)
+    examples: int = option("The number of rows in a drawn table.", 9, ge=7, le=11)
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        table: Annotated[list[Row], Field(min_length=3, max_length=41)] | None = None,
-        query: dict[Label, Label] | None = None,
-        features: Annotated[int, Field(ge=3, le=4)] = 3,
-        examples: Annotated[int, Field(ge=7, le=11)] = 9,
-    ) -> Self:
-        """
-        table: A row of headings, then a row for each example, with the class in the last column.
-        query: The example to classify, such as {Outlook: sunny, Wind: weak}. It needs `table`.
-        features: The number of features in a drawn table.
-        examples: The number of rows in a drawn table.
-        """
-        if table:
-            story, (header, *rows) = "plain", table
-            values = _columns(header, rows)
-        elif query:
+    def draw(self, rng: Draw) -> None:
+        if self.table:
+            self.story, (self.header, *self.rows) = "plain", self.table
+            self.values = _columns(self.header, self.rows)
+            self._tree_part(self._grown()[0]).check_typable()
+        elif self.asked:
             raise Refused("a pinned query needs a pinned table")
         else:
-            story = rng.choice(FEATURES)
-            drawn = draw_features(rng, story, features)
-            header, values = [*drawn, TARGETS[story]], [*drawn.values(), CLASSES]
-            rows = _draw_rows(rng, drawn, examples)
-        if query:
-            givens = cls(story, header, values, rows, _checked_query(query, header[:-1], values))
-        else:
-            inputs = list(map(list, product(*values[:-1])))
-            known = [row[:-1] for row in rows]
-            givens = cls(
-                story, header, values, rows, rng.choice([x for x in inputs if x not in known] or inputs)
-            )
-        if table:
-            _check_typable(givens._tree_part(givens._grown()[0]))
-        return givens
+            self.story = kit.draw_story(rng, FEATURES)
+            drawn = draw_features(rng, self.story, self.features)
+            self.header, self.values = [*drawn, TARGETS[self.story]], [*drawn.values(), CLASSES]
+            self.rows = _draw_rows(rng, drawn, self.examples)
+        inputs, known = list(map(list, product(*self.values[:-1]))), [row[:-1] for row in self.rows]
+        self.query = rng.choice([x for x in inputs if x not in known] or inputs)
+        if self.asked:
+            self.query = _checked_query(self.asked, self.header[:-1], self.values)
 
     def _features(self) -> dict[str, list[str]]:
         return dict(zip(self.header[:-1], self.values, strict=False))
 
-    def _grown(self, **rule: Any) -> tuple[Any, list[TreeStep]]:
+    def _grown(self, choose: Any = highest_gain) -> tuple[Any, list[TreeStep]]:
         examples = [dict(zip(self.header, row, strict=True)) for row in self.rows]
-        return id3(examples, [row[-1] for row in self.rows], self._features(), **rule)
+        return id3(examples, [row[-1] for row in self.rows], self._features(), choose)
 
-    def _tree_part(self, tree: Any, *mistakes: Mistake) -> Tree:
-        return Tree(
-            "tree",
-            tree,
-            marks=3,
-            features=self._features(),
-            classes=self.values[-1],
-            target=self.header[-1],
-            same_tests=True,
-            mistakes=mistakes,
-        )
+    def _tree_part(self, tree: Any, **more: Any) -> Tree:
+        names: dict[str, Any] = {
+            "features": self._features(),
+            "classes": self.values[-1],
+            "target": self.header[-1],
+        }
+        return Tree("tree", tree, marks=3, same_tests=True, **names, **more)
 
-    def solve(self) -> Solution:
+    def solve(self) -> Steps:
         tree, steps = self._grown()
-        root = steps[0].splits
-        query, classes = dict(zip(self.header, self.query, strict=False)), self.values[-1]
-        target = self.header[-1]
-        # "Not late" is an answer, but a heading as short as N could itself be taken for "no".
-        is_phrase = {*classes} == {*CLASSES} and len(target) > 2
-        path, prediction = classify(tree, query)
+        root, bits = steps[0].splits, entropy(normalise(steps[0].counts))
         gains = [{name: information_gain(split) for name, split in step.splits.items()} for step in steps]
         left = [conditional_entropy(split) for split in root.values()]
-
-        def by_root_gain(splits: Mapping[str, Split]) -> str:
-            return min(splits, key=lambda name: disorder(root[name]))
-
-        def lowest_gain(splits: Mapping[str, Split]) -> str:
-            return max(splits, key=lambda name: disorder(splits[name]))
-
-        wrong_rules = [
-            (lowest_gain, "This splits on the lowest gain. ID3 takes the highest."),
-            (
-                by_root_gain,
-                "The gains must be worked out afresh at each node, from the examples that reach it.",
-            ),
-            (
-                lambda splits: next(iter(splits)),
-                "This tests the features in the order of the table, not by gain.",
-            ),
+        branches = [
+            [entropy(normalise(counts)) for counts in split if any(counts)] for split in root.values()
         ]
-        parts = [
-            Vector(
-                "gains",
-                list(gains[0].values()),
-                marks=2,
-                entries=list(root),
-                log_base=2,
-                cancels=True,
-                mistakes=[Mistake(left, "These are the conditional entropies, not the gains.")],
-            ),
-            self._tree_part(
-                tree,
-                *(Mistake(self._grown(choose=rule)[0], why, sometimes=True) for rule, why in wrong_rules),
-            ),
-            Choice(
-                "prediction",
-                prediction,
-                options=classes,
-                synonyms={target: "yes", f"not {target}": "no"} if is_phrase else None,
-                follows=lambda tree: _favouring(tree(query), classes),
-            ),
-        ]
-        working = {
-            "nodes": list(zip(steps, gains, strict=True)),
-            "classes": list(dict.fromkeys(row[-1] for row in self.rows)),
-            "bits": entropy(normalise(steps[0].counts)),
-            "left": left,
-            "path": path,
-        }
-        return Solution(parts, working)
+        yield Vector("gains", list(gains[0].values()), marks=2, entries=list(root), log_base=2, cancels=True)
+        yield Mistake(left, "These are the conditional entropies, not the gains.", credit="1/2")
+        nats = [information_gain(split, base=E) for split in root.values()]
+        yield Mistake(nats, "This uses the natural logarithm. Bits need log base 2.", credit="1/2")
+        unweighted = "Each branch's entropy must be weighted by its share of the rows."
+        yield Mistake([bits - sum(each) / len(each) for each in branches], unweighted, sometimes=True)
+        yield Mistake([bits - sum(each) for each in branches], unweighted, sometimes=True)
 
+        def rooted_at(name: str) -> Any:
+            return self._grown(lambda splits: name if len(splits) == len(root) else highest_gain(splits))[0]
 
-def _favouring(position: Expr, classes: list[str]) -> list[Expr]:
-    """For follow-through: scores that are highest for the class at this position."""
-    return [-((position - i) ** 2) for i in range(len(classes))]
+        def ranked(splits: Mapping[str, Split], among: Mapping[str, Split]) -> list[str]:
+            return sorted(splits, key=lambda name: disorder(among[name]))
+
+        yield self._tree_part(tree, follows=lambda gains: kit.largest(gains, map(rooted_at, root)))
+        yield Mistake(self._grown(lambda splits: ranked(splits, splits)[-1])[0], LOWEST, sometimes=True)
+        yield Mistake(self._grown(lambda s: ranked(s, root)[0])[0], STALE, sometimes=True, credit="1/3")
+        yield Mistake(self._grown(lambda splits: next(iter(splits)))[0], IN_ORDER, sometimes=True)
+
+        query, classes, target = (
+            dict(zip(self.header, self.query, strict=False)),
+            self.values[-1],
+            self.header[-1],
+        )
+        # "Not late" is an answer, but a heading as short as N could itself be taken for "no".
+        phrases = {target: "yes", f"not {target}": "no"} if {*classes} == {*CLASSES} and target[2:] else None
+        why = "From the root, take the branch for the example's own value at each test."
+        yield Choice("prediction", lambda tree: tree(query), options=classes, synonyms=phrases, why=why)
+        yield {"nodes": list(zip(steps, gains, strict=True)), "bits": bits, "left": left}
+        yield {"classes": list(dict.fromkeys(row[-1] for row in self.rows)), "path": classify(tree, query)[0]}
 
 
 def _draw_rows(rng: Draw, features: dict[str, list[str]], count: int) -> list[list[str]]:
@@ -168,7 +123,7 @@ def _draw_rows(rng: Draw, features: dict[str, list[str]], count: int) -> list[li
         tests = [step for step in steps if step.splits]
         if fair := len(tests) == 3 and all(map(_is_clear, tests)) and all(step.examples for step in steps):
             break
-    require(fair, "no table was found whose tree has three clear tests")
+    kit.require(fair, "no table was found whose tree has three clear tests")
     return [[*example.values(), label] for example, label in zip(examples, labels, strict=True)]
 
 
@@ -192,8 +147,6 @@ def _columns(header: list[str], rows: list[list[str]]) -> list[list[str]]:
             raise Refused(f"a column needs 2 to 6 different values, but {name} has {len(column)}")
         if len({value.casefold() for value in column}) < len(column):
             raise Refused(f"values of {name} differ only in their capitals")
-    if prod(map(len, values[:-1])) > MOST_INPUTS:
-        raise Refused(f"the features have more than {MOST_INPUTS} combinations of values")
     return values
 
 
@@ -202,16 +155,5 @@ def _checked_query(query: dict[str, str], features: list[str], values: list[list
         raise Refused(f"the query must give a value for each of {', '.join(features)}, and for nothing else")
     for name, column in zip(features, values, strict=False):
         if query[name] not in column:
-            raise Refused(f"no example has {name} = {query[name]}. {suggest(query[name], column)}")
+            raise Refused(f"no example has {name} = {query[name]}. {kit.suggest(query[name], column)}")
     return [query[name] for name in features]
-
-
-def _check_typable(part: Tree) -> None:
-    kind, answer = kind_of(part.form()), part.store(part.answer)
-    with suppress(Unreadable):
-        if kind.read(kind.typed(answer)).value == answer["tree"]:
-            return
-    raise Refused(
-        "its tree could not be typed as an answer; use short plain words as names, "
-        "and give no value the name of a column"
-    )

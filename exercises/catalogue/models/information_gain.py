@@ -101,6 +101,7 @@ class InformationGain:
             Vector(
                 "gain",
                 [bits - h for h in left],
+                exam=True,
                 entries=names,
                 log_base=2,
                 cancels=True,

@@ -78,6 +78,7 @@ class KnnRegression:
             Number(
                 "prediction",
                 mean(chosen),
+                exam=True,
                 follows=lambda neighbours: dot(neighbours, self.targets) / k,
                 mistakes=[
                     Mistake(

@@ -3,13 +3,12 @@ from typing import Annotated, Self
 from pydantic import Field
 from sympy import Rational
 
-from exercises.catalogue.models._following import cramer
 from exercises.draw import Draw, require
 from exercises.exercise import exercise
 from exercises.parts.basic import Matrix, Mistake, Number, Solution, Vector
 from exercises.values import Exact
 from solutions.errors import Refused
-from solutions.linear import dot
+from solutions.linear import cramer, dot
 from solutions.regression import least_squares, normal_equations, with_constant
 
 _TRIES = 200

@@ -1,135 +1,71 @@
-from typing import Annotated, Self
-
-from pydantic import Field
 from sympy import Rational, log
 
-from exercises.catalogue.models._sizes import agreed, length, width
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.parts.basic import Mistake, Number, Solution, Vector
-from exercises.values import Exact
+from exercises import kit
+from exercises.kit import Bit, Draw, Exact, Mistake, Number, Positive, Steps, Vector, exercise, given, size
+from solutions import logistic
 from solutions.calculus import step
-from solutions.errors import Refused
-from solutions.logistic import gradient, log_likelihood, probabilities
 from solutions.regression import predictions, with_constant
 
-Row = Annotated[list[Exact], Field(min_length=1, max_length=4)]
-OneToSix = Field(min_length=1, max_length=6)
-LARGEST_SCORE = 20
+MEAN = "This is the mean over the examples. The sum is asked for."
 
 
 @exercise("logistic-regression", topic="Linear models")
 class LogisticRegression:
     """Class probabilities, the conditional log-likelihood, its gradient and one step of gradient ascent."""
 
-    story: str
-    inputs: list[list[Exact]]
-    labels: list[int]
-    weights: list[Exact]
-    rate: Exact
+    inputs: list[list[Exact]] = given(
+        "The features of each example, without the constant 1.", shape="examples, features"
+    )
+    labels: list[Bit] = given("The class of each example, 0 or 1.", shape="examples")
+    weights: list[Exact] = given("The bias, then a weight for each feature.", shape="features + 1")
+    rate: Positive = given("The learning rate.")
+    examples: int = size("The number of examples, where they are drawn.", 3, (2, 6), pinned=(1, 6))
+    features: int = size("The number of features, where they are drawn.", 2, (1, 4))
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        inputs: Annotated[list[Row], OneToSix] | None = None,
-        labels: Annotated[list[Annotated[int, Field(ge=0, le=1)]], OneToSix] | None = None,
-        weights: Annotated[list[Exact], Field(min_length=2, max_length=5)] | None = None,
-        rate: Exact | None = None,
-        examples: Annotated[int, Field(ge=2, le=6)] = 3,
-        features: Annotated[int, Field(ge=1, le=4)] = 2,
-    ) -> Self:
-        """
-        inputs: The features of each example, without the constant 1.
-        labels: The class of each example, 0 or 1.
-        weights: The bias, then a weight for each feature.
-        rate: The learning rate.
-        examples: The number of examples, where they are drawn.
-        features: The number of features, where they are drawn.
-        """
-        examples = agreed("examples", examples, inputs=length(inputs), labels=length(labels))
-        features = agreed(
-            "features", features, inputs=width(inputs, "inputs"), weights=length(weights, less=1)
-        )
-        if rate is not None and rate <= 0:
-            raise Refused("the learning rate must be above 0")
-        most = LARGEST_SCORE if inputs or weights else 3
-        columns = [rng.sample(range(-3, 4), examples) for _ in range(features)]
-        inputs = inputs or [list(row) for row in zip(*columns, strict=True)]
-        weights = weights or [Rational(rng.nonzero(-8, 8), 10) for _ in range(features + 1)]
-        scores = predictions(with_constant(inputs), weights)
-        require(max(map(abs, scores)) <= most, f"a score wᵀx is beyond ±{most}, where the sigmoid is flat")
-        return cls(
-            rng.choice(["loans", "clicks", "relapse", "rain"]),
-            inputs,
-            labels or rng.shuffled([0, 1, *rng.integers(examples, 0, 1)][:examples]),
-            weights,
-            rate or Rational(rng.choice(["0.1", "0.2", "0.5"])),
-        )
+    def draw(self, rng: Draw) -> None:
+        columns = [rng.sample(range(-3, 4), self.examples) for _ in range(self.features)]
+        self.inputs = [list(row) for row in zip(*columns, strict=True)]
+        self.labels = rng.shuffled([0, 1, *rng.integers(self.examples, 0, 1)][: self.examples])
+        self.weights = [Rational(rng.nonzero(-8, 8), 10) for _ in range(self.features + 1)]
+        self.rate = Rational(rng.choice(["0.1", "0.2", "0.5"]))
+        furthest = max(map(abs, predictions(with_constant(self.inputs), self.weights)))
+        kit.require(furthest <= 20, "a score wᵀx is beyond ±20, where the sigmoid is flat")
+        kit.prefer(furthest <= 3, "a probability is very near to 0 or 1")
 
-    def solve(self) -> Solution:
+    def solve(self) -> Steps:
         rows, y, w, rate = with_constant(self.inputs), self.labels, self.weights, self.rate
-        scores, mu = predictions(rows, w), probabilities(rows, w)
-        fit, slope = log_likelihood(y, mu), gradient(rows, y, mu)
-        names = [f"w{i}" for i in range(len(w))]
-        parts = [
-            Vector(
-                "probabilities",
-                mu,
-                marks=2,
-                entries=[f"row {i + 1}" for i in range(len(y))],
-                log_base="e",
-                within=(0, 1),
-                mistakes=[
-                    Mistake([1 - p for p in mu], "These are for class 0: the exponent has the wrong sign."),
-                    Mistake(scores, "These are the scores. The sigmoid is still to be applied."),
-                    Mistake(probabilities(self.inputs, w[1:]), "The bias is left out."),
-                ],
-            ),
-            Number(
-                "log_likelihood",
-                fit,
-                log_base="e",
-                follows=lambda probabilities: log_likelihood(y, probabilities),
-                mistakes=[
-                    Mistake(log_likelihood([1] * len(y), mu), "An example of class 0 has probability 1 − μ."),
-                    Mistake(-fit, "This is the negative log-likelihood."),
-                    Mistake(fit / log(10), "This uses log base 10, not the natural logarithm."),
-                    Mistake(fit / len(y), "This is the mean over the examples. The sum is asked for."),
-                ],
-            ),
-            Vector(
-                "gradient",
-                slope,
-                marks=2,
-                entries=names,
-                log_base="e",
-                cancels=True,
-                follows=lambda probabilities: gradient(rows, y, probabilities),
-                mistakes=[
-                    Mistake(
-                        [-g for g in slope], "The sign is reversed. The log-likelihood's gradient has y − μ."
-                    ),
-                    Mistake(
-                        [g / len(y) for g in slope],
-                        "This is the mean over the examples. The sum is asked for.",
-                    ),
-                    Mistake(gradient(rows, y, scores), "This uses the scores in place of the probabilities."),
-                ],
-            ),
-            Vector(
-                "weights",
-                step(w, slope, rate),
-                entries=names,
-                log_base="e",
-                cancels=True,
-                follows=lambda gradient: step(w, gradient, rate),
-                mistakes=[
-                    Mistake(step(w, slope, -rate), "This steps downhill. Ascent adds the gradient."),
-                    Mistake(step(w, slope, 1), "The learning rate is left out."),
-                ],
-            ),
-        ]
-        own = [p if label else 1 - p for label, p in zip(y, mu, strict=True)]
-        errors = [label - p for label, p in zip(y, mu, strict=True)]
-        return Solution(parts, working={"scores": scores, "own": own, "errors": errors, "rows": rows})
+        scores, mu, n = predictions(rows, w), logistic.probabilities(rows, w), len(y)
+        yield {"scores": scores, "rows": rows}
+        yield Vector("probabilities", mu, marks=2, entries="row {n}", log_base="e", within=(0, 1))
+        yield Mistake([1 - p for p in mu], "These are for class 0: the exponent has the wrong sign.")
+        yield Mistake(scores, "These are the scores. The sigmoid is still to be applied.")
+        yield Mistake(logistic.probabilities(self.inputs, w[1:]), "The bias is left out.", credit="1/2")
+
+        yield Number(
+            "log_likelihood", lambda probabilities: logistic.log_likelihood(y, probabilities), log_base="e"
+        )
+        all_ones = "An example of class 0 has probability 1 − μ."
+        yield Mistake(lambda probabilities: logistic.log_likelihood([1] * n, probabilities), all_ones)
+        yield Mistake(
+            lambda log_likelihood: -log_likelihood, "This is the negative log-likelihood.", credit="1/2"
+        )
+        base_10 = "This uses log base 10, not the natural logarithm."
+        yield Mistake(lambda log_likelihood: log_likelihood / log(10), base_10, credit="1/2")
+        yield Mistake(lambda log_likelihood: log_likelihood / n, MEAN, credit="1/2")
+
+        def slope(probabilities: list[Exact]) -> list[Exact]:
+            return logistic.gradient(rows, y, probabilities)
+
+        yield Vector("gradient", slope, marks=2, entries="w{i}", log_base="e", cancels=True, exam=True)
+        downhill = "The sign is reversed. The log-likelihood's gradient has y − μ."
+        yield Mistake(lambda gradient: [-g for g in gradient], downhill, credit="1/2")
+        yield Mistake(lambda gradient: [g / n for g in gradient], MEAN, credit="1/2")
+        yield Mistake(slope(scores), "This uses the scores in place of the probabilities.")
+
+        yield Vector(
+            "weights", lambda gradient: step(w, gradient, rate), entries="w{i}", log_base="e", cancels=True
+        )
+        yield Mistake(
+            lambda gradient: step(w, gradient, -rate), "This steps downhill. Ascent adds the gradient."
+        )
+        yield Mistake(lambda gradient: step(w, gradient, 1), "The learning rate is left out.")

@@ -64,6 +64,7 @@ class Sigmoid:
             Probability(
                 "probability",
                 mu,
+                exam=True,
                 log_base="e",
                 mistakes=[
                     Mistake(1 - mu, "The exponent has the wrong sign."),

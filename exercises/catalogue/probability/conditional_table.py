@@ -71,6 +71,7 @@ class ConditionalTable:
             Probability(
                 "conditional",
                 given_column[i][j],
+                exam=True,
                 follows=lambda column_marginal: joint[i][j] / column_marginal[j],
                 mistakes=[
                     Mistake(joint[i][j], unnormalised),

@@ -84,7 +84,14 @@ class LearningTask:
             mistakes = [Mistake(other, message) for other, message in CONFUSIONS[task].items()]
             parts += [
                 YesNo(f"supervised_{number}", task in SUPERVISED, yes=["supervised"], no=["unsupervised"]),
-                Choice(f"task_{number}", task, options=TASKS, synonyms=SYNONYMS, mistakes=mistakes),
+                Choice(
+                    f"task_{number}",
+                    task,
+                    exam=number == 1,
+                    options=TASKS,
+                    synonyms=SYNONYMS,
+                    mistakes=mistakes,
+                ),
             ]
         return Solution(parts, {"reasons": [read_bank(BANK)[name]["why"] for name in self._problems]})
 

@@ -135,6 +135,7 @@ class MapQuery:
             Choice(
                 "map_given",
                 pair(k, m),
+                exam=True,
                 options=pairs,
                 mistakes=[Mistake(pair(given_a, given_b), ALONE), Mistake(pair(i, j), IGNORED)],
             ),

@@ -64,7 +64,7 @@ class MatrixProduct:
         turned = transpose(c[::-1])
         both = matrix_product(transpose(c), a)
         parts = [
-            Matrix("product", matrix_product(a, b), marks=2, exact=True, mistakes=mistakes),
+            Matrix("product", matrix_product(a, b), exam=True, marks=2, exact=True, mistakes=mistakes),
             Matrix(
                 "transposed",
                 transpose(c),

@@ -96,5 +96,5 @@ def _asked(
     ]
     return [
         Number(f"{name}_max", largest, mistakes=max_mistakes),
-        NumberSet(f"{name}_argmax", best, mistakes=argmax_mistakes),
+        NumberSet(f"{name}_argmax", best, exam=name == "interval", mistakes=argmax_mistakes),
     ]

@@ -52,7 +52,9 @@ class Norms:
         ]
         parts = [
             Number("l1", lp_norm(x, 1), mistakes=[Mistake(sum(x), SIGNS_KEPT)]),
-            Number("l2", lp_norm(x, 2), mistakes=[Mistake(squares, ROOT_FORGOTTEN)], within=(0, None)),
+            Number(
+                "l2", lp_norm(x, 2), exam=True, mistakes=[Mistake(squares, ROOT_FORGOTTEN)], within=(0, None)
+            ),
             Number(
                 "linf",
                 largest,

@@ -78,6 +78,7 @@ class NumpyRanges:
             Vector(
                 "arange",
                 values,
+                exam=True,
                 mistakes=[mistake for mistake in arange_mistakes if mistake.answer],
                 plausible=lambda entries: entries[0] in (values[0], values[0] + step),
             ),

@@ -5,16 +5,13 @@ import re
 import pytest
 
 from exercises.choices import LETTERS, draw_item, judged, usual_part
-from exercises.choices.drawing import _USUAL_PARTS
 from exercises.draw import Draw
-from exercises.registry import Registry
 from exercises.variant import draw_variant, solve_stored
+from grader.marking.answer import mark_answer
 from grader.records import key
 from templates.item_text import item_text
 from templates.plain import plain
-
-REGISTRY = Registry()
-TYPED = [name for name in REGISTRY.names if not name.startswith("code-")]
+from tests.exercises.built_in import REGISTRY, TYPED
 
 
 def part_names(name):
@@ -36,15 +33,27 @@ def test_one_of_five_options_is_right_and_no_two_print_alike(items):
         assert len({plain(option.text).replace(" ", "") for option in item.options}) == 5
 
 
+def printed_truths(item):
+    """Whether each option is right, going by its printed text."""
+    if item.record.claims is not None:
+        claims = item.variants[0].givens.claims(Draw(item.record.claims))
+        truths = {claim.statement: claim.holds for claim in claims}
+        truths |= {claim.negation: not claim.holds for claim in claims}
+        return [bool(truths[option.text]) for option in item.options]
+    asked = [
+        part for case, name in item.record.asked for part in item.variants[case].parts if part.name == name
+    ]
+    texts = [plain(option.text).replace("`", "") for option in item.options]
+    answers = [re.split(r"(?:^|; )\([ivx]+\) ", text)[1:] if asked[1:] else [text] for text in texts]
+    return [all(mark_answer(*pair).credit == 1 for pair in zip(asked, each, strict=True)) for each in answers]
+
+
 def test_the_grader_of_typed_answers_agrees_with_the_options_as_they_are_printed(items):
     for item in items:
-        if len(item.record.asked) != 1:
-            continue
-        (part,) = [part for part in item.variants[0].parts if part.name == item.name]
-        for option in item.options:
-            typed = part.kind.read(re.sub(r"`", "", plain(option.text))).value
-            credits = [part.kind.compare(typed, answer).credit for answer in (part.answer, *part.also)]
-            assert (max(credits) == 1) is option.right, (item.name, option.text)
+        assert printed_truths(item) == [option.right for option in item.options], item.name
+        texts = [plain(option.text).replace("`", "") for option in item.options]
+        for part in item.variants[0].parts if len(item.record.asked) == 1 else ():
+            assert part.name != item.name or all(part.kind.read(text) for text in texts)
 
 
 def test_a_stored_item_is_judged_as_it_was_when_drawn(items):
@@ -68,9 +77,9 @@ def test_the_question_is_worded_alike_whichever_option_is_right(items):
         assert solution.parts[0].working
 
 
-def test_the_usual_parts_exist():
-    for name, part in _USUAL_PARTS.items():
-        assert usual_part(REGISTRY[name], {}) == part
+def test_an_exam_asks_the_flagged_part_though_another_has_more_marks():
+    assert usual_part(REGISTRY["perceptron"], {}) == "after_1"
+    assert usual_part(REGISTRY["bayes-rule"], {}) == "posterior"
 
 
 def test_where_parts_are_asked_together_the_same_answer_to_all_is_not_the_usual_one():

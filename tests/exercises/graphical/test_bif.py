@@ -4,8 +4,8 @@ from fractions import Fraction
 import pyagrum
 import pytest
 
-from exercises.catalogue.graphical import _bif as bif
-from exercises.catalogue.graphical._bif import read_bif
+from exercises.networks import bif
+from exercises.networks.bif import read_bif
 from workings import WorkingsError
 
 CLEAN = """\

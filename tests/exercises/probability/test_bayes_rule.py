@@ -44,7 +44,7 @@ def test_an_ignored_prior_is_recognised():
     ("options", "reason"),
     [
         ({"prior": [0.5, 0.6]}, "sum to 1.1"),
-        ({"prior": 0.5, "likelihoods": [0.1, 0.2, 0.3]}, "2 hypotheses but 3"),
+        ({"prior": 0.5, "likelihoods": [0.1, 0.2, 0.3]}, "2 in prior, 3 in likelihoods"),
         ({"likelihoods": [0, 0]}, "probability 0"),
         ({"likelihoods": [2, 0.5]}, "between 0 and 1"),
     ],

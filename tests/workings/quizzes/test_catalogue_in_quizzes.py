@@ -142,7 +142,7 @@ def test_an_item_pays_for_its_right_option_alone_and_keeps_its_maths(questions):
         for choice, option in zip(item.gaps[0].choices, item.truth.options, strict=True):
             assert choice.credit == option.right
             assert option.mistake in unescape(choice.feedback)
-            if choice.text not in "ABCDE":
+            if choice.text not in tuple("ABCDE"):
                 assert unescape(re.sub("</?span[^>]*>", "", choice.text)) in unescape(
                     fragment(option.text, {}, math="tex")
                 )

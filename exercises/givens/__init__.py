@@ -1,0 +1,1 @@
+"""Declaring givens and options, and pinning them in a draw."""
