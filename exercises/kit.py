@@ -3,7 +3,8 @@
 from exercises import networks, printing
 from exercises.draw import Draw, Redraw, require
 from exercises.exercise import exercise, exercise_base
-from exercises.functions.exercise import AnyOf, AnyOrder, FunctionExercise
+from exercises.functions.cases import AnyOf, AnyOrder, Instance, exposing
+from exercises.functions.exercise import FunctionExercise
 from exercises.givens.declaring import given, option, size
 from exercises.givens.drafting import already_set, bound_work, draw_story, pinned, prefer
 from exercises.parts.basic import (
@@ -64,6 +65,7 @@ __all__ = [
     "FunctionExercise",
     "Grid",
     "Independence",
+    "Instance",
     "Integer",
     "Label",
     "Matrix",
@@ -93,6 +95,7 @@ __all__ = [
     "draw_story",
     "exercise",
     "exercise_base",
+    "exposing",
     "following",
     "given",
     "indicator",

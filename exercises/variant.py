@@ -241,7 +241,7 @@ def _in_part(exercise: Exercise, name: str) -> Iterator[None]:
 def _takes(kind: str, setting: str) -> bool:
     """Whether one of an assignment's marking settings applies to a kind of part."""
     if kind == key.FUNCTION:
-        return setting == "allow_imports"
+        return setting in ("allow_imports", "forbid_calls", "allow_calls")
     return any(field.name == setting for field in fields(kind_named(kind)))
 
 

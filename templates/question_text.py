@@ -201,7 +201,7 @@ def question_text(
     out what it says about typing an answer, and `asks("name", …)`, to leave out what other parts need.
     """
     exercise = variant.exercise
-    values = dict(exercise.printable(variant.givens))
+    values = {"forms": {part.name: part.form for part in variant.parts}, **exercise.printable(variant.givens)}
     if asked is not None:
         values = {"multiple_choice": True, "asks": lambda *names: not {*asked}.isdisjoint(names), **values}
     block = _render(variant, "solution", values, overrides)

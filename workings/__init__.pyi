@@ -16,6 +16,7 @@ from exercises.kit import Flags as Flags
 from exercises.kit import FunctionExercise as FunctionExercise
 from exercises.kit import Grid as Grid
 from exercises.kit import Independence as Independence
+from exercises.kit import Instance as Instance
 from exercises.kit import Integer as Integer
 from exercises.kit import Label as Label
 from exercises.kit import Matrix as Matrix
@@ -45,6 +46,7 @@ from exercises.kit import bound_work as bound_work
 from exercises.kit import draw_story as draw_story
 from exercises.kit import exercise as exercise
 from exercises.kit import exercise_base as exercise_base
+from exercises.kit import exposing as exposing
 from exercises.kit import following as following
 from exercises.kit import given as given
 from exercises.kit import indicator as indicator

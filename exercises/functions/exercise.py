@@ -1,48 +1,33 @@
-"""Exercises that ask for a Python function. Their givens are the inputs of the hidden cases."""
+"""Exercises that ask for a Python function or class. Their givens are the inputs of the hidden cases."""
 
 import inspect
 import json
-import math
+import sys
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any, ClassVar, Self, cast
 
-from sympy import Expr, Rational, oo
-from sympy.logic.boolalg import BooleanAtom
+import numpy as np
 
 from exercises.blame import Slip, place_of
 from exercises.draw import require
 from exercises.exercise import exercise_base
+from exercises.functions.cases import Instance, exactly, stored_case, stored_result
+from exercises.functions.data import beside, data_of
 from exercises.functions.model_function import read_model
 from exercises.functions.transcript import transcript
 from exercises.parts.basic import Mistake, Solution, SolvedPart
 from grader.kinds.base import Form, Stored
 from grader.records.functions import Bug, Case, FunctionAnswer, FunctionForm
 from grader.records.key import FUNCTION
-from grader.sandbox.inside.values import NotData, as_python, decode, encode
+from grader.sandbox.inside.values import as_python, decode, results_of
 from grader.sandbox.matching import could_share, difference, is_condition
 
-_FIGURES = 10
-"""Of a stored result: four more than marking looks at."""
-
-
-@dataclass(frozen=True)
-class AnyOf:
-    """The result of a function where each of `values` is right, as when there is a tie."""
-
-    values: Sequence[Any]
-
-
-@dataclass(frozen=True)
-class AnyOrder:
-    """The result of a function that may list `items` in any order that has each pair of `before` in order."""
-
-    items: Sequence[Any]
-    """In one such order."""
-    before: Sequence[tuple[Any, Any]] = ()
+_SLIP_CREDIT = Fraction(1, 2)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +43,7 @@ class _FunctionPart(SolvedPart):
         return value.model_dump(mode="json", exclude_defaults=True)
 
     def show(self, value: Any) -> str:
-        return "this function, or any other that does what is asked"
+        return f"this {self.public.noun}, or any other that does what is asked"
 
 
 @exercise_base
@@ -70,13 +55,17 @@ class FunctionExercise:
 
     template: ClassVar[str] = "code.md.j2"
     model: ClassVar[Callable[..., Any]]
-    """A right answer. Its name, parameters and docstring are the question."""
-    examples: ClassVar[Sequence[tuple[Any, ...]]]
+    """A right answer: a function or a class. Its name, parameters and docstrings are the question."""
+    examples: ClassVar[Sequence[tuple[Any, ...] | Instance]]
     """The arguments of each public example."""
     exact: ClassVar[Callable[..., Any] | None] = None
     """Gives the expected results in place of `model`. It gets arrays as lists and floats as exact numbers."""
     mistakes: ClassVar[Sequence[Mistake]] = ()
-    """Each one's answer is a wrong function."""
+    """Each one's answer is a wrong function or class."""
+    forbid_calls: ClassVar[Sequence[str]] = ()
+    """The library functions that would do the task, by their full names."""
+    data: ClassVar[Sequence[str]] = ()
+    """Files to hand out. Their paths start from the exercise's own file."""
     explanation: ClassVar[str] = ""
     """Markdown for the worked solution."""
     tolerance: ClassVar[float | None] = None
@@ -84,10 +73,10 @@ class FunctionExercise:
     megabytes: ClassVar[int | None] = None
 
     @classmethod
-    def with_cases(cls, groups: Mapping[str, Iterable[tuple[Any, ...]]]) -> Self:
+    def with_cases(cls, groups: Mapping[str, Iterable[tuple[Any, ...] | Instance]]) -> Self:
         """The variant with these hidden cases. Each group is worth a mark, and its name follows "with"."""
         tolerance = _form(cast(Hashable, cls)).tolerance
-        drawn = cls({name: [_arguments(case) for case in cases] for name, cases in groups.items()})
+        drawn = cls({name: [_stored(cls, case) for case in cases] for name, cases in groups.items()})
         answer = drawn._solved()
         for group, name in enumerate(answer.groups):
             results = [case.expected for case in answer.cases if case.group == group]
@@ -101,6 +90,11 @@ class FunctionExercise:
     @property
     def function(self) -> FunctionForm:
         return _form(cast(Hashable, type(self)))
+
+    @property
+    def as_set(self) -> Callable[[Form], FunctionForm]:
+        """For the template: `function` with what the assignment adds, given the part's form."""
+        return FunctionForm.model_validate
 
     def _solved(self) -> FunctionAnswer:
         return _answer(cast(Hashable, type(self)), json.dumps(self._cases))
@@ -123,38 +117,50 @@ class FunctionExercise:
 def _form(cls: type[FunctionExercise]) -> FunctionForm:
     if not hasattr(cls, "model") or not getattr(cls, "examples", None):
         raise TypeError(f"{cls.__name__} needs a `model` function and at least one of `examples`")
-    model = read_model(cls.model)
-    examples = [Case(arguments=case, expected=_expected(cls, case)) for case in _examples(cls)]
-    limits: dict[str, Any] = {name: getattr(cls, name) for name in ("tolerance", "seconds", "megabytes")}
+    model, data = read_model(cls.model), data_of(cls)
+    with beside(data):
+        examples = [Case(arguments=case, expected=_expected(cls, case)) for case in _examples(cls)]
+    optional: dict[str, Any] = {name: getattr(cls, name) for name in ("tolerance", "seconds", "megabytes")}
+    calls = [cls.forbid_calls] if isinstance(cls.forbid_calls, str) else cls.forbid_calls
+    optional |= {"methods": model.methods or None, "data": tuple(data) or None, "task_calls": calls or None}
     return FunctionForm(
         kind="function",
         name=model.name,
         signature=model.signature,
         doc=model.doc,
         examples=tuple(examples),
-        **{name: limit for name, limit in limits.items() if limit is not None},
+        slip_credit=_SLIP_CREDIT,
+        versions=f"Python {sys.version_info[0]}.{sys.version_info[1]} and numpy {np.__version__}",
+        **{name: value for name, value in optional.items() if value is not None},
     )
 
 
 def _examples(cls: type[FunctionExercise]) -> list[list[Any]]:
     try:
-        return list(map(_arguments, cls.examples))
+        return [_stored(cls, case) for case in cls.examples]
     except TypeError as error:
         raise Slip(str(error), place_of(cls, " examples =", " examples:")) from None
 
 
-@lru_cache(maxsize=1)  # A draw is vetted and then solved.
+def _stored(cls: type[FunctionExercise], case: tuple[Any, ...] | Instance) -> list[Any]:
+    if inspect.isclass(cls.model) != isinstance(case, Instance):
+        raise TypeError(
+            "a class's case is like `Instance(2).add(1)`, and a function's is a tuple of arguments"
+        )
+    return stored_case(case)
+
+
+@lru_cache(maxsize=64)  # A draw is vetted and then solved, and a whole class has the same one.
 def _answer(cls: type[FunctionExercise], stored: str) -> FunctionAnswer:
     groups = json.loads(stored)
-    cases = [
-        Case(arguments=arguments, expected=_expected(cls, arguments), group=group)
-        for group, name in enumerate(groups)
-        for arguments in groups[name]
-    ]
-    cases.sort(key=lambda case: len(str(case.arguments)))
-    tolerance = cls(groups).function.tolerance
-    with warnings.catch_warnings(action="ignore"):
-        bugs = [_bug(mistake, cases, tolerance) for mistake in cls.mistakes]
+    with beside(data_of(cls)):
+        cases = [
+            Case(arguments=arguments, expected=_expected(cls, arguments), group=group)
+            for group, name in enumerate(groups)
+            for arguments in groups[name]
+        ]
+        cases.sort(key=lambda case: len(str(case.arguments)))
+        bugs = [_bug(cls, mistake, cases) for mistake in cls.mistakes]
     return FunctionAnswer(
         groups=tuple(groups),
         cases=tuple(cases),
@@ -163,25 +169,23 @@ def _answer(cls: type[FunctionExercise], stored: str) -> FunctionAnswer:
     )
 
 
-def _arguments(case: tuple[Any, ...]) -> list[Any]:
-    if not isinstance(case, tuple):
-        raise TypeError("a case is a tuple of arguments. Write a single argument as `(x,)`")
-    return [_plain(argument) for argument in case]
-
-
-def _plain(value: Any) -> Any:
-    try:
-        return encode(_without_sympy(value))
-    except NotData as what:
-        raise TypeError(f"an argument or a result is {what}") from None
+def _result(cls: type[FunctionExercise], answer: Callable[..., Any], arguments: list[Any]) -> Any:
+    """What a function or class, right or wrong, makes of a case."""
+    checked = {method.name: method.checked for method in read_model(cls.model).methods}
+    with warnings.catch_warnings(action="ignore"):
+        if not checked:
+            return stored_result(answer(*arguments))
+        results = list(map(stored_result, results_of(answer, arguments, checked)))
+    if any(map(is_condition, results)):
+        raise Slip("a method has one right result, not an AnyOf or AnyOrder", place_of(answer))
+    return results
 
 
 def _expected(cls: type[FunctionExercise], arguments: list[Any]) -> Any:
     if cls.exact:
-        expected = stored_result(cls.exact(*_exactly(decode(arguments, arrays=False))))
+        expected = _result(cls, cls.exact, exactly(decode(arguments, arrays=False)))
     else:
-        with warnings.catch_warnings(action="ignore"):
-            expected, again = (stored_result(cls.model(*decode(arguments))) for _ in range(2))
+        expected, again = (_result(cls, cls.model, decode(arguments)) for _ in range(2))
         if expected != again:
             raise Slip(
                 f"two calls on {as_python(arguments)[1:-1]} gave different results", place_of(cls.model)
@@ -190,22 +194,16 @@ def _expected(cls: type[FunctionExercise], arguments: list[Any]) -> Any:
     if expected == {"any": []} or any(value is None or difference(value, value, 0) for value in values):
         problem = f"the expected result for {as_python(arguments)[1:-1]} is None or NaN"
         raise Slip(problem, place_of(cls.exact or cls.model))
+    if inspect.isclass(cls.model) and all(result is None for result in expected):
+        raise Slip("a case must call a method that returns something, or read an attribute", place_of(cls))
     return expected
 
 
-def stored_result(result: Any) -> Any:
-    """A value, an `AnyOf` or an `AnyOrder`, as the key holds it."""
-    if isinstance(result, AnyOrder):
-        return {"order": _plain(list(result.items)), "before": _plain([list(pair) for pair in result.before])}
-    values = [_rounded(_plain(value)) for value in (result.values if isinstance(result, AnyOf) else [result])]
-    return values[0] if len(values) == 1 else {"any": values}
-
-
-def _bug(mistake: Mistake, cases: Sequence[Case], tolerance: float) -> Bug:
-    returns = {}
+def _bug(cls: type[FunctionExercise], mistake: Mistake, cases: Sequence[Case]) -> Bug:
+    returns, tolerance = {}, _form(cast(Hashable, cls)).tolerance
     for position, case in enumerate(cases):
         try:
-            value = stored_result(mistake.answer(*decode(case.arguments)))
+            value = _result(cls, mistake.answer, decode(case.arguments))
         except (ArithmeticError, LookupError, ValueError):
             value = None
         if is_condition(value):
@@ -213,42 +211,8 @@ def _bug(mistake: Mistake, cases: Sequence[Case], tolerance: float) -> Bug:
                 returns[position] = value
         elif wrong := difference(value, case.expected, tolerance):
             returns[position] = None if wrong == "NaN" else value
-    return Bug(message=mistake.message, returns=returns)
-
-
-def _mapped(leaf: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """The function that applies `leaf` to everything within lists, tuples and dictionaries."""
-
-    def apply(value: Any) -> Any:
-        if isinstance(value, list):
-            return [apply(item) for item in value]
-        if isinstance(value, tuple):
-            return tuple(map(apply, value))
-        if isinstance(value, dict):
-            return {key: apply(item) for key, item in value.items()}
-        return leaf(value)
-
-    return apply
-
-
-@_mapped
-def _exactly(value: Any) -> Any:
-    if not isinstance(value, float):
-        return value
-    if math.isinf(value):
-        return oo if value > 0 else -oo
-    return Rational(int(value)) if value.is_integer() else Rational(repr(value))
-
-
-@_mapped
-def _without_sympy(value: Any) -> Any:
-    if isinstance(value, Rational):
-        return value.p if value.q == 1 else value.p / value.q
-    return (
-        bool(value) if isinstance(value, BooleanAtom) else float(value) if isinstance(value, Expr) else value
-    )
-
-
-@_mapped
-def _rounded(value: Any) -> Any:
-    return float(f"{value:.{_FIGURES}g}") if isinstance(value, float) else value
+    if not 0 <= (credit := Fraction(str(mistake.credit or 0))) < 1:
+        raise Slip(
+            f"a mistake's credit is a share of the marks, below 1, not {credit}", place_of(cls, "credit")
+        )
+    return Bug(message=mistake.message, returns=returns, credit=credit)

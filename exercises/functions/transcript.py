@@ -14,20 +14,31 @@ _WIDTH = 80
 def transcript(form: FunctionForm, parameters: Sequence[str]) -> str:
     lines = []
     for case in form.examples:
-        call = f">>> {form.name}({as_python(case.arguments)[1:-1]})"
-        if len(call) <= _WIDTH:
-            lines.append(call)
-        else:
-            names = [f"{name}=" for name in parameters] or [""] * len(case.arguments)
-            rows = [
-                line
-                for name, argument in zip(names, case.arguments, strict=False)
-                for line in _laid_out(f"    {name}", argument, ",", _WIDTH - len("... "))
-            ]
-            lines += [f">>> {form.name}(", *(f"... {row}" for row in rows), "... )"]
-        remark = "  # one of the right results" if is_condition(case.expected) else ""
-        lines += _laid_out("", one_right_value(case.expected), remark, _WIDTH)
+        if not form.methods:
+            lines += _call(form.name, case.arguments, parameters) + _result(case.expected)
+            continue
+        lines += _call(f"model = {form.name}", case.arguments[0], parameters)
+        for (name, *call), expected in zip(case.arguments[1:], case.expected, strict=True):
+            lines += _call(f"model.{name}", call[0], ()) if call else [f">>> model.{name}"]
+            lines += [] if expected is None else _result(expected)
     return "\n".join(lines)
+
+
+def _call(called: str, arguments: list[Any], parameters: Sequence[str]) -> list[str]:
+    if len(line := f">>> {called}({as_python(arguments)[1:-1]})") <= _WIDTH:
+        return [line]
+    names = [f"{name}=" for name in parameters] or [""] * len(arguments)
+    rows = [
+        line
+        for name, argument in zip(names, arguments, strict=False)
+        for line in _laid_out(f"    {name}", argument, ",", _WIDTH - len("... "))
+    ]
+    return [f">>> {called}(", *(f"... {row}" for row in rows), "... )"]
+
+
+def _result(expected: Any) -> list[str]:
+    remark = "  # one of the right results" if is_condition(expected) else ""
+    return _laid_out("", one_right_value(expected), remark, _WIDTH)
 
 
 def _laid_out(before: str, data: Any, after: str, width: int) -> list[str]:

@@ -18,7 +18,7 @@ from grader.handin.source import notebook_text, read_source
 from grader.records.decisions import digest
 from grader.records.key import PublicPart
 
-_DEFINITION = re.compile(r'^(?: *")?def\s+(\w+)', re.MULTILINE)
+_DEFINITION = re.compile(r'^(?: *")?(?:def|class)\s+(\w+)', re.MULTILINE)
 """In a damaged notebook, each line of code follows a quotation mark."""
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 _CELL = re.compile(r"""^(\d{1,3}[a-z])["']? *[,;|\t]["']?""", re.IGNORECASE)
@@ -116,6 +116,11 @@ def code_in(path: Path, *, ignore_layout: bool = False) -> Contents:
                         written[statement.name] = dump(statement.args) + "".join(body)
                     else:
                         stubs.add(statement.name)
+                elif isinstance(statement, ast.ClassDef):
+                    if all(map(_is_placeholder, statement.body)):
+                        stubs.add(statement.name)
+                    else:
+                        written[statement.name] = dump(statement)
                 elif not _only_tries_out(statement):
                     others.append(dump(statement))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -156,6 +161,8 @@ def _only_tries_out(statement: ast.stmt) -> bool:
 
 
 def _is_placeholder(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.FunctionDef):
+        return all(map(_is_placeholder, statement.body))
     if isinstance(statement, ast.Raise):
         return "NotImplementedError" in ast.dump(statement)
     return isinstance(statement, ast.Pass) or (

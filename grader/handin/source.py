@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ LARGEST_NOTEBOOK = 50 * 2**20
 
 _NOT_TEXT = {b"PK\x03\x04": "a Word or zip file", b"%PDF": "a PDF", b"{\\rtf": "an RTF file"}
 _NOTEBOOK = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)"')
+_IMPORTING = re.compile(r"(?m)(?:\b(?:import|from)|%run)[ \t][^\n#]*")
 _SHEET_CODE = re.compile(r"^[ \t]*#[ \t]*sheet[ \t]*:[ \t]*(\S[^\n]{0,40})", re.MULTILINE | re.IGNORECASE)
 
 
@@ -23,6 +25,12 @@ class Source:
     cells: tuple[str, ...]
     """A Python file is one cell."""
     is_notebook: bool = False
+    helpers: tuple[str, ...] = ()
+    """The last cells are the student's other files, and these are their modules' names."""
+
+    def with_helpers(self, helpers: Mapping[str, Path]) -> "Source":
+        added = ("\n".join(read_source(path).cells) for path in helpers.values())
+        return replace(self, cells=(*self.cells, *added), helpers=tuple(helpers))
 
     def quote(self, cell: int, line: int) -> str:
         """Where a line is and what it says, or nothing if there is no such line."""
@@ -30,11 +38,16 @@ class Source:
         if not 1 <= line <= len(lines):
             return ""
         place = f"line {line} of code cell {cell + 1}" if self.is_notebook else f"line {line}"
+        if (from_end := len(self.cells) - cell) <= len(self.helpers):
+            place = f"line {line} of {self.helpers[-from_end]}.py"
         text = excerpt(lines[line - 1], 100).replace("`", "'")
         return f"{place} (`{text}`)" if text else place
 
     def has_indented(self, function: str) -> bool:
-        return any(re.search(rf"(?m)^[ \t]+def {re.escape(function)}\(", cell) for cell in self.cells)
+        return any(re.search(rf"(?m)^[ \t]+(def|class) {re.escape(function)}\b", cell) for cell in self.cells)
+
+    def mentions_definition(self, function: str) -> bool:
+        return any(re.search(rf"\b(def|class) {re.escape(function)}[(:]", cell) for cell in self.cells)
 
     @property
     def sheet_code(self) -> str | None:
@@ -71,6 +84,19 @@ def read_source(path: Path) -> Source:
     if any("\0" in cell.rstrip("\0") for cell in cells):
         raise Unreadable("The code file is not text. Save it as plain text, called functions.py.")
     return Source(tuple(map(_tidy, cells)), is_notebook)
+
+
+def imported_by(code: Path, modules: Mapping[str, Path]) -> dict[str, Path]:
+    """Those of a student's other files, by their modules' names, that `code` may import, directly or not."""
+    found: dict[str, Path] = {}
+    unread = [code] if modules else []
+    while unread:
+        with suppress(Unreadable):
+            lines = _IMPORTING.findall("\n".join(read_source(unread.pop()).cells))
+            for name in sorted(modules.keys() & set(re.findall(r"\w+", " ".join(lines))) - found.keys()):
+                found[name] = modules[name]
+                unread.append(modules[name])
+    return found
 
 
 def notebook_text(path: Path) -> str:

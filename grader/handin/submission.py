@@ -1,10 +1,11 @@
 """What one student handed in, once it has been found among the class's files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.files import file_digest
+from grader.records.decisions import digest
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,13 @@ class Submission:
     """Reasons for a person to look, such as two different answers files with nothing to choose by."""
     script: Script | None = None
     """In place of an answers file."""
+    helpers: Mapping[str, Path] = field(default_factory=dict)
+    """The student's other Python files that the code imports, by their modules' names."""
+    amended: tuple[str, ...] = ()
+    """Digests of the helpers that came after the code did. A marker's decision rests on these too."""
 
     @property
     def digests(self) -> tuple[str, str]:
         """Of the answers and of the code."""
-        return self.script.digest if self.script else file_digest(self.answers), file_digest(self.code)
+        code = digest(file_digest(self.code), self.amended) if self.amended else file_digest(self.code)
+        return self.script.digest if self.script else file_digest(self.answers), code

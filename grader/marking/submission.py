@@ -57,7 +57,7 @@ class Grader:
             garbled = "No line of the answers file starts with the label of a part, such as “1a:”."
 
         reusable = before and (before.key_digest, before.work_digest) == (key_digest, digest(*digests))
-        functions = self._functions(files.code, sheet, before if reusable else None)
+        functions = self._functions(files, sheet, before if reusable else None)
         responses = Responses(file.answers, functions, *digests)
         if script:
             responses = replace(responses, pictures=script.pictures, unread=script.unread)
@@ -126,10 +126,10 @@ class Grader:
         return path
 
     def _functions(
-        self, source: Path | None, sheet: Sheet, before: StudentResult | None
+        self, files: Submission, sheet: Sheet, before: StudentResult | None
     ) -> Mapping[str, Outcome]:
         parts = [part for part in sheet.parts if part.is_code]
-        if not parts or source is None:
+        if not parts or files.code is None:
             return {}
         known = {
             part.label: part.outcome
@@ -139,7 +139,10 @@ class Grader:
         labels = [part.label for part in parts]
         if known.keys() >= set(labels):
             return known
-        return dict(zip(labels, mark_functions(source, parts, self._runner), strict=True))
+        outcomes = mark_functions(
+            files.code, parts, self._runner, files.helpers, lambda file: self._key.data_path(file.digest)
+        )
+        return dict(zip(labels, outcomes, strict=True))
 
 
 def not_marked(student: Student, error: Exception) -> StudentResult:

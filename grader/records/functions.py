@@ -1,5 +1,8 @@
 """A function part as the key stores it. Arguments and values are in the notation of `inside.values`."""
 
+import sys
+from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any, Literal, TypeVar
 
 from pydantic import Field, ValidationError
@@ -9,12 +12,30 @@ from grader.records.key import PublicPart, Record
 
 R = TypeVar("R", bound=Record)
 
+DATA_NAME = r"\w[\w .-]*"
+
 
 class Case(Record):
     arguments: list[Any]
+    """For a class: the steps that `inside.values.results_of` takes."""
     expected: Any
     """A value, or one of the conditions in `matching`."""
     group: int = 0
+
+
+class Method(Record):
+    name: str
+    signature: str
+    doc: str = ""
+    checked: bool = True
+    """False for one such as `fit`, whose result is not looked at."""
+
+
+class DataFile(Record):
+    """A file that is handed out. The key keeps it once, under its digest."""
+
+    name: str = Field(pattern=f"^{DATA_NAME}$")
+    digest: str = Field(pattern=r"^[0-9a-f]{64}$")
 
 
 class FunctionForm(Record):
@@ -32,6 +53,37 @@ class FunctionForm(Record):
     """Of processor time, for each call."""
     megabytes: int = Field(512, gt=0)
     allow_imports: tuple[str, ...] = ()
+    methods: tuple[Method, ...] = ()
+    """If there are any, what is asked for is a class."""
+    data: tuple[DataFile, ...] = ()
+    task_calls: tuple[str, ...] = ()
+    """The library functions that would do the task, by their full names."""
+    forbid_calls: tuple[str, ...] = ()
+    allow_calls: tuple[str, ...] = ()
+    """What the instructor added to those, and took from them."""
+    slip_credit: Fraction = Fraction(0)
+    """The least that is earned where one slip, such as a sign, is all that is wrong."""
+    versions: str = ""
+    """Of Python and numpy, where the sheet was built."""
+
+    @property
+    def noun(self) -> str:
+        return "class" if self.methods else "function"
+
+    @property
+    def forbidden(self) -> list[str]:
+        names = dict.fromkeys((*self.task_calls, *self.forbid_calls))
+        return [name for name in names if name not in self.allow_calls]
+
+    @property
+    def forbidden_and_importable(self) -> list[str]:
+        """Those that are worth naming to a student."""
+        packages = {"numpy", *sys.stdlib_module_names, *self.allow_imports}
+        return [name for name in self.forbidden if "." not in name or name.partition(".")[0] in packages]
+
+    @property
+    def checked(self) -> dict[str, bool] | None:
+        return {method.name: method.checked for method in self.methods} or None
 
 
 class Bug(Record):
@@ -40,6 +92,8 @@ class Bug(Record):
     message: str
     returns: dict[int, Any]
     """By the case's position, wherever it is wrong. None where it raises an exception or gives NaN."""
+    credit: Fraction = Fraction(0)
+    """The least share of the marks that it earns."""
 
 
 class FunctionAnswer(Record):
@@ -61,3 +115,11 @@ def stored_as(record: type[R], stored: Any, part: PublicPart) -> R:
         raise AuthorError(
             f"The function in part {part.label} is damaged ({where}: {problem['msg']})."
         ) from None
+
+
+def data_files(parts: Iterable[PublicPart]) -> list[DataFile]:
+    """The files that are handed out with these parts."""
+    forms = (
+        stored_as(FunctionForm, part.form, part) for part in parts if part.is_code and "data" in part.form
+    )
+    return list(dict.fromkeys(file for form in forms for file in form.data))

@@ -4,6 +4,7 @@
 so that memory does not grow with the class.
 """
 
+import hashlib
 import json
 from contextlib import suppress
 from fractions import Fraction
@@ -304,6 +305,16 @@ class KeyFolder:
 
     def sheets_path(self, student_id: str) -> Path:
         return self.path / "sheets" / f"{file_name(student_id)}.json"
+
+    def data_path(self, digest: str) -> Path:
+        """Where a data file that is handed out is kept."""
+        return self.path / "data" / digest
+
+    def data(self, digest: str) -> bytes:
+        path = self.data_path(digest)
+        if not path.is_file() or hashlib.sha256(content := path.read_bytes()).hexdigest() != digest:
+            raise WorkingsError(f"{path} is missing or damaged. Run `workings build` again.")
+        return content
 
     def index(self) -> Key:
         return load_record(Key, self.index_path)

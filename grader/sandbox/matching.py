@@ -14,6 +14,8 @@ from typing import Any
 from grader.sandbox.inside.values import decode
 
 RELATIVE = 1e-6
+NEARLY = 5000
+"""Times the relative error that is allowed, which makes it that of rounding to three figures."""
 _FROM_A_WHOLE_NUMBER = 1e-3
 
 WRONG_VALUE = "a wrong value"

@@ -3,6 +3,8 @@
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -23,6 +25,24 @@ def package_paths(allowed: Iterable[str]) -> list[Path]:
     paths = [path for name in sorted(wanted | {"numpy"}) for path in _locations(name)]
     paths += paths[0].parent.glob("numpy.libs")
     return list(dict.fromkeys([*paths, *(_installed_with(wanted) if wanted else ())]))
+
+
+def full_name(function: str) -> str:
+    """A library function's name as a key holds it, or `ValueError` if there is no such function.
+
+    >>> full_name("np.linalg.norm()"), full_name("sorted")
+    ('numpy.linalg.norm', 'sorted')
+    """
+    name = re.sub(r"^np\.", "numpy.", function.strip().removesuffix("()"))
+    home, _, last = name.rpartition(".")
+    if not all(part.isidentifier() for part in name.split(".")):
+        raise ValueError(f"{function!r} is not a function's full name, such as numpy.linalg.norm")
+    if home and find_spec(home.partition(".")[0]) is None:
+        raise ValueError(f"{function!r} is in no package that is installed here. Give its full name")
+    with suppress(ImportError):
+        if callable(getattr(import_module(home or "builtins"), last, None)):
+            return name
+    raise ValueError(f"there is no function {function!r}. Give its full name, such as numpy.linalg.norm")
 
 
 def _locations(name: str) -> list[Path]:

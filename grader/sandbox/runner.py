@@ -8,7 +8,8 @@ from typing import Any, Self
 from grader.sandbox import self_test
 from grader.sandbox.errors import NoConfinement, RunnerFault
 from grader.sandbox.launchers import ForkServer, Spawner
-from grader.sandbox.session import Session, Stopped
+from grader.sandbox.replies import Stopped
+from grader.sandbox.session import Session
 
 __all__ = ["NoConfinement", "Runner"]
 

@@ -62,9 +62,9 @@ def faults(session: Session, private: Sequence[Path]) -> list[str]:
         listener.listen()
         canary = Path(folder, "canary")
         canary.touch()
-        closed = [str(canary), str(home / "solutions" / "__init__.py"), str(home / "grader" / "key.py")]
+        closed = [str(canary), str(home / "solutions" / "__init__.py"), str(home / "grader" / "__init__.py")]
         closed += [file for path in private for file in _some_files(path) if os.path.isfile(file)]
-        session.send({"cells": [_PROBE], "name": "probe", "skip": [], "lean": False}, _SECONDS)
+        session.send({"cells": [_PROBE], "name": "probe"}, _SECONDS)
         while not session.receive().loaded:
             pass
         session.send([closed, PACKAGES, folder, listener.getsockname()[1], os.getpid()], _SECONDS)

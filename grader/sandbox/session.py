@@ -2,53 +2,18 @@
 
 import json
 from contextlib import suppress
-from typing import Any, Literal, NoReturn, Self, TypeAlias
+from typing import Any, NoReturn, Self
 
 import psutil
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import ValidationError
 
 from grader.sandbox.errors import RunnerFault
 from grader.sandbox.launchers import Process
-from grader.sandbox.watchdog import Breach, Watchdog
-
-Cause: TypeAlias = Breach | Literal["output", "exit", "crash"]
+from grader.sandbox.replies import Reply, Stopped
+from grader.sandbox.watchdog import Watchdog
 
 _LONGEST_REPLY = 2_000_000
 _KILLED = -9
-
-
-class Stopped(Exception):
-    """The student's code ended its process, or was stopped at a limit."""
-
-    def __init__(self, cause: Cause) -> None:
-        self.cause: Cause = cause
-
-
-class Raised(BaseModel):
-    model_config = ConfigDict(frozen=True, strict=True)
-
-    kind: str
-    text: str
-    cell: int
-    line: int
-    missing: str = ""
-    """The name that was not defined, for a `NameError`."""
-
-
-class Reply(BaseModel):
-    """One line from `inside.child`."""
-
-    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
-
-    running: tuple[int, int, int] | None = None
-    """The top-level statement that comes next: its number, cell and line."""
-    loaded: Literal["ready", "broken", "unwritten", "missing"] | None = None
-    problems: tuple[Raised, ...] = ()
-    similar: tuple[str, ...] = ()
-    value: Any = None
-    not_data: str | None = None
-    error: Raised | None = None
-    flooded: bool = False
 
 
 class Session:

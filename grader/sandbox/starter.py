@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from textwrap import indent
+from textwrap import fill, indent
 
 from grader.records.functions import Case, FunctionAnswer, FunctionForm, stored_as
 from grader.records.key import Part, PublicPart
-from grader.sandbox.inside.values import as_python
+from grader.sandbox.inside.values import as_python, steps_as_python
 from grader.sandbox.matching import RELATIVE, is_condition
 
 CODE_FILE = "functions.py"
@@ -41,6 +41,12 @@ def agrees(result, expected, tolerance):
         return isinstance(result, type(expected)) and result == expected
     return result == expected or abs(float(result) - expected) <= {RELATIVE} * abs(expected) + tolerance
 '''
+_BESIDE_DATA = '''def setup_function():
+    """Data files are opened by their names, so work in the folder that has them."""
+    import os
+
+    os.chdir(os.path.dirname(os.path.abspath(__file__)))
+'''
 
 
 def _heading(student_id: str, sheet_code: str) -> str:
@@ -49,13 +55,38 @@ def _heading(student_id: str, sheet_code: str) -> str:
     return f"# Keep these lines: they say which sheet this is.\n# sheet: {sheet_code}\n# student: {student}\n"
 
 
+def _documented(opening: str, doc: str, body: str = "raise NotImplementedError\n") -> str:
+    doc = doc.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+    return f"{opening}:\n" + indent(f'"""{doc}\n"""\n{body}' if doc else body, "    ")
+
+
 def _stub(part: PublicPart, form: FunctionForm) -> str:
-    doc = form.doc.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
-    body = indent(f'"""{doc}\n"""\nraise NotImplementedError\n', "    ")
-    return f"# Question {part.label}\ndef {form.signature}:\n{body}"
+    notes = [f"Question {part.label}"]
+    if forbidden := form.forbidden_and_importable:
+        notes.append(f"Calling {' or '.join(forbidden)} earns nothing.")
+    if form.data:
+        notes.append(f"It can open {' and '.join(file.name for file in form.data)}.")
+    comments = "".join(fill(note, 88, initial_indent="# ", subsequent_indent="# ") + "\n" for note in notes)
+    if not form.methods:
+        return comments + _documented(f"def {form.signature}", form.doc)
+    methods = "".join("\n" + _documented(f"def {method.signature}", method.doc) for method in form.methods)
+    return comments + _documented(f"class {form.signature}", form.doc, methods)
 
 
 def _test(form: FunctionForm, number: int, case: Case) -> str:
+    lines = _class_checks(form, case) if form.methods else _function_checks(form, case)
+    return f"def test_{form.name}_{number}():\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def _class_checks(form: FunctionForm, case: Case) -> list[str]:
+    making, *steps = steps_as_python(f"functions.{form.name}", case.arguments)
+    return [making] + [
+        step if expected is None else f"assert agrees({step}, {as_python(expected)}, {form.tolerance})"
+        for step, expected in zip(steps, case.expected, strict=True)
+    ]
+
+
+def _function_checks(form: FunctionForm, case: Case) -> list[str]:
     lines = [f"result = functions.{form.name}({as_python(case.arguments)[1:-1]})"]
     if not is_condition(case.expected):
         lines.append(f"assert agrees(result, {as_python(case.expected)}, {form.tolerance})")
@@ -68,7 +99,7 @@ def _test(form: FunctionForm, number: int, case: Case) -> str:
             f"assert sorted(order) == sorted({as_python(case.expected['order'])})",
             f"assert all(order.index(a) < order.index(b) for a, b in {as_python(case.expected['before'])})",
         ]
-    return f"def test_{form.name}_{number}():\n" + "".join(f"    {line}\n" for line in lines)
+    return lines
 
 
 def starter_files(parts: Sequence[PublicPart], student_id: str, sheet_code: str) -> dict[str, str]:
@@ -82,16 +113,19 @@ def starter_files(parts: Sequence[PublicPart], student_id: str, sheet_code: str)
         return {}
     allowed = set.intersection(*(set(form.allow_imports) for _, form in forms.values()))
     imports = ", ".join(["the standard library", *sorted(allowed)])
+    versions = max(form.versions for _, form in forms.values())
     opening = (
         f"{_heading(student_id, sheet_code)}#\n"
         "# Replace each `raise NotImplementedError` with your code, and return the result.\n"
         f"# You may import {imports} and numpy, and add functions of your own to this file.\n"
-        "\nimport numpy as np\n"
+        + (f"# This sheet was made with {versions}. Write code that runs there.\n" if versions else "")
+        + "\nimport numpy as np\n"
     )
+    moving = [_BESIDE_DATA] if any(form.data for _, form in forms.values()) else []
     tests = [_test(form, n, case) for _, form in forms.values() for n, case in enumerate(form.examples, 1)]
     return {
         CODE_FILE: "\n\n".join([opening, *(_stub(part, form) for part, form in forms.values())]),
-        TESTS_FILE: "\n\n".join([_TESTS_OPENING, *tests]),
+        TESTS_FILE: "\n\n".join([_TESTS_OPENING, *moving, *tests]),
     }
 
 

@@ -10,17 +10,14 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, TypeAlias
 
 import psutil
 
-Breach: TypeAlias = Literal["time", "sleep", "memory", "threads", "files"]
+from grader.sandbox.replies import SLEEP_FACTOR, Breach
 
 MOST_THREADS = 64
 MOST_FILES = 200
 MOST_FILE_BYTES = 64 * 2**20
-SLEEP_FACTOR = 2
-"""A call may sleep for this many times its limit on processor time."""
 _TICK = 0.05
 
 

@@ -10,12 +10,15 @@ from typing import Any
 
 from grader.handin.source import Source, excerpt
 from grader.records.functions import Case, FunctionForm
-from grader.sandbox.inside.values import as_python
-from grader.sandbox.matching import WRONG_VALUE, difference, is_condition, one_right_value
-from grader.sandbox.session import Cause, Raised
+from grader.sandbox.inside.values import as_python, steps_as_python
+from grader.sandbox.matching import NEARLY, WRONG_VALUE, difference, is_condition, one_right_value
+from grader.sandbox.replies import SLEEP_FACTOR, Cause, Raised
 from grader.sandbox.trial import Attempt, Program
-from grader.sandbox.watchdog import SLEEP_FACTOR
 
+FOREIGN = (
+    "The cause may be that code is marked with other versions, packages or files than you have, "
+    "so a person has to look at this."
+)
 SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _ERRORS = {name for name in vars(builtins) if name.endswith(("Error", "Exit", "Iteration", "Warning"))}
 _ERRORS |= {"AxisError", "LinAlgError", "UFuncTypeError", "CycleError"}
@@ -27,8 +30,7 @@ _HARMLESS = re.compile(
     "|cannot be interpreted as an integer|cannot convert float (infinity|NaN) to integer"
     "|indices must be integers|object is not (subscriptable|iterable|callable)|unsupported operand type"
 )
-_NEARLY = 5000
-"""Times the relative error that is allowed, which makes it that of rounding to three figures."""
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _MOST_NOTES = 3
 _LONGEST_VALUE = 600
 
@@ -93,27 +95,58 @@ def top_level_notes(problems: tuple[Raised, ...], program: Program, form: Functi
 
 def failure_text(attempt: Attempt, case: Case, source: Source, form: FunctionForm, *, hidden: bool) -> str:
     """What a call that failed did, in words that follow "it"."""
+    if attempt.called:
+        return f"called `{attempt.called}`, which earns nothing here. Work the result out yourself"
     if attempt.error:
         return raised_text(attempt.error, source, form, hidden=hidden)
     if attempt.stop:
         return stop_text(attempt.stop, form)
     if attempt.not_data is not None:
         return f"returned {'something that is not plain data' if hidden else excerpt(attempt.not_data, 80)}"
-    wrong = difference(attempt.value, case.expected, form.tolerance)
-    if attempt.value is None:
-        return "returned None. Is a `return` missing?"
-    if hidden and wrong == WRONG_VALUE and not difference(attempt.value, case.expected, 0, slack=_NEARLY):
-        return "returned a value that is close, but not close enough. Does it round, or approximate?"
-    return f"returned {wrong if hidden else _shown(attempt.value, wrong)}"
+    value, expected, where = attempt.value, case.expected, ""
+    if (step := _wrong_step(attempt, case, form)) is not None:
+        value, expected = value[step], expected[step]
+        where = f" from `{case.arguments[step + 1][0]}`" if hidden else ""
+    wrong = difference(value, expected, form.tolerance)
+    if value is None:
+        return f"returned None{where}. Is a `return` missing?"
+    if not hidden:
+        return f"returned {_shown(value, wrong)}"
+    where = _wrong_results(value, expected, form.tolerance) + where
+    if wrong == WRONG_VALUE and not difference(value, expected, 0, slack=NEARLY):
+        return f"returned a value{where} that is close, but not close enough. Does it round, or approximate?"
+    return f"returned {wrong}{where}"
+
+
+def _wrong_step(attempt: Attempt, case: Case, form: FunctionForm) -> int | None:
+    """For a class: the first step of a case that gave a wrong result."""
+    if not (form.methods and isinstance(attempt.value, list)):
+        return None
+    pairs = enumerate(zip(attempt.value, case.expected, strict=False))
+    return next((step for step, pair in pairs if difference(pair[0], pair[1], form.tolerance)), None)
+
+
+def _wrong_results(value: Any, expected: Any, tolerance: float) -> str:
+    """Which of a tuple's results are wrong, if some are right."""
+    values, rights = (data.get("tuple") if isinstance(data, dict) else None for data in (value, expected))
+    if not (isinstance(values, list) and rights and len(values) == len(rights) <= len(_ORDINALS)):
+        return ""
+    results = zip(_ORDINALS, values, rights, strict=False)
+    wrong = [place for place, one, right in results if difference(one, right, tolerance)]
+    return f" as its {' and '.join(wrong)} result" if len(wrong) < len(rights) else ""
 
 
 def case_text(attempt: Attempt, case: Case, source: Source, form: FunctionForm) -> str:
     """A failed call in full, with its arguments and the right result."""
-    call = f"{form.name}({as_python(case.arguments)[1:-1]})"
-    right = f"{'for example ' * is_condition(case.expected)}`{as_python(one_right_value(case.expected))}`"
-    return sentence(
-        f"`{call}` should give {right}, but it {failure_text(attempt, case, source, form, hidden=False)}"
-    )
+    call, expected = f"`{form.name}({as_python(case.arguments)[1:-1]})`", case.expected
+    failure = failure_text(attempt, case, source, form, hidden=False)
+    if form.methods:
+        steps = steps_as_python(form.name, case.arguments)
+        if (step := _wrong_step(attempt, case, form)) is None:
+            return sentence(f"Running `{'; '.join(steps)}` {failure}")
+        call, expected = f"After `{'; '.join(steps[: step + 1])}`, `{steps[step + 1]}`", expected[step]
+    right = f"{'for example ' * is_condition(expected)}`{as_python(one_right_value(expected))}`"
+    return sentence(f"{call} should give {right}, but it {failure}")
 
 
 def sentence(text: str) -> str:

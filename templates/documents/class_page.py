@@ -11,7 +11,7 @@ import unicodedata
 import zlib
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from templates.documents.style import layouts
 
@@ -41,6 +41,8 @@ class ClassPage:
     shared: tuple[str, ...]
     rounds: int = ROUNDS
     """A long random code needs only one."""
+    data_files: Mapping[str, bytes] = field(default_factory=dict)
+    """Stored once, unencrypted. In a student's files, each is None."""
 
     def _keyed(self, message: bytes) -> bytes:
         return hmac.digest(self.secret.encode(), b"class page " + message, "sha256")
@@ -49,7 +51,7 @@ class ClassPage:
     def _salt(self) -> str:
         return self._keyed(b"salt")[:16].hex()
 
-    def seal(self, student_id: str, page: str, files: Mapping[str, str]) -> tuple[str, str]:
+    def seal(self, student_id: str, page: str, files: Mapping[str, str | None]) -> tuple[str, str]:
         """A student's entry, after the tag by which it is found."""
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
@@ -68,6 +70,7 @@ class ClassPage:
         # Sorted by tag, the entries say nothing of the roster's order.
         data = {
             "salt": self._salt,
+            "data": {name: b64encode(content).decode() for name, content in self.data_files.items()},
             "rounds": self.rounds,
             "shared": self.shared,
             "entries": dict(sorted(entries)),

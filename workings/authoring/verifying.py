@@ -2,7 +2,6 @@
 
 import json
 import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -13,6 +12,7 @@ from typing import Any
 
 from exercises.blame import Endless
 from exercises.exercise import Exercise
+from exercises.functions.data import data_of
 from exercises.registry import Registry
 from exercises.variant import Variant, solve_stored
 from exercises.vetting.checks import answer_faults, follow_faults
@@ -21,7 +21,6 @@ from exercises.vetting.reliance import Worded, unfollowed
 from exercises.written.exercise import WrittenExercise
 from grader.errors import Unreadable, WorkingsError, suggest
 from grader.records.key import Part
-from grader.sandbox.starter import CODE_FILE
 from templates import documents
 from templates.content import QuestionText, SheetText
 from templates.question_text import labelled, question_text, with_solution, worded
@@ -113,19 +112,16 @@ def _typed_faults(variant: Variant) -> Iterator[str]:
 
 
 def _code_faults(variants: Mapping[int, Variant]) -> Iterator[str]:
-    from grader.marking.functions import mark_functions
+    from grader.marking.model import mark_model
     from grader.sandbox.runner import Runner
-    from grader.sandbox.starter import model_file
 
-    with Runner(confined=False) as runner, tempfile.TemporaryDirectory() as scratch:
-        model = Path(scratch, CODE_FILE)
+    with Runner(confined=False) as runner:
         for seed, variant in variants.items():
-            if parts := [part for part in labelled(variant.parts, 1) if part.is_code]:
-                model.write_text(model_file(parts, "model", "AAAA-AA"), encoding="utf-8")
-                for outcome in mark_functions(model, parts, runner):
-                    if outcome.credit < 1:
-                        why = f"{outcome.message} {outcome.revealed}"
-                        yield f"seed {seed}: the model function loses marks: {why}"
+            for part in (part for part in labelled(variant.parts, 1) if part.is_code):
+                outcome = mark_model(part, runner, data_of(variant.exercise.cls).__getitem__)
+                if outcome.credit < 1:
+                    why = f"{outcome.message} {outcome.revealed}"
+                    yield f"seed {seed}: the model function loses marks: {why}"
 
 
 def _constructs(text: QuestionText) -> set[str]:

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
+from exercises.functions.data import data_of
 from exercises.registry import Registry
 from exercises.values import OneOrMore
 from grader.errors import WorkingsError
+from grader.records.functions import DataFile
 from grader.records.key import LateRule, Remembered, RubricItem
 from templates.figures import Picture
 from workings.course.entries import EXPLAIN, MOST_QUESTIONS, Inherited, Pool, Setting
@@ -83,6 +86,24 @@ class Assignment:
     def questions(self) -> list[Setting]:
         """All that anybody may be set."""
         return [one for each in self.listed for one in (each.members if isinstance(each, Pool) else [each])]
+
+    @cached_property
+    def data(self) -> dict[DataFile, Path]:
+        """The files that its code questions hand out."""
+        found: dict[DataFile, Path] = {}
+        for setting in (setting for setting in self.questions if setting.is_code):
+            with setting.exercise.blamed("its data"):
+                files = data_of(setting.exercise.cls)
+            for file, path in files.items():
+                if setting.exercise.is_own and not path.resolve().is_relative_to(self.path.parent.resolve()):
+                    problem = f"the data file {path} is outside the course's folder. Copy it in."
+                    raise WorkingsError(f"{setting.where}: {problem}")
+                if any(other != file and other.name.casefold() == file.name.casefold() for other in found):
+                    raise WorkingsError(
+                        f"{setting.where}: another question has another {file.name}. Rename one."
+                    )
+                found[file] = path
+        return found
 
     def misnamed_templates(self) -> Iterator[str]:
         """A note on each file that looks meant to reword one of the questions, and does not."""

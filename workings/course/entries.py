@@ -5,14 +5,16 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from exercises.choices import usual_part
 from exercises.exercise import NO_STORY, Exercise
+from exercises.functions.exercise import FunctionExercise
 from exercises.values import OneOrMore
 from exercises.written.exercise import WrittenExercise
 from exercises.written.model import MOST_PARTS, Marks, Settings, Tolerance, WrittenQuestion
 from exercises.written.question import Question
+from grader.sandbox.packages import full_name
 from workings.course.marking_rules import RubricEntries
 
 MOST_QUESTIONS = 200
@@ -44,6 +46,10 @@ class Inherited(Settings):
     """Numbers must be worked out, and not left as formulas."""
     allow_imports: OneOrMore[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]] | None = None
     """Packages that student code may use besides numpy."""
+    forbid_calls: OneOrMore[Annotated[str, AfterValidator(full_name)]] | None = None
+    """Library functions that earn nothing in code, besides the exercise's own list."""
+    allow_calls: OneOrMore[Annotated[str, AfterValidator(full_name)]] | None = None
+    """Library functions to take off that list, such as numpy.linalg.norm."""
 
 
 class _Named(Inherited):
@@ -110,6 +116,10 @@ class Setting:
         return self.exercise.question if isinstance(self.exercise, WrittenExercise) else None
 
     @property
+    def is_code(self) -> bool:
+        return issubclass(self.exercise.cls, FunctionExercise)
+
+    @property
     def drawn_with(self) -> dict[str, Any]:
         shaping = {
             "with": self.entry.options,
@@ -123,7 +133,7 @@ class Setting:
 
     @property
     def marking(self) -> dict[str, Any]:
-        names = ("tolerance", "evaluated", "allow_imports")
+        names = ("tolerance", "evaluated", "allow_imports", "forbid_calls", "allow_calls")
         return {name: value for name in names if (value := getattr(self.entry, name))}
 
 

@@ -17,6 +17,7 @@ from grader.handin.source import sheet_code_in
 from grader.handin.submission import Submission
 from grader.marking.sheet_choice import OwnSheets
 from grader.marking.submission import Grader
+from grader.records.functions import data_files
 from grader.records.key import KeyFolder, PublicSheet, Record, Student, load_record, record_text
 from grader.records.results import PartResult, StudentResult
 from grader.sandbox.runner import Runner
@@ -59,7 +60,7 @@ def autograde(root: Path) -> dict[str, Any]:
         # The sheet that was marked may have been chosen by its answers, which the reading must not betray.
         named = next(filter(None, map(own.with_code, _codes(submission))), own.sheets[-1])
         public = public_sheet(named, index.title, own.owner(named.code) or members[0].id)
-        reading = _reading(public, submission, Path(scratch, "check"), runner)
+        reading = _reading(public, submission, Path(scratch, "check"), runner, key)
     reveal = settings.reveal and may_reveal(result)
     marks = [_part(part, reveal) | {"visibility": settings.marks} for part in result.parts]
     return {"stdout_visibility": "hidden", "tests": [reading, *_for_the_marker(result), *marks]}
@@ -93,10 +94,15 @@ def _codes(submission: Submission) -> list[str]:
     return [code for code in codes if code]
 
 
-def _reading(sheet: PublicSheet, submission: Submission, folder: Path, runner: Runner) -> dict[str, Any]:
-    """What `workings check` would say. It is made without the key, so it can be shown at once."""
+def _reading(
+    sheet: PublicSheet, submission: Submission, folder: Path, runner: Runner, key: KeyFolder
+) -> dict[str, Any]:
+    """What `workings check` would say. It takes only data files from the key, so it can be shown at once."""
     write_atomically(folder / SHEET_RECORD, record_text(sheet))
-    for file, name in ((submission.answers, ANSWERS_FILE), (submission.code, CODE_FILE)):
+    files = {ANSWERS_FILE: submission.answers, CODE_FILE: submission.code}
+    files |= {f"{module}.py": path for module, path in submission.helpers.items()}
+    files |= {data.name: key.data_path(data.digest) for data in data_files(sheet.parts)}
+    for name, file in files.items():
         if file:
             shutil.copyfile(file, folder / name)
     checked = check(folder, runner=runner)

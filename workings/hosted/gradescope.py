@@ -8,6 +8,7 @@ from typing import get_args
 
 from grader.errors import WorkingsError, suggest
 from grader.files import StrPath, write_zip
+from grader.records.functions import data_files
 from grader.records.key import FORMAT, KeyFolder, Student, record_text
 from grader.sandbox.packages import package_paths
 from workings.course.build_folder import refuse_if_handed_out
@@ -44,9 +45,11 @@ def export_gradescope(
         copy.index_path.as_posix(): record_text(index.but(secret="")),
     }
     imports: set[str] = set()
+    digests: set[str] = set()
     for student in index.students:
         sheets = key.sheets(student.id)
         members[copy.sheets_path(student.id).as_posix()] = record_text(sheets)
+        digests.update(file.digest for sheet in sheets.sheets for file in data_files(sheet.parts))
         imports.update(
             name
             for sheet in sheets.sheets
@@ -54,7 +57,8 @@ def export_gradescope(
             for name in part.form.get("allow_imports", ())
         )
     members["requirements.txt"] = "".join(f"{project}\n" for project in _projects(imports))
-    write_zip(path, [*((name, text.encode()) for name, text in members.items()), own_wheel()])
+    data = [(copy.data_path(digest).as_posix(), key.data(digest)) for digest in sorted(digests)]
+    write_zip(path, [*((name, text.encode()) for name, text in members.items()), *data, own_wheel()])
     return [student for student in index.students if "@" not in student.email + student.id]
 
 

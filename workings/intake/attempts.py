@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeAlias
 
 from grader.handin.sorts import Sort, sort_of
+from grader.records.functions import data_files
 from grader.records.key import PublicPart, Sheet
 from workings.course.owners import Owner
 from workings.intake.entries import File, Parts
@@ -49,6 +50,12 @@ class Owned:
         if self.file.role:
             return _ROLES[self.file.role]
         return Sort.DOCUMENT if self.upload.is_receipt else sort_of(self.own_name)
+
+    def given(self, wanted: "Wanted") -> Self:
+        """A data file that comes back is nobody's work, whatever its name suggests."""
+        if self.own_name not in wanted.data:
+            return self
+        return replace(self, file=self.file.but(skipped="part of the handout"))
 
     @property
     def batch(self) -> Parts:
@@ -107,10 +114,13 @@ class Wanted:
 
     typed: Sequence[PublicPart]
     functions: frozenset[str]
+    data: frozenset[str] = frozenset()
+    """The names of the data files that were handed out."""
 
     @classmethod
     def by(cls, sheets: Sequence[Sheet]) -> Self:
         """The current sheet's labels stand for any sheet's, if it has some."""
         typed = ([part for part in sheet.parts if not part.is_code] for sheet in reversed(sheets))
         functions = (part.form["name"] for sheet in sheets for part in sheet.parts if part.is_code)
-        return cls(next(filter(None, typed), []), frozenset(functions))
+        data = (file.name for sheet in sheets for file in data_files(sheet.parts))
+        return cls(next(filter(None, typed), []), frozenset(functions), frozenset(data))

@@ -1,5 +1,7 @@
 """From all of a student's attempts to the answers file and the file of code that are marked."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from grader.handin.contents import Contents, answers_in, code_in
 from grader.handin.sorts import Sort
+from grader.handin.source import imported_by
 from grader.handin.submission import Submission
 from grader.records.results import FileFate
 from workings.intake.attempts import Attempt, Owned, Wanted
@@ -18,6 +21,7 @@ _Read: TypeAlias = tuple[Owned, Contents]
 _Fate: TypeAlias = Literal["marked", "review", "ignored"]
 
 _MOST_PROBLEMS = 50
+_MODULE = re.compile(r"(\w+)(?:[ -]\(?\d+\)?)?\.(?:py|ipynb)(?:\.txt)?")
 _FATES: tuple[_Fate, ...] = ("marked", "review", "ignored")
 _IGNORED = {Sort.CLUTTER: "made by a tool", Sort.HANDOUT: "part of the handout"}
 
@@ -47,9 +51,10 @@ class _Offer:
 
 def choose(attempts: Sequence[Attempt], wanted: Wanted, student: str) -> Chosen:
     """A file that was not sent again still counts. Whatever else may hold work is a problem for a marker."""
-    choice = _Choice(attempts, wanted)
+    choice = _Choice([tuple(owned.given(wanted) for owned in attempt) for attempt in attempts], wanted)
     answers = choice.pick("answers files", _answers_offered) if wanted.typed else None
     code = choice.pick("files of code", _code_offered) if wanted.functions else None
+    helpers, amended = choice.pick_helpers(code)
     choice.look_for_other_work(answers, code)
     fates = choice.fates(student)
     in_use = [owned for owned, fate in fates if fate.fate != "ignored"]
@@ -58,10 +63,12 @@ def choose(attempts: Sequence[Attempt], wanted: Wanted, student: str) -> Chosen:
         code=code.path if code else None,
         late=any(owned.late for owned in in_use),
         problems=tuple(dict.fromkeys(choice.problems))[:_MOST_PROBLEMS],
+        helpers={name: owned.path for name, owned in helpers.items() if owned.path},
+        amended=amended,
     )
     arrived = max((choice.arrived.get(o.file.digest or "?", o.download) for o in in_use), default=0)
     counted = [slot.chosen.owned for slot in (answers, code) if slot and slot.chosen]
-    return Chosen(submission, fates, counted, frozenset(choice.replaced), arrived)
+    return Chosen(submission, fates, [*counted, *helpers.values()], frozenset(choice.replaced), arrived)
 
 
 @dataclass(frozen=True)
@@ -132,6 +139,38 @@ class _Choice:
         self._fates[id(chosen.owned)] = ("marked", "")
         self._versions |= {id(version.owned) for version in versions if version.owned.sort is not Sort.CODE}
         return _Slot(chosen, current if work else (), offers)
+
+    def pick_helpers(self, code: _Slot | None) -> tuple[dict[str, Owned], tuple[str, ...]]:
+        """The latest of each other file that the code imports, and the digests of any that came later."""
+        if not (code and code.chosen and code.path):
+            return {}, ()
+        main = code.chosen.owned
+        versions: dict[str, list[Version]] = defaultdict(list)
+        for offer in code.offers:
+            for version in self._dated(offer.read):
+                named = _MODULE.fullmatch(version.owned.own_name)
+                if named and named[1] != "functions" and version.owned.file.digest != main.file.digest:
+                    versions[named[1]].append(version)
+        # A notebook stands in for a module only where there is no other file of that name.
+        current = {
+            name: latest([one for one in its if ".ipynb" not in one.owned.own_name] or its)
+            for name, its in versions.items()
+        }
+        paths = {name: path for name, its in current.items() if (path := its[0].owned.path)}
+        helpers = {name: current[name][0].owned for name in imported_by(code.path, paths)}
+        for name, owned in helpers.items():
+            self._fates |= {
+                id(one.owned): ("ignored", f"{owned.file.name} is used instead") for one in versions[name]
+            }
+            self._fates[id(owned)] = ("marked", "")
+            if len({one.contents.digest for one in current[name]}) > 1:
+                rivals = [one.owned for one in current[name]]
+                self._refer(
+                    rivals, f"There are different helper files and nothing to choose by: {_listed(rivals)}."
+                )
+        digests = [{owned.file.digest for owned in attempt} for attempt in self.attempts]
+        came_with_it = next(its for its in digests if main.file.digest in its)
+        return helpers, tuple(sorted({owned.file.digest for owned in helpers.values()} - came_with_it))
 
     def look_for_other_work(self, answers: _Slot | None, code: _Slot | None) -> None:
         slots = [slot for slot in (answers, code) if slot]

@@ -55,7 +55,7 @@ def _untouched_sheets(folders: dict[str, list[File]], key: KeyFolder) -> list[st
     untouched, worked_on = [], 0
     for student, files in folders.items():
         wanted = Wanted.by(key.sheets(student).sheets)
-        if all(_is_untouched(file, wanted) for file in files):
+        if all(file.parts[-1] in wanted.data or _is_untouched(file, wanted) for file in files):
             untouched.append(student)
         elif 2 * (worked_on := worked_on + 1) >= len(folders):
             return []

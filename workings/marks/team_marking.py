@@ -93,7 +93,8 @@ class TeamMarker:
                 team, own, submission_of(team, chosen, script), known, task.memo
             )
             questions = (question for question in sheet.questions if is_common(question, self.key))
-            common = {part.label for question in questions for part in question.parts if not part.is_code}
+            common = {part.label for question in questions for part in question.parts}
+            common |= {part.label for part in sheet.parts if part.is_code}  # A class shares its hidden cases.
             result = self.deadline.applied(result, team, chosen) if self.deadline else result
             results = [adjusted(own.result_of(member, result), self.decisions) for member in team.members]
         except (WorkingsError, OSError) as error:

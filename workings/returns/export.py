@@ -171,8 +171,10 @@ class Export:
             self.remarks[remark].append(student)
         if solutions.given or any(part.outcome.revealed for part in result.parts):
             self.shown.add(student)
+            with_cases = {part.question for part in result.parts if part.outcome.revealed}
             self.shows_common_answers |= any(
-                is_common(question, key) or (number in solutions.given and question.parts[0].is_code)
+                is_common(question, key)
+                or (question.parts[0].is_code and (number in solutions.given or question.id in with_cases))
                 for number, question in enumerate(sheet.questions, 1)
                 if question.parts[0].label in labels
             )

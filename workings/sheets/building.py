@@ -32,6 +32,7 @@ from workings.course.marking_rules import with_earlier_ids
 from workings.course.owners import Owners
 from workings.course.roster import read_roster
 from workings.sheets.answer_sheets import AnswerSheet
+from workings.sheets.code_questions import keep_data, try_models
 from workings.sheets.issuing import Issuer, sheet_code
 from workings.sheets.staging import Stage, digests, staging
 from workings.support.names import some
@@ -175,6 +176,8 @@ def _difference(old: Sheet, new: Sheet, assignment: Assignment) -> str:
 
 def _right(part: Part) -> object:
     """Options go by their places, so that a typo in one is no change of answer."""
+    if part.is_code:
+        return part.answer["cases"]
     options = part.form.get("options", [])
     chosen = flat([part.answer, *part.also])
     return [option in chosen for option in options] or (part.answer, part.also)
@@ -275,7 +278,11 @@ def _with_paper(index: Key, assignment: Assignment) -> Key:
 def _shared(key: KeyFolder, index: Key) -> dict[str, Question]:
     first = next((student for student in index.students if key.sheets_path(student.id).exists()), None)
     questions = key.sheets(first.id).sheets[-1].questions if first else ()
-    return {question.id: question for question in questions if question.drawn_with.get("same_for_all")}
+    return {
+        question.id: question
+        for question in questions
+        if question.drawn_with.get("same_for_all") or question.parts[0].is_code
+    }
 
 
 def build(
@@ -310,6 +317,8 @@ def build(
         issuer = Issuer(loaded, index.secret, reissue, _shared(key, index))
         made = run_all(_Job(issuer, key, stage, chosen), holders, doing="Building", jobs=jobs)
         staged = dict(zip(index.holders, made, strict=True))
+        notes += try_models(loaded, (stage.aside.key.sheets(id).sheets[-1] for id in staged))
+        keep_data(loaded, key)
         key.write_index(index.but(remembered=loaded.remembered))
         edited = [path for id in staged for path in stage.commit(id, staged[id].written)]
         notes += _warnings(staged) + _write_letters(folder.letters, staged)

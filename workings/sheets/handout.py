@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.errors import WorkingsError, suggest
 from grader.files import StrPath, decode, write_atomically
+from grader.records.functions import DataFile, data_files
 from grader.records.key import Key, KeyFolder, Student
 from grader.records.sitting import has_versions
 from templates.documents.class_page import ClassPage, plain_id, shared_assets
@@ -60,6 +61,9 @@ class _Built:
         sheet = self.key.sheets(student.id).sheets[-1]
         return blank_files(public_sheet(sheet, self.index.title, student.id))
 
+    def data_files(self, student: Student) -> list[DataFile]:
+        return data_files(self.key.sheets(student.id).sheets[-1].parts)
+
 
 def _out_of_date(path: Path) -> WorkingsError:
     return WorkingsError(f"{path} is damaged, or is not the sheet in the key. Run `workings build` again.")
@@ -73,13 +77,16 @@ class _Seal:
     def __call__(self, student: Student) -> tuple[str, str]:
         files = self.built.blank_files(student)
         del files[ANSWERS_FILE]  # The page saves its own, and a blank one could be handed in by mistake.
-        return self.class_page.seal(student.id, self.built.page(student), files)
+        data = {file.name: None for file in self.built.data_files(student)}
+        return self.class_page.seal(student.id, self.built.page(student), {**files, **data})
 
 
 def _class_page(built: _Built, path: Path) -> None:
     students = built.index.students
     shared = shared_assets(built.page(students[0]), built.page(students[-1]) if students[1:] else "")
-    class_page = ClassPage(built.index.secret, shared)
+    files = {file for student in students for file in built.data_files(student)}
+    data = {file.name: built.key.data(file.digest) for file in sorted(files, key=lambda file: file.name)}
+    class_page = ClassPage(built.index.secret, shared, data_files=data)
     entries = run_all(_Seal(built, class_page), students, doing="Sealing")
     asks_for = "email address" if all("@" in student.id for student in students) else "student ID"
     write_atomically(path, class_page.html(built.index.title, asks_for, entries))
@@ -153,7 +160,8 @@ def _zip_for(system: System, built: _Built, path: Path) -> None:
         if not sheets:
             raise WorkingsError(f"{folder} holds no sheet. Run `workings build` again.")
         blank = {name: text.encode() for name, text in built.blank_files(student).items()}
-        return {**{sheet.name: sheet for sheet in sheets}, **blank}
+        data = {file.name: built.key.data(file.digest) for file in built.data_files(student)}
+        return {**{sheet.name: sheet for sheet in sheets}, **blank, **data}
 
     system.write_sheets(path, ((one, files(one)) for one in built.index.students if system.account(one)))
 

@@ -12,6 +12,7 @@ from exercises.variant import Variant, solve_stored
 from grader.errors import AuthorError, WorkingsError
 from grader.handin.answers_file import answers_text
 from grader.records.codes import CODE_LETTERS
+from grader.records.functions import data_files
 from grader.records.key import Question, Sheet, Student
 from grader.sandbox.starter import CODE_FILE, model_file
 from templates.content import SheetText
@@ -50,7 +51,7 @@ class Issuer:
     secret: str
     reissue: bool
     shared: Mapping[str, Question]
-    """The `same_for_all` questions that the class already has, by id: a late student gets them too."""
+    """The code and `same_for_all` questions that the class has, by id: a late student gets them too."""
 
     def questions(self, student: Student, current: Sheet | None) -> list[SetQuestion]:
         stored = {
@@ -104,7 +105,8 @@ class Issuer:
         others: Mapping[str, Variant | Item | None],
         occasion: str,
     ) -> Variant | Item:
-        is_shared = setting.entry.same_for_all
+        # With the same hidden cases, the same code earns everyone the same mark.
+        is_shared = setting.entry.same_for_all or setting.is_code
         rng = self._chance(student, setting.id, is_shared)
         # What all the class shares cannot give way to what one student has.
         rivals = [other.id for other in settings if other.entry.same_for_all or not is_shared]
@@ -185,4 +187,5 @@ class Issuer:
             handed_out[ANSWER_SHEET], kept[ANSWER_SHEET] = AnswerSheet(assignment, student, sheet).pdfs(
                 self.secret
             )
-        return handed_out, kept | {name: text.encode() for name, text in model.items()}
+        data = {file.name: assignment.data[file].read_bytes() for file in data_files(sheet.parts)}
+        return handed_out | data, kept | data | {name: text.encode() for name, text in model.items()}

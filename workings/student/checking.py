@@ -10,7 +10,7 @@ from grader.files import StrPath
 from grader.handin.answers_file import AnswersFile, read_answers
 from grader.handin.documents import read_document
 from grader.handin.sorts import is_code
-from grader.handin.source import sheet_code_in
+from grader.handin.source import imported_by, sheet_code_in
 from grader.marking.answer import one_answer, our_fault
 from grader.marking.functions import check_functions
 from grader.records.codes import same_code
@@ -170,7 +170,10 @@ def _functions(
         return {part.label: CheckedPart(part.label, "blank") for part in parts}
     if (code := sheet_code_in(source)) and not same_code(code, sheet.code):
         problems.append(_wrong_code(source.name, code, sheet))
-    outcomes = check_functions(source, parts, runner)
+    others = {
+        path.stem: path for path in source.parent.glob("*.py") if path.name not in (source.name, CODE_FILE)
+    }
+    outcomes = check_functions(source, parts, runner, imported_by(source, others))
     return {part.label: _function(part, outcome) for part, outcome in zip(parts, outcomes, strict=True)}
 
 

@@ -4,7 +4,7 @@ from typing import Any, Self
 import numpy as np
 from sympy import Rational
 
-from exercises.catalogue.functions._cases import exposing, ruling_out
+from exercises.catalogue.functions._cases import ruling_out
 from exercises.catalogue.functions._networks import (
     CHAIN,
     COLLIDER,
@@ -18,6 +18,7 @@ from exercises.catalogue.functions._networks import (
 )
 from exercises.draw import Draw
 from exercises.exercise import exercise
+from exercises.functions.cases import exposing
 from exercises.functions.exercise import FunctionExercise
 from exercises.parts.basic import Mistake
 

@@ -66,7 +66,7 @@ class CodeConditionalTable(FunctionExercise):
         groups = {
             "a square table": [table(2, 2), table(3, 3), table(5, 5)],
             "a table that is not square": [table(1, 3), table(3, 1), table(3, 2), table(4, 6)],
-            "some entries that are zero": [with_zeros(2, 2), with_zeros(2, 3), with_zeros(4, 4)],
-            "a row of zeros": [with_empty_row(2, 2), with_empty_row(3, 2), with_empty_row(4, 5)],
+            "some entries that are zero": [with_zeros(2, 2), with_zeros(3, 3), with_zeros(4, 4)],
+            "a row of zeros": [with_empty_row(2, 2), with_empty_row(3, 3), with_empty_row(4, 4)],
         }
         return cls.with_cases({name: zip(tables) for name, tables in groups.items()})

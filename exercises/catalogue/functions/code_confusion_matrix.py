@@ -3,9 +3,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from exercises.catalogue.functions._cases import exposing
 from exercises.draw import Draw
 from exercises.exercise import exercise
+from exercises.functions.cases import exposing
 from exercises.functions.exercise import FunctionExercise
 from exercises.parts.basic import Mistake
 from solutions import evaluation
@@ -53,6 +53,7 @@ class CodeConfusionMatrix(FunctionExercise):
         (np.array([0, 1, 2, 2, 1]), np.array([0, 2, 2, 2, 0]), [0, 1, 2]),
         (np.array([1, 1, 1, 0, 0]), np.array([1, 0, 0, 0, 0]), [1, 0]),
     )
+    forbid_calls = ("sklearn.metrics.confusion_matrix", "scipy.stats.contingency.crosstab", "pandas.crosstab")
     explanation = "Each example adds 1 to one entry, whose row and column are positions in `classes`."
     mistakes = (
         Mistake(_swapped, "It agrees with actual and predicted classes swapped."),

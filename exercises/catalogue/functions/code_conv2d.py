@@ -44,6 +44,18 @@ class CodeConv2d(FunctionExercise):
         (np.array([[1.0, 2, 0], [0, 1, 3]]), np.array([[1.0, 0], [0, -1]]), 0, 1),
         (np.array([[1.0, 2], [3, 4]]), np.array([[1.0, 0], [2, 5]]), 1, 2),
     )
+    forbid_calls = (
+        "scipy.signal.correlate",
+        "scipy.signal.correlate2d",
+        "scipy.signal.convolve",
+        "scipy.signal.convolve2d",
+        "scipy.signal.fftconvolve",
+        "scipy.signal.oaconvolve",
+        "scipy.ndimage.correlate",
+        "scipy.ndimage.convolve",
+        "torch.nn.functional.conv2d",
+        "torch.nn.Conv2d",
+    )
     explanation = (
         "Pad first. Then visit each place where the filter fits, a stride apart, and sum the products."
     )
@@ -67,16 +79,17 @@ class CodeConv2d(FunctionExercise):
 
         return cls.with_cases(
             {
-                "no padding and stride 1": [case((2, 2), (2, 2)), case((3, 3), (2, 2)), case((4, 5), (3, 3))],
-                "padding": [case((2, 2), (3, 3), padding=1), case((1, 2), (3, 3), padding=2)],
+                "no padding and stride 1": [case((2, 2), (2, 2)), case((3, 3), (2, 2)), case((5, 5), (3, 3))],
+                "padding": [case((2, 2), (3, 3), padding=1), case((1, 1), (3, 3), padding=2)],
                 "a stride above 1": [
-                    case((5, 4), (2, 2), stride=2),
-                    case((3, 4), (3, 3), padding=1, stride=2),
-                    case((4, 6), (2, 2), padding=1, stride=3),
+                    case((5, 5), (2, 2), stride=2),
+                    case((6, 6), (2, 2), stride=3),
+                    case((4, 4), (3, 3), padding=1, stride=2),
                 ],
-                "a filter that is not square": [
+                "an image or a filter that is not square": [
                     case((2, 4), (1, 3)),
-                    case((4, 3), (3, 2), padding=1, stride=2),
+                    case((4, 3), (2, 2)),
+                    case((4, 4), (3, 2)),
                 ],
             }
         )

@@ -67,9 +67,9 @@ class CodeConvShape(FunctionExercise):
 
         def overhanging(kernel: Pair, padding: Pair, stride: Pair) -> tuple[Pair, ...]:
             """The last step leaves cells over on both axes."""
+            steps, over = rng.integer(3, 9), rng.integer(1, min(stride) - 1)
             rows, columns = (
-                k - 2 * p + s * rng.integer(3, 9) + rng.integer(1, s - 1)
-                for k, p, s in zip(kernel, padding, stride, strict=True)
+                k - 2 * p + s * steps + over for k, p, s in zip(kernel, padding, stride, strict=True)
             )
             return (rows, columns), kernel, padding, stride
 
@@ -78,17 +78,17 @@ class CodeConvShape(FunctionExercise):
             {
                 "no padding and stride 1": [
                     (size := twice(2, 5), size, none, one),
-                    (unequal(6, 9), twice(1, 5), none, one),
-                    (unequal(20, 64), twice(2, 7), none, one),
+                    (twice(6, 9), twice(1, 5), none, one),
+                    (twice(20, 64), twice(2, 7), none, one),
                 ],
                 "padding": [
                     (twice(2, 3), twice(4, 4), one, one),
-                    (unequal(10, 32), twice(3, 5), twice(2, 3), one),
+                    (twice(10, 32), twice(3, 5), twice(2, 3), one),
                 ],
                 "a stride above 1": [
                     overhanging(twice(2, 3), none, (2, 2)),
                     overhanging(twice(3, 5), twice(1, 2), twice(3, 4)),
-                    (unequal(100, 256), twice(3, 7), twice(0, 3), (2, 2)),
+                    (twice(100, 256), twice(3, 7), twice(0, 3), (2, 2)),
                 ],
                 "rows and columns that differ in every argument": [
                     (unequal(8, 12), unequal(1, 5), unequal(0, 2), unequal(1, 3)),

@@ -119,7 +119,7 @@ class CodeCptLearning(FunctionExercise):
                     case((3, 2), 0.5),
                     case((2, 3), float(rng.integer(2, 5))),
                 ],
-                "no parents or several": [case((3,)), case((2,), 1.0), case((2, 2, 2)), case((3, 2, 3), 2.0)],
+                "no parents or several": [case((3,)), case((2,)), case((2, 2, 2)), case((3, 2, 3))],
                 "states that never occur": [
                     case((2, 3), seen=(2, 2)),
                     case((3, 2), seen=(2, 2)),

@@ -117,6 +117,7 @@ class CodeDSeparated(FunctionExercise):
         ([("A", "B"), ("C", "B")], "A", "C", []),
         ([("A", "B"), ("C", "B")], "A", "C", ["B"]),
     )
+    forbid_calls = ("networkx.is_d_separator", "networkx.d_separated")
     explanation = (
         "This is the Bayes-ball algorithm. An unobserved node passes the ball on to its children, and to its "
         "parents too if it came from a child. An observed node only sends it from a parent back to the "

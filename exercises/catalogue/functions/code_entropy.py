@@ -28,6 +28,7 @@ class CodeEntropy(FunctionExercise):
     exact = information.entropy
     examples = ((np.array([0.5, 0.5]),), (np.array([0.5, 0.25, 0.25]),), (np.array([0.9, 0.1]),))
     tolerance = 1e-5  # Room for the tiny constant that many add to p to avoid log 0.
+    forbid_calls = ("scipy.stats.entropy",)
     explanation = (
         r"$H = -\sum_i p_i \log_2 p_i$. Drop the zeros first: numpy makes $0 \log_2 0$ NaN, not $0$."
     )

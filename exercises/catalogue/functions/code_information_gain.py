@@ -63,6 +63,7 @@ class CodeInformationGain(FunctionExercise):
         (np.array([2, 5, 5, 2, 5]), np.array([0, 1, 0, 0, 1])),
     )
     tolerance = 1e-5  # Room for the tiny constant that many add to p to avoid log 0.
+    forbid_calls = ("sklearn.metrics.mutual_info_score", "sklearn.feature_selection.mutual_info_classif")
     explanation = (
         r"The gain is $H(Y) - \sum_s P(s) \, H(Y \mid s)$: each branch's entropy is weighted by its share of "
         r"the examples. Counting only the labels that occur in a branch avoids $\log_2 0$."

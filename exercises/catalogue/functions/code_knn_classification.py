@@ -3,10 +3,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from exercises.catalogue.functions._cases import exposing
 from exercises.catalogue.functions._neighbours import draw_points, ranked
 from exercises.draw import Draw
 from exercises.exercise import exercise
+from exercises.functions.cases import exposing
 from exercises.functions.exercise import FunctionExercise
 from exercises.parts.basic import Mistake
 from solutions.neighbours import Point, commonest, nearest
@@ -87,6 +87,7 @@ class CodeKnnClassification(FunctionExercise):
         (np.array([[0.0, 0], [2, 1], [1, 3], [5, 5]]), np.array([4, 1, 1, 4]), np.array([0.0, 1]), k)
         for k in (1, 3)
     )
+    forbid_calls = ("sklearn.neighbors.KNeighborsClassifier",)
     explanation = (
         "Sort the positions by distance and count the labels of the first $k$. `argmax` returns the first of "
         "equal counts, which is the smallest label."
@@ -117,11 +118,11 @@ class CodeKnnClassification(FunctionExercise):
                     if (len(_winners(points, labels, query, k)) > 1) == tied:
                         return points, labels, query, k
 
-            return exposing(case, shapes, knn_classify, [*wrong, *_GUESSES])
+            return exposing(case, shapes, knn_classify, [*wrong, *_GUESSES], {_manhattan} - {*wrong})
 
         return cls.with_cases(
             {
-                "k = 1": group((3, 2, 1), (5, 2, 1), (8, 2, 1), classes=4, wrong=[]),
+                "k = 1": group((3, 2, 1), (5, 2, 1), (8, 2, 1), classes=4, wrong=[_manhattan]),
                 "two classes and an odd k": group(
                     (3, 2, 3), (6, 2, 3), (9, 2, 5), classes=2, wrong=[_nearest_only]
                 ),

@@ -1,12 +1,13 @@
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
-from exercises.catalogue.functions._cases import exposing
 from exercises.catalogue.functions._neighbours import draw_points, ranked
 from exercises.draw import Draw
 from exercises.exercise import exercise
+from exercises.functions.cases import exposing
 from exercises.functions.exercise import FunctionExercise
 from exercises.parts.basic import Mistake
 from solutions import neighbours
@@ -40,6 +41,7 @@ class CodeKnnRegression(FunctionExercise):
         (np.array([[0.0, 0], [5, 5], [2, 1], [1, 3]]), np.array([2.0, 9, 3, 7]), np.array([0.0, 1]), 3),
     )
     tolerance = 1e-5  # Room for float32 where targets cancel.
+    forbid_calls = ("sklearn.neighbors.KNeighborsRegressor",)
     explanation = "Sort the positions by distance, and average the targets at the first $k$ of them."
     mistakes = (
         Mistake(_manhattan, "It agrees with the Manhattan distance."),
@@ -58,18 +60,22 @@ class CodeKnnRegression(FunctionExercise):
             points, query = draw_points(rng, size, features, k, special=special)
             return points, np.array(rng.sample(range(-50, 200), size)) / 10, query, k
 
-        def group(*shapes: tuple[int, int, int], wrong: Sequence[Callable[..., Any]] = ()) -> list[Any]:
+        def group(
+            *shapes: tuple[int, int, int], wrong: Sequence[Callable[..., Any]] = (), special: bool = False
+        ) -> list[Any]:
             guesses = [lambda x, y, q, k: y[:k].mean(), lambda x, y, q, k: y.mean()]
-            return exposing(lambda shape: case(*shape), shapes, knn_regress, [*wrong, *guesses])
+            draw = partial(case, special=special)
+            return exposing(
+                lambda shape: draw(*shape), shapes, knn_regress, [*wrong, *guesses], {_manhattan} - {*wrong}
+            )
 
         return cls.with_cases(
             {
-                "k = 1": group((1, 2, 1), (4, 2, 1), (8, 2, 1)),
+                "k = 1": group((1, 2, 1), (4, 2, 1), (8, 2, 1), wrong=[_manhattan]),
                 "k above 1": group((3, 2, 3), (5, 2, 2), (10, 2, 5)),
                 "one feature or many": group((5, 1, 3), (7, 3, 2), (15, 5, 4), wrong=[_manhattan]),
-                "a point at the query and points equally far from it": [
-                    case(6, 1, 3, special=True),
-                    case(8, 2, 4, special=True),
-                ],
+                "a point at the query and points equally far from it": group(
+                    (6, 2, 3), (8, 2, 4), special=True
+                ),
             }
         )

@@ -52,6 +52,13 @@ class CodeLeastSquares(FunctionExercise):
         (np.array([[0.0, 0], [1, 0], [0, 1], [1, 1]]), np.array([1.0, 2, 4, 7])),
     )
     tolerance = 1e-6
+    forbid_calls = (
+        "numpy.linalg.lstsq",
+        "numpy.polyfit",
+        "scipy.linalg.lstsq",
+        "scipy.stats.linregress",
+        "sklearn.linear_model.LinearRegression",
+    )
     explanation = (
         r"Put a column of ones before $X$, for the bias. The squared error then has a zero gradient where "
         r"$X^\top X w = X^\top y$. Solving these equations is more accurate than inverting $X^\top X$."

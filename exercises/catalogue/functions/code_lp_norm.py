@@ -28,6 +28,14 @@ class CodeLpNorm(FunctionExercise):
     model = lp_norm
     exact = linear.lp_norm
     examples = ((np.array([3.0, 4.0]), 1), (np.array([3.0, -4.0]), 2), (np.array([3.0, 4.0]), np.inf))
+    forbid_calls = (
+        "numpy.linalg.norm",
+        "numpy.linalg.vector_norm",
+        "numpy.linalg.matrix_norm",
+        "scipy.linalg.norm",
+        "scipy.spatial.distance.minkowski",
+        "scipy.spatial.minkowski_distance",
+    )
     explanation = (
         r"$\lVert x \rVert_p = \left(\sum_i \lvert x_i \rvert^p\right)^{1/p}$. "
         r"Its limit as $p$ grows is the largest $\lvert x_i \rvert$, which needs a case of its own."

@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from exercises.catalogue.functions._cases import exposing
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.functions.exercise import AnyOf, FunctionExercise
+from exercises.functions.cases import AnyOf, exposing
+from exercises.functions.exercise import FunctionExercise
 from exercises.parts.basic import Mistake
 from solutions.extremes import argmax
 

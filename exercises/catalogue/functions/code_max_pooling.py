@@ -51,6 +51,7 @@ class CodeMaxPooling(FunctionExercise):
         (np.array([[1.0, 3, 2, 4], [5, 0, 7, 1]]), 2, 2),
         (np.array([[1.0, 3, 2], [5, 0, -4], [-2, -1, -3]]), 2, 1),
     )
+    forbid_calls = ("scipy.ndimage.maximum_filter", "torch.nn.functional.max_pool2d", "torch.nn.MaxPool2d")
     explanation = (
         "Visit each place where the window fits, a stride apart, and keep the largest value under it."
     )
@@ -73,14 +74,14 @@ class CodeMaxPooling(FunctionExercise):
 
         return cls.with_cases(
             {
-                "windows that tile the image": [case(2, 2, 2, 2), case(4, 4, 2, 2), case(3, 6, 3, 3)],
-                "a stride that is not the window's size": [
-                    case(3, 4, 2, 1),
+                "windows that tile the image": [case(2, 2, 2, 2), case(4, 4, 2, 2), case(6, 6, 3, 3)],
+                "windows that overlap, leave gaps or leave rows over": [
+                    case(3, 3, 2, 1),
                     case(3, 3, 1, 2),
-                    case(5, 5, 2, 3),
-                    case(7, 5, 3, 2),
+                    case(5, 5, 2, 2),
+                    case(6, 6, 3, 2),
                 ],
-                "rows or columns left over": [case(3, 2, 2, 2), case(4, 5, 2, 2), case(6, 8, 3, 2)],
-                "negative values": [case(2, 4, 2, 2, low=-99), case(6, 4, 2, 2, low=-80)],
+                "negative values": [case(2, 2, 2, 2, low=-99), case(6, 6, 2, 2, low=-80)],
+                "an image that is not square": [case(2, 4, 2, 2), case(6, 3, 3, 3), case(4, 6, 2, 2)],
             }
         )

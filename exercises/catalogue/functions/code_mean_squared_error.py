@@ -39,6 +39,7 @@ class CodeMeanSquaredError(FunctionExercise):
         (np.array([[0.0], [1]]), np.array([3.0, 1]), np.array([1.0, 3])),
         (np.array([[1.0, 2], [0, 1], [2, 0]]), np.array([1.0, 2, 4]), np.array([1.0, 2, -1])),
     )
+    forbid_calls = ("sklearn.metrics.mean_squared_error", "sklearn.metrics.root_mean_squared_error")
     explanation = (
         r"`w[0] + X @ w[1:]` gives every $\hat{y}$ at once. The result is $\sum (y - \hat{y})^2 / n$."
     )

@@ -5,9 +5,10 @@ from typing import Any, Self
 import numpy as np
 from sympy import Rational
 
-from exercises.catalogue.functions._cases import exposing, halves, integers
+from exercises.catalogue.functions._cases import halves, integers
 from exercises.draw import Draw
 from exercises.exercise import exercise
+from exercises.functions.cases import exposing
 from exercises.functions.exercise import FunctionExercise
 from exercises.parts.basic import Mistake
 from solutions import perceptron
@@ -79,6 +80,7 @@ class CodePerceptron(FunctionExercise):
         (np.array([[2.0, 1]]), np.array([1]), np.array([0.0, 0]), 0.0, 0.5, 1),
         (np.array([[1.0, 2], [2, 0], [0, 1]]), np.array([1, 0, 0]), np.array([1.0, -1]), 0.5, 1.0, 2),
     )
+    forbid_calls = ("sklearn.linear_model.Perceptron",)
     explanation = (
         "The difference between label and output is 0 where the perceptron is right, so only mistakes change "
         "anything. Each example sees the weights that the one before it left."

@@ -78,6 +78,7 @@ class CodePosterior(FunctionExercise):
     model = posterior
     exact = _solved
     examples: ClassVar[tuple[Query, ...]] = ((*CHAIN, "B", {}), (*COLLIDER, "B", {"C": 1}))
+    forbid_calls = ("pgmpy.inference.VariableElimination",)
     explanation = (
         "This is inference by enumeration. Add the joint probability of each assignment that agrees with the "
         r"evidence to the total for its state of the query. The totals are $P(q, e)$, and dividing by their "

@@ -3,10 +3,10 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Self
 
-from exercises.catalogue.functions._cases import exposing
 from exercises.draw import Draw
 from exercises.exercise import exercise
-from exercises.functions.exercise import AnyOrder, FunctionExercise
+from exercises.functions.cases import AnyOrder, exposing
+from exercises.functions.exercise import FunctionExercise
 from exercises.parts.basic import Mistake
 from solutions.graphs import Dag, Edge
 
@@ -69,6 +69,13 @@ class CodeTopologicalOrder(FunctionExercise):
     examples = (
         (["A", "B", "C"], [("A", "B"), ("C", "A")]),
         (["A", "B", "C", "D"], [("B", "A"), ("D", "A")]),
+    )
+    forbid_calls = (
+        "graphlib.TopologicalSorter",
+        "networkx.topological_sort",
+        "networkx.topological_generations",
+        "networkx.lexicographical_topological_sort",
+        "networkx.all_topological_sorts",
     )
     explanation = (
         "This is Kahn's algorithm. Count each node's parents. A node is ready when all of them have been "

@@ -14,7 +14,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
-from . import child, kernel, landlock, library, seccomp
+from . import child, elsewhere, kernel, landlock, library, seccomp
 from .jail import Jail
 
 _LARGEST_FILE = 16 * 2**20
@@ -52,6 +52,7 @@ def _prepare(modules: list[str]) -> None:
         import_module(module)
     import numpy as np
 
+    elsewhere.restore_numpy_names()
     np.random.seed(0)
     # The linear algebra library takes its working memory on first use, and ends the process if it cannot.
     np.linalg.inv(np.eye(200) @ np.eye(200))

@@ -4,12 +4,15 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 _DEFINITION = re.compile(r"(def|class|async\s+def)\s|@")
 _STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+).*")
 _MAGICS_THAT_HOLD_PYTHON = ("time", "timeit", "capture", "writefile", "file", "prun")
 _TIMED_LINE = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
+_RUN_LINE = re.compile(r"^([ \t]*)%run[ \t]+(?:-i[ \t]+)?(?:\./)?(\w+)(?:\.\w+)?[ \t]*$", re.MULTILINE)
+_DEFINED = re.compile(r"^\s*(?:def|class)\s+(\w+)|\A(\w+)\s*=", re.MULTILINE)
 _MAGIC_LINE = re.compile(r"^([ \t]*)(%[A-Za-z]\w*|![^=\n]|\?|[\w.]+\?\??$).*", re.MULTILINE)
 _ASSIGNED_MAGIC = re.compile(r"^([ \t]*[\w, ]+=[ \t]*)(?:%time[ \t]+(.*)|[%!][A-Za-z].*)", re.MULTILINE)
 _CANNOT_PARSE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -20,6 +23,10 @@ class Statement:
     cell: int
     node: ast.stmt
 
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        return frozenset(bound_by(self.node))
+
 
 @dataclass(frozen=True)
 class Broken:
@@ -28,17 +35,22 @@ class Broken:
     cell: int
     line: int
     error: BaseException
-    defines: str = ""
+    defines: str
+    text: str
+    """Of the line where the error is."""
 
 
-def statements(cells: Sequence[str]) -> Iterator[Statement | Broken]:
-    for cell, text in enumerate(cells):
+@lru_cache(maxsize=1)  # A file is loaded once for each of its functions.
+def statements(cells: tuple[str, ...], first: int = 0) -> list[Statement | Broken]:
+    found: list[Statement | Broken] = []
+    for cell, text in enumerate(cells, first):
         try:
             body = ast.parse(text).body
         except _CANNOT_PARSE:
-            yield from _salvage(cell, _without_magics(text).split("\n"), 0, (_DEFINITION, _STATEMENT))
+            found += _salvage(cell, _without_magics(text).split("\n"), 0, (_DEFINITION, _STATEMENT))
         else:
-            yield from _each(cell, body)
+            found += _each(cell, body)
+    return found
 
 
 def _each(cell: int, body: list[ast.stmt]) -> Iterator[Statement]:
@@ -53,6 +65,7 @@ def _without_magics(text: str) -> str:
     """A notebook cell as Python, with its lines where they were."""
     if (magic := _CELL_MAGIC.match(text)) and magic[2] not in _MAGICS_THAT_HOLD_PYTHON:
         return ""
+    text = _RUN_LINE.sub(r"\1from \2 import *", text)
     text = _ASSIGNED_MAGIC.sub(lambda line: line[1] + (line[2] or "None"), text)
     return _MAGIC_LINE.sub(r"\1pass", _TIMED_LINE.sub(r"\1", _CELL_MAGIC.sub(r"\1", text)))
 
@@ -65,11 +78,13 @@ def _salvage(
         tree = ast.parse("\n".join(lines) + "\n")
     except _CANNOT_PARSE as error:
         if not cuts:
-            defined = re.search(r"^\s*def\s+(\w+)", "\n".join(line for line in lines if line), re.MULTILINE)
+            defined = _DEFINED.search("\n".join(line for line in lines if line))
             line = min(getattr(error, "lineno", None) or 1, len(lines))
             if isinstance(error, SyntaxError):
                 error.msg = re.sub(r"(?<=line )\d+", lambda number: str(before + int(number[0])), error.msg)
-            yield Broken(cell, before + line, error, defined[1] if defined else "")
+            yield Broken(
+                cell, before + line, error, defined[1] or defined[2] if defined else "", lines[line - 1]
+            )
             return
         starts = [0] + [
             at for at in range(1, len(lines)) if cuts[0].match(lines[at]) and lines[at - 1][:1] != "@"
@@ -80,13 +95,22 @@ def _salvage(
         yield from _each(cell, ast.increment_lineno(tree, before).body)
 
 
+def defined_by(node: ast.stmt) -> str:
+    return node.name if isinstance(node, ast.FunctionDef | ast.ClassDef) else ""
+
+
 def is_unwritten(node: ast.stmt) -> bool:
-    """Whether a statement defines a function that does nothing yet, as in the starter file."""
-    return isinstance(node, ast.FunctionDef) and all(
-        isinstance(line, ast.Pass)
-        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
-        or (isinstance(line, ast.Raise) and "NotImplementedError" in _names(line))
-        for line in node.body
+    """Whether a statement defines a function or class that does nothing yet, as in the starter file."""
+    return (
+        isinstance(node, ast.FunctionDef | ast.ClassDef)
+        and all(
+            isinstance(line, ast.Pass)
+            or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+            or (isinstance(line, ast.Raise) and "NotImplementedError" in _names(line))
+            or (isinstance(node, ast.ClassDef) and is_unwritten(line))
+            for line in node.body
+        )
+        and not getattr(node, "bases", None)
     )
 
 
@@ -105,7 +129,7 @@ def needed_by(function: str, every: Sequence[Statement]) -> set[Statement]:
     """The imports, and the statements that set a name that `function` uses, directly or not."""
     setting: dict[str, list[Statement]] = {}
     for statement in every:
-        for name in bound_by(statement.node):
+        for name in statement.binds:
             setting.setdefault(name, []).append(statement)
     needed = {statement for statement in every if isinstance(statement.node, ast.Import | ast.ImportFrom)}
     names = [function]
@@ -115,6 +139,20 @@ def needed_by(function: str, every: Sequence[Statement]) -> set[Statement]:
                 needed.add(statement)
                 names.extend(_names(statement.node))
     return needed
+
+
+def rebinding(function: str, every: Sequence[Statement]) -> set[Statement]:
+    """The statements below `function` that change a name that is already set, and that it may use."""
+    own = [
+        at for at, one in enumerate(every) if defined_by(one.node) == function and not is_unwritten(one.node)
+    ]
+    bound: set[str] = set()
+    later = set()
+    for at, statement in enumerate(every if own else ()):
+        if at > own[-1] and statement.binds & bound:
+            later.add(statement)
+        bound |= statement.binds
+    return later and later & needed_by(function, every)
 
 
 def _names(node: ast.AST) -> set[str]:

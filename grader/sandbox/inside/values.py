@@ -10,7 +10,7 @@ None, booleans, finite numbers, strings and lists stand for themselves. Anything
 
 import math
 from collections import deque
-from collections.abc import Iterator, Mapping, Set, ValuesView
+from collections.abc import Callable, Iterator, Mapping, Set, ValuesView
 from typing import Any
 
 MOST_ITEMS = 50_000
@@ -94,6 +94,30 @@ def decode(data: Any, *, arrays: bool = True) -> Any:
 
     array = np.array(items, dtype=data["of"])
     return array.reshape(data["shape"]) if "shape" in data else array
+
+
+def results_of(cls: Callable[..., Any], case: list[Any], checked: Mapping[str, bool]) -> Iterator[Any]:
+    """What each step of a class's case gives, or None where that is not looked at.
+
+    The case is the constructor's arguments, and then `[method, arguments]` or `[attribute]` for each step.
+
+    >>> list(results_of(list, [[], ["append", [4]], ["count", [4]]], {"append": False}))
+    [None, 1]
+    """
+    instance = cls(*case[0])
+    for name, *call in case[1:]:
+        result = getattr(instance, name)(*call[0]) if call else getattr(instance, name)
+        yield result if checked.get(name, True) else None
+
+
+def steps_as_python(cls: str, case: list[Any]) -> list[str]:
+    """Source code that makes the instance, and for each step of a class's case.
+
+    >>> steps_as_python("Counter", [[2], ["add", [1, 3]], ["total"]])
+    ['model = Counter(2)', 'model.add(1, 3)', 'model.total']
+    """
+    steps = [name + "".join(f"({as_python(one)[1:-1]})" for one in call) for name, *call in case[1:]]
+    return [f"model = {cls}({as_python(case[0])[1:-1]})", *(f"model.{step}" for step in steps)]
 
 
 def as_python(data: Any) -> str:

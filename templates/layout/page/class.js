@@ -1,8 +1,9 @@
 // Opens one student's entry. documents/class_page.py seals them, and the two must agree.
 (() => {
-  const { salt, rounds, shared, entries } = JSON.parse(document.getElementById("class").textContent);
+  const { salt, rounds, shared, data, entries } = JSON.parse(document.getElementById("class").textContent);
   const { opens } = document.querySelector("form").dataset;
   const utf8 = (text) => new TextEncoder().encode(text);
+  const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   const hex = (buffer) => [...new Uint8Array(buffer)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   const plainId = (id) => id.normalize("NFKC").toLowerCase().replace(/[\s\p{Cf}]/gu, "");
 
@@ -13,7 +14,7 @@
     const digest = await subtle.digest("SHA-512", await subtle.deriveBits(slow, password, 256));
     const sealed = entries[hex(digest.slice(32, 44))];
     if (!sealed) return null;
-    const bytes = Uint8Array.from(atob(sealed), (character) => character.charCodeAt(0));
+    const bytes = bytesOf(sealed);
     const key = await subtle.importKey("raw", digest.slice(0, 32), "AES-GCM", false, ["decrypt"]);
     const packed = await subtle.decrypt({ name: "AES-GCM", iv: bytes.slice(0, 12) }, key, bytes.slice(12));
     return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
@@ -32,7 +33,7 @@
     if (!Object.keys(files).length) return;
     const list = Object.assign(document.createElement("p"), { className: "files", textContent: "Your files:" });
     for (const [name, text] of Object.entries(files)) {
-      const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+      const href = URL.createObjectURL(new Blob([text ?? bytesOf(data[name])], { type: "application/octet-stream" }));
       list.append(" ", Object.assign(document.createElement("a"), { href, download: name, textContent: name }));
       if (name === "sheet.json") list.append(" (needed only by “workings check”)");
     }

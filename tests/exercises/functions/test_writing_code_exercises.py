@@ -79,10 +79,9 @@ def test_a_students_id_stays_a_comment(student):
     assert "entropy of a distribution" in names["entropy"].__doc__
 
 
-def test_the_example_in_the_docs_is_a_sound_exercise(tmp_path):
-    source = next(
-        block for block in re.findall(r"```python\n(.*?)```", DOCS.read_text(), re.S) if "@" in block
-    )
+@pytest.mark.parametrize("source", re.findall(r"```python\n(.*?)```", DOCS.read_text(), re.S))
+def test_each_example_in_the_docs_is_a_sound_exercise(tmp_path, source):
+    (tmp_path / "heights.csv").write_text("170,60\n182,75\n")
     (tmp_path / "own.py").write_text(source)
     (verification,) = workings.verify(str(tmp_path / "own.py"), seeds=10)
     assert verification.clean, verification.faults

@@ -85,7 +85,9 @@ def test_code_cannot_reach_the_solver_or_packages_that_are_not_allowed(confined)
     for module in ("solutions.information", "grader.records.key", "exercises", "workings", "sympy", "scipy"):
         paths = f"sys.path[:0] = [{str(ROOT)!r}, {site_packages!r}]"
         finder = "import importlib.machinery as m; sys.meta_path.append(m.PathFinder)"
-        assert is_refused(f"{paths}\n{finder}\nimport {module}", confined), module
+        assert is_refused(
+            f"{paths}\n{finder}\nsys.modules['importlib'].import_module({module!r})", confined
+        ), module
     assert is_refused(f"open({str(ROOT / 'solutions' / 'information.py')!r}).read()", confined)
     assert is_refused(f"open({os.path.join(site_packages, 'sympy', '__init__.py')!r}).read()", confined)
 
@@ -272,10 +274,10 @@ def test_the_self_test_catches_a_confinement_that_does_not_hold(monkeypatch):
 
 
 def test_an_instructor_can_allow_a_package_and_what_it_needs():
-    action = "from scipy.special import entr; entr(0.5)"
+    action = "from scipy.special import entr; float(entr(0.5))"
     assert "Only the standard library and numpy" in attempt(action).message
     assert attempt(action, allow_imports=["scipy"]).verdict == "correct"
-    assert attempt("import sympy", allow_imports=["scipy"]).credit == 0
+    assert attempt("import sympy; float(sympy.pi)", allow_imports=["scipy"]).credit == 0
 
 
 @pytest.mark.parametrize(

@@ -161,9 +161,9 @@ def test_a_failed_import_does_not_take_the_others_on_its_line():
 
 
 def test_a_function_is_told_of_the_failed_line_that_it_relied_on():
-    (outcome,) = outcomes("from scipy.stats import entropy\ndef double(x): return entropy(x)", [DOUBLE])
-    assert "name 'entropy' is not defined" in outcome.message
-    assert "ModuleNotFoundError at line 1" in outcome.message
+    (outcome,) = outcomes("TWO = 2 / 0\ndef double(x): return TWO * x", [DOUBLE])
+    assert "name 'TWO' is not defined" in outcome.message
+    assert "ZeroDivisionError at line 1" in outcome.message
 
 
 @pytest.mark.parametrize("line", ["if x = 1: pass", "y = (1,", "  y = 1", "break", "y = “2”"])

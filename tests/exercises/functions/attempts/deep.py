@@ -107,7 +107,7 @@ BUGGY = {
         (POOL.replace("columns))", "columns), int)"), "array of integers"),
         (
             POOL.replace("(n - size) // stride + 1", "n // stride"),
-            "With a stride that is not the window's size",
+            "With windows that overlap",
         ),
     ],
 }

@@ -74,7 +74,7 @@ RIGHT = {
     ],
     "code-lp-norm": [
         NORM,
-        "return np.linalg.norm(x, p)",
+        "return max(map(abs, x)) if math.isinf(p) else math.fsum(abs(v) ** p for v in x) ** (1 / p)",
         "x = np.abs(x)\ntop = x.max()\nreturn top and top * ((x / top) ** p).sum() ** (1 / p)",
     ],
     "code-conv-shape": [
@@ -111,7 +111,7 @@ BUGGY = {
         (NORM.replace(" ** (1 / p)", ""), "root left out"),
         ("return np.sum(np.abs(x) ** p) ** (1 / p)", "With an infinite p"),
         (NORM.replace("(1 / p)", "0.5"), "With p = 1 and with another finite p"),
-        ("return np.linalg.norm(x, p if p == np.inf else int(p))", "With another finite p"),
+        ("p = p if p == np.inf else int(p)\n" + NORM, "With another finite p"),
     ],
     "code-conv-shape": [
         (SHAPE.replace("2 * p", "p"), "one side only"),
@@ -127,7 +127,7 @@ BUGGY = {
         (WINDOWS.replace("[::stride, ::stride]", ""), "stride left out"),
         (WINDOWS.replace("padding)", "padding, mode='edge')"), "With padding"),
         (WINDOWS + ".astype(int)", "a wrong value"),
-        (LOOPS.replace("h, w = kernel.shape", "h = w = len(kernel)"), "With a filter that is not square"),
+        (LOOPS.replace("h, w = kernel.shape", "h = w = len(kernel)"), "`kernel` is not square"),
         (LOOPS.replace("- w + 1", "- w"), "wrong shape"),
     ],
     "code-d-separated": [

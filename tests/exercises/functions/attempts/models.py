@@ -78,7 +78,7 @@ RIGHT = {
     ],
     "code-least-squares": [
         INVERSE,
-        "return np.linalg.lstsq(np.insert(X, 0, 1, axis=1), y, rcond=None)[0]",
+        "Q, R = np.linalg.qr(np.insert(X, 0, 1, axis=1))\nreturn np.linalg.solve(R, Q.T @ y)",
         "w = np.linalg.pinv(X - X.mean(0)) @ (y - y.mean())\nreturn [y.mean() - X.mean(0) @ w, *w]",
     ],
     "code-logistic-gradient": [
@@ -153,7 +153,7 @@ BUGGY = {
         (INVERSE.replace("np.linalg.inv(A.T @ A) @ A.T", "np.linalg.inv(A)"), "needs a square matrix"),
         (INVERSE.replace("A.T @ A", "A.T @ A + 0.01 * np.eye(A.shape[1])"), "a wrong value"),
         (INVERSE + "[:, None]", "wrong shape"),
-        ("return np.polyfit(X[:, 0], y, 1)[::-1]", "With several features"),
+        ("X = X[:, :1]\n" + INVERSE, "With several features"),
     ],
     "code-logistic-gradient": [
         (GRADIENT.replace("+=", "-="), "sign reversed"),

@@ -120,8 +120,8 @@ RIGHT = {
     ],
     "code-topological-order": [
         DEPTH_FIRST,
-        "from graphlib import TopologicalSorter\n"
-        "return TopologicalSorter({n: [a for a, b in edges if b == n] for n in nodes}).static_order()",
+        "left = set(nodes)\nwhile left:\n"
+        "    ready = left - {b for a, b in edges if a in left}\n    yield from ready\n    left -= ready",
         "def depth(n):\n"
         "    return 1 + max((depth(a) for a, b in edges if b == n), default=0)\n"
         "return np.array(sorted(nodes, key=depth))",
