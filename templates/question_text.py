@@ -158,6 +158,7 @@ def _render(variant: Variant, without: str, values: Mapping[str, Any], overrides
     values = {"story": variant.stored_givens.get("story", PLAIN), **values}
     try:
         _blocks(exercise.template, _environment(folders).get_template(exercise.template))
+        values = {"forms": {part.name: part.form for part in variant.parts}, **values}
         block.text = _tidy(_without(without, folders).render(values, _template=exercise.template))
     except TemplateNotFound as error:
         raise AuthorError(f"there is no template {error.name} beside it") from None
@@ -201,7 +202,7 @@ def question_text(
     out what it says about typing an answer, and `asks("name", …)`, to leave out what other parts need.
     """
     exercise = variant.exercise
-    values = {"forms": {part.name: part.form for part in variant.parts}, **exercise.printable(variant.givens)}
+    values = dict(exercise.printable(variant.givens))
     if asked is not None:
         values = {"multiple_choice": True, "asks": lambda *names: not {*asked}.isdisjoint(names), **values}
     block = _render(variant, "solution", values, overrides)
