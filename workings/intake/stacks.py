@@ -10,7 +10,7 @@ from grader.errors import WorkingsError
 from grader.files import file_digest
 from grader.records.decisions import digest
 from grader.records.key import KeyFolder
-from workings.course.build_folder import ANSWER_SHEET, DOCUMENT
+from workings.course.build_folder import ANSWER_SHEET, DOCUMENT, SHEET_RECORD
 from workings.intake.entries import File
 from workings.scans.files import BadScan, opened, page_count
 from workings.scans.pages import is_scan
@@ -84,8 +84,9 @@ def read_stack(
 ) -> tuple[list[File], list[File]]:
     """A download's files that are not scans, and the pages of those that are."""
     scans, others = list[File](), list[File]()
+    built = {file.parts[:-1] for file in files if file.parts[-1] in (SHEET_RECORD, "solution.json")}
     for file in files:
-        if file.parts[-1] != ANSWER_SHEET and DOCUMENT.fullmatch(file.parts[-1]) and len(files) > 1:
+        if file.parts[:-1] in built and file.parts[-1] != ANSWER_SHEET and DOCUMENT.fullmatch(file.parts[-1]):
             others.append(File(parts=file.parts, skipped=_OURS))
         else:
             (scans if file.copy_at and is_scan(file.parts[-1]) else others).append(file)

@@ -47,8 +47,8 @@ class Bubbles:
     peak: Array
     cover: Array
     """The share of the inside that is inked."""
-    breadth: Array
-    """How far the ink spreads in its narrower direction. A crease or a stray line hardly does."""
+    is_ruled: Array
+    """Whether the ink is one straight line across or down the page, as a crease or a streak is."""
     corners: Array
     """How many of the four corners outside it are inked."""
     is_seen: Array
@@ -105,7 +105,7 @@ class Surface:
             mean=inside.mean(axis=1),
             peak=peak,
             cover=(inside > _INK).mean(axis=1),
-            breadth=_breadth(inked),
+            is_ruled=_is_ruled(inked),
             corners=(around.reshape(len(centres), 4, -1).max(axis=2) > 0.3).sum(axis=1),
             is_seen=(drawn > max(0.08, 0.4 * np.sort(drawn)[len(drawn) // 3])) & (white > 0.3 * self._white),
             shift=shift,
@@ -138,7 +138,7 @@ class Surface:
         lasting = (lines[1:, 1:] + lines[:-1, 1:] + lines[1:, :-1] + lines[:-1, :-1]) / 4
         inked = (lasting > _FAINTEST_LINE) | (patch[inside][1:, 1:] < 0.4 * white)
         area = float(inked.sum()) / PER_MM**2
-        is_seen = rows_seen and columns_seen and white > 0.3 * self._white
+        is_seen = rows_seen + columns_seen >= 3 and white > 0.3 * self._white
         return Writing(is_seen, area, _sketch(inked, box) if area else "")
 
 
@@ -157,12 +157,10 @@ def flattened(
     return image.transform(size, Image.Transform.PERSPECTIVE, list(whole.ravel()[:8] / whole[2, 2]), resample)
 
 
-def _breadth(inked: Array) -> Array:
+def _is_ruled(inked: Array) -> Array:
     weights = inked / np.maximum(inked.sum(axis=1, keepdims=True), 1)
-    x, y = _INSIDE.T
-    mean_x, mean_y, xx, yy, xy = (weights @ np.column_stack([x, y, x * x, y * y, x * y])).T
-    xx, yy, xy = xx - mean_x**2, yy - mean_y**2, xy - mean_x * mean_y
-    return np.asarray(np.sqrt(np.maximum((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy), 0)))
+    xx, yy = (weights @ axis**2 - (weights @ axis) ** 2 for axis in _INSIDE.T)
+    return np.asarray(np.minimum(xx, yy) < 0.14 * np.maximum(xx, yy))
 
 
 def _lines(patch: Array) -> Array:
@@ -172,17 +170,14 @@ def _lines(patch: Array) -> Array:
     return lines
 
 
-def _sides(lines: Array, margin: int) -> tuple[int, int, bool]:
-    """The rows of a box's two printed sides, and whether both are there from end to end."""
+def _sides(lines: Array, margin: int) -> tuple[int, int, int]:
+    """The rows of a box's two printed sides, and how many of them are there from end to end."""
     span, reach = len(lines) - 2 * margin, round(_REACH * PER_MM)
     profile = lines.mean(axis=1)
     starts = np.arange(margin - reach, margin + reach + 1)
-    first = int(starts[np.sqrt(profile[starts] * profile[starts + span]).argmax()])
-    is_seen = True
-    for row in (first, first + span):
-        strength = lines[row - 3 : row + 4].max(axis=0)
-        is_seen &= bool((strength > 0.08).mean() > 0.8)
-    return first, first + span, is_seen
+    first = int(starts[(np.sqrt(profile[starts]) + np.sqrt(profile[starts + span])).argmax()])
+    strengths = (lines[row - 3 : row + 4].max(axis=0) for row in (first, first + span))
+    return first, first + span, sum(bool((each > 0.08).mean() > 0.8) for each in strengths)
 
 
 def _sketch(inked: Array, box: Box) -> str:

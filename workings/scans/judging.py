@@ -17,7 +17,7 @@ LEAST_WRITING = 0.7
 
 _EMPTY_MEAN, _EMPTY_PEAK = 0.055, 0.16
 _FILLED_MEAN, _FILLED_COVER = 0.25, 0.6
-_STROKE_PEAK, _STROKE_COVER, _STROKE_BREADTH = 0.45, 0.3, 0.27
+_STROKE_PEAK, _STROKE_COVER = 0.45, 0.2
 _PALER = 0.6
 """What an eraser leaves is paler than this share of the same hand's other marks."""
 _FEWEST_TO_COMPARE = 3
@@ -79,13 +79,13 @@ class Hand:
     def is_plain(self, group: Bubbles) -> Array:
         """A mark with few others to go by has to be dark in itself."""
         usual = self.peak if self.count >= _FEWEST_TO_COMPARE else max(self.peak, 0.8)
-        return _is_firm(group) & (group.peak >= _PALER * usual) & (group.mean >= _PALER**2 * self.mean)
+        return _is_firm(group) & (group.peak >= _PALER * usual) & (group.mean >= 0.45 * self.mean)
 
 
 def _is_firm(group: Bubbles) -> Array:
     is_filled = (group.mean >= _FILLED_MEAN) & (group.cover >= _FILLED_COVER)
     is_stroke = (group.peak >= _STROKE_PEAK) & (group.cover >= _STROKE_COVER)
-    return np.asarray(is_filled | (is_stroke & (group.breadth >= _STROKE_BREADTH)))
+    return np.asarray(is_filled | (is_stroke & ~group.is_ruled))
 
 
 class _Doubt(Exception):

@@ -23,19 +23,23 @@ _FLAT, _BENT = 0.35, 2.0
 
 
 def without_streaks(pixels: Array) -> Array:
-    """Dust in a scanner draws a line down the whole page. It is painted over with what lies beside it."""
+    """Dust in a scanner draws a line down the whole page."""
     pixels = pixels.copy()
     for view in (pixels, pixels.T):
-        rows = view[(_SAMPLED * len(view)).astype(int)].astype(np.int16)
-        beside = np.minimum(np.roll(rows, 4, axis=1), np.roll(rows, -4, axis=1))
-        is_darker = beside - rows > 0.04 * beside + 2
+        rows = view[(_SAMPLED * len(view)).astype(int)].astype(np.float32) + 1
+        light = rows / np.minimum(np.roll(rows, 4, axis=1), np.roll(rows, -4, axis=1))
+        is_darker = light < 0.96
         is_streak = (is_darker.mean(axis=0) > 0.6) & (is_darker[:_IN_MARGINS].mean(axis=0) >= 0.5)
-        if is_streak.any():
-            is_streak |= np.roll(is_streak, 1) | np.roll(is_streak, -1)
-            clean, dirty = np.flatnonzero(~is_streak), np.flatnonzero(is_streak)
-            if len(clean) > 10 * len(dirty):
-                after = np.searchsorted(clean, dirty).clip(1, len(clean) - 1)
-                view[:, dirty] = view[:, clean[after - 1]] // 2 + view[:, clean[after]] // 2
+        streaks = np.flatnonzero(is_streak[4:-4]) + 4
+        if not 0 < len(streaks) < len(is_streak) / 20:
+            continue
+        shares = np.median(light[:, streaks], axis=0)
+        view[:, streaks] = np.minimum(view[:, streaks] / shares, 255)
+        # Under a dark one, what is left is mostly noise. It is painted over with what lies beside it.
+        dark = streaks[shares < 0.6]
+        clear = np.setdiff1d(np.arange(len(is_streak)), dark)
+        after = np.searchsorted(clear, dark)
+        view[:, dark] = np.maximum(view[:, clear[after - 1]], view[:, clear[after]])
     return pixels
 
 
