@@ -60,7 +60,7 @@ class Follow(Record):
     """For each variable of the formula: an earlier part's name, and where in its answer the number is."""
     formula: Any
     """Text in the key's notation, or nested lists of it."""
-    calls: dict[str, tuple[str, dict[str, str]]] = {}
+    calls: dict[str, tuple[str, dict[str, str]]] = Field(default_factory=dict)
     """Further variables: an earlier part whose answer is a formula, and a formula for each of its own."""
     cases: tuple[Stored, ...] = ()
     """If there are any, the formula gives each a score, and the answer is the one with the highest."""
