@@ -11,7 +11,7 @@ from typing import Any, ClassVar, TypeAlias
 from grader.errors import AuthorError, Unreadable
 from grader.kinds._numeric import Approximate
 from grader.kinds.base import Comparison, Reading, Stored
-from grader.notation import normalise
+from grader.notation import find_name, hurried, normalise
 from grader.notation.arrays import Cells, arranged, layout
 from grader.notation.quantities import Quantity
 from grader.notation.reals import decimal_text
@@ -23,6 +23,11 @@ from grader.notation.wording import without_remarks
 
 MISSING = "?"
 _MOST_NAMED = 3
+_REORDERED = re.compile(
+    r"\b(?:transpos|revers|backwards|swapp|other way|(?:by|per|each|as) col|order:)"
+    r"|\bcol\w*[- ]?(?:wise|major|by)|\b(?:first|last)\W*$",
+    re.IGNORECASE,
+)
 _ORIENTATION = re.compile(r"(?<=\S) \((?:as )?(?:a )?(?:row|column)(?: vector)?\)$")
 
 Table: TypeAlias = Sequence[Sequence[Quantity | None]]
@@ -69,7 +74,7 @@ class Array(Approximate[Table]):
     def place(self, row: int, column: int) -> str:
         """What feedback calls an entry."""
 
-    def read(self, text: str) -> Reading[Table]:
+    def read_bare(self, text: str) -> Reading[Table]:
         table = last_of_agreeing(list(map(self._table, self._steps(normalise(text)))), self._agree)
         given = [entry for row in table for entry in row if entry]
         if not given:
@@ -77,6 +82,28 @@ class Array(Approximate[Table]):
         for entry in given:
             self.check_worked_out(entry)
         return Reading(table, self.written([[_shown(entry) for entry in row] for row in table]))
+
+    def in_full(self, text: str) -> str:
+        rows, columns = self.labels()
+        return hurried.entries(text, (*rows, *columns), len(rows) if self.flat else 0)
+
+    def same(self, one: Reading[Table], other: Reading[Table]) -> bool:
+        """Numbers of another size are working, and no second answer."""
+        return size(one.value) != size(other.value) or self._agree(one.value, other.value)
+
+    def clashes(self, reading: Reading[Table], remark: str) -> bool:
+        """A remark that may hold more entries, or put them in another order."""
+        rows, columns = self.labels()
+        if rows and size(reading.value) != ([len(rows)] if self.flat else [len(columns)] * len(rows)):
+            return True
+        for labels in (rows, columns):
+            named = [
+                *dict.fromkeys(filter(None, (find_name(word, labels) for word in re.findall(r"\w+", remark))))
+            ]
+            if len(named) > 1 and named != [label for label in labels if label in named]:
+                return True
+        is_more = not rows and re.match(r"[-\d.]|\w+ ?(?:=|is) ?[-\d.]", remark)
+        return bool(is_more or not re.search(r"[^\W\d]", remark) or _REORDERED.search(remark))
 
     def _steps(self, text: str) -> list[Cells]:
         """The cells of each step of an answer."""

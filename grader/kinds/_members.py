@@ -1,6 +1,23 @@
-"""How near one collection of members is to another."""
+"""What the kinds that list members share."""
 
+import re
 from collections.abc import Sequence
+
+from grader.notation.remarks import CAUSE
+
+_ADDS = re.compile(r"\b(?:too|also|as well|plus|(?<!not )includ\w+|add\w*)\b", re.IGNORECASE)
+_LEAVES_OUT = re.compile(
+    r"\b(?:not|no|blocks?|blocked|observed|exclud\w+|without|collider|descendants?|child\w*|out|cut off|gone"
+    r"|far|farther|further|eliminat\w+|k)\b|n't",
+    re.IGNORECASE,
+)
+
+
+def may_add(remark: str, others: Sequence[str]) -> bool:
+    """Whether a remark mentions one of the names that an answer leaves out, without saying why it does."""
+    if not set(re.findall(r"(?<![\w.])(?!(?<=the )\d+ [a-z])\w+'?(?!\w|\.\d)", remark)) & set(others):
+        return False
+    return bool(_ADDS.search(remark) or not (CAUSE.match(remark) or _LEAVES_OUT.search(remark)))
 
 
 def is_one_out(shared: int, strays: int, missing: int) -> bool:

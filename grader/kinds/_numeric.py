@@ -1,5 +1,6 @@
 """What the kinds made of numbers share."""
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any
 
 from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Kind, Reading, Stored, V
-from grader.notation import normalise
+from grader.notation import hurried, normalise
 from grader.notation.quantities import Quantity, read_working
 from grader.notation.statements import last_of_agreeing
 from grader.notation.stored import stored_number
@@ -15,6 +16,9 @@ from grader.notation.tokens import Dialect, LogBase
 from grader.notation.tolerance import Tolerance
 
 OVER_ROUNDED = "This is rounded too far. Give more significant figures."
+_RESULT = re.compile(
+    r"\b(?:giv(?:es|ing)|gets?|makes|leaves|total|overall|answer|result)\b\D{0,20}?(-?\d[\d./%]*)\W*$"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,10 +79,26 @@ class Approximate(Numeric[V]):
 class Scalar(Numeric[Quantity]):
     numeric = True
 
-    def read(self, text: str) -> Reading[Quantity]:
+    def read_bare(self, text: str) -> Reading[Quantity]:
         quantity = self.quantity(normalise(text))
         self.check_worked_out(quantity)
         return Reading(quantity, quantity.shown)
+
+    def in_full(self, text: str) -> str:
+        return hurried.one_number(text, whole=self.dialect.whole)
+
+    def same(self, one: Reading[Quantity], other: Reading[Quantity]) -> bool:
+        pairs = ((one.value, other.value), (other.value, one.value))
+        rounds = self.rounded and any(self.closeness.over_rounded(a, b.value) for a, b in pairs)
+        return rounds or self.closeness.agree(one.value, other.value)
+
+    def clashes(self, reading: Reading[Quantity], remark: str) -> bool:
+        """A remark that works on to another result, or a bracket that is a factor, as in 0.5 (1 - 0.5)."""
+        if not any(map(str.isalpha, remark)):
+            return reading.shown in re.findall(r"[\d.]+", remark)
+        result = _RESULT.search(remark)
+        other = result and self._read_if_bare(result[1])
+        return bool(other and not self.same(reading, other))
 
     def compare(self, value: Quantity, expected: Stored) -> Comparison:
         right = stored_number(expected)

@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 from pydantic import ConfigDict
 
-from grader.errors import AuthorError
+from grader.errors import AuthorError, Unreadable
+from grader.notation.limits import MAX_LENGTH, check_length
+from grader.notation.remarks import Reader
 
 V = TypeVar("V")
 
@@ -73,6 +76,7 @@ class Kind(ABC, Generic[V]):
     """Whether an answer may be laid out over several lines, even where a page has one box for it."""
     picked: ClassVar[bool] = False
     """Whether the answer is picked from a short list, which `every_answer` gives."""
+    longest: ClassVar[int] = MAX_LENGTH
 
     rules: Literal[1, 2] = 1
     """Whatever changes a mark comes with a new edition. The first release's forms name none."""
@@ -86,9 +90,46 @@ class Kind(ABC, Generic[V]):
     def hint(self) -> str:
         """What to type, in plain text: "a number"."""
 
-    @abstractmethod
     def read(self, text: str) -> Reading[V]:
-        """Read all of a student's text, or raise `Unreadable`."""
+        """Read a student's text, which may hold a reason or a remark too, or raise `Unreadable`."""
+        if self.rules == 1:
+            return self.read_bare(text)
+        check_length(text := text.strip(), self.longest)
+        try:
+            return self._read_hurried(text)
+        except Unreadable:
+            reader = Reader(self._read_if_bare, self.same, self.clashes, self.picked)
+            with suppress(Unreadable):
+                if reading := reader.in_sentence(text):
+                    return reading
+            raise
+
+    def _read_hurried(self, text: str) -> Reading[V]:
+        if (full := self.in_full(text)) != text:
+            with suppress(Unreadable):
+                return self.read_bare(full)
+        return self.read_bare(text)
+
+    def _read_if_bare(self, text: str) -> Reading[V] | None:
+        with suppress(Unreadable):
+            return self._read_hurried(text)
+        return None
+
+    @abstractmethod
+    def read_bare(self, text: str) -> Reading[V]:
+        """Read a text that is an answer and nothing else, or raise `Unreadable`."""
+
+    def in_full(self, text: str) -> str:
+        """The text with this kind's short cuts written out. It is tried before the text as typed."""
+        return text
+
+    def same(self, one: Reading[V], other: Reading[V]) -> bool:
+        """Whether two readings are one answer."""
+        return one.value == other.value
+
+    def clashes(self, reading: Reading[V], remark: str) -> bool:
+        """Whether a remark may add to an answer or change it, though it states no other."""
+        return False
 
     @abstractmethod
     def compare(self, value: V, expected: Stored) -> Comparison: ...

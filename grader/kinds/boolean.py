@@ -14,8 +14,8 @@ from grader.notation.statements import DOUBT, strip_lead_in
 _WORDS = dict.fromkeys(("yes", "true", "yeah", "yep", "yup"), True) | dict.fromkeys(
     ("no", "false", "nope"), False
 )
-_ALONE = dict.fromkeys(("y", "t", "1", "✓", "✔", "✅", "np.true_"), True) | dict.fromkeys(
-    ("n", "f", "0", "✗", "✘", "❌", "np.false_"), False
+_ALONE = dict.fromkeys(("y", "t", "1", "correct", "✓", "✔", "✅", "np.true_"), True) | dict.fromkeys(
+    ("n", "f", "0", "incorrect", "✗", "✘", "❌", "np.false_"), False
 )
 _EMPHASIS = dict.fromkeys(("always", "indeed", "it holds", "it does hold"), True) | dict.fromkeys(
     ("never", "not always", "not in general", "not necessarily", "it does not hold"), False
@@ -65,7 +65,7 @@ class BooleanKind(Kind[bool]):
     def entry(self) -> Entry:
         return Entry(buttons=("yes", "no"))
 
-    def read(self, text: str) -> Reading[bool]:
+    def read_bare(self, text: str) -> Reading[bool]:
         text = normalise(text)
         verdicts = self._verdicts(_plain(text))
         if not verdicts and _LEAD_IN.search(text):
@@ -75,6 +75,16 @@ class BooleanKind(Kind[bool]):
         if not verdicts:
             raise Unreadable("This is not a plain yes or no. Give just one of those.")
         return Reading(True in verdicts, self.typed(True in verdicts))
+
+    def clashes(self, reading: Reading[bool], remark: str) -> bool:
+        """A clause that says the opposite: "(yes,) they are not"."""
+        for clause in _clauses(_plain(remark)):
+            claim = _parsed(clause)
+            is_echo = claim and (not claim["word"] or claim["subject"] in ("it", "they"))
+            said = _EMPHASIS.get(clause, _echo(clause, reading.value) if is_echo else None)
+            if said not in (None, reading.value):
+                return True
+        return False
 
     def _verdicts(self, text: str) -> set[bool]:
         """Everything that the text asserts; nothing, if any of it is in doubt or not understood."""

@@ -13,6 +13,7 @@ from grader.kinds.base import Comparison, Entry, Kind, Reading, Stored
 from grader.notation import find_name, normalise, quoted, strip_lead_in
 from grader.notation.limits import check_length
 from grader.notation.quantities import find_name_or_number
+from grader.notation.remarks import CAUSE
 from grader.notation.statements import DOUBT, without_full_stop
 
 _LETTER = re.compile(
@@ -22,6 +23,9 @@ _LETTER = re.compile(
 _ARTICLE = re.compile(r"^(?:an?|the|class|option) +", re.IGNORECASE)
 _REMARKED = re.compile(r"(?P<answer>.*\S) \((?P<remark>(?:[^()?]|\([^()?]*\))+)\)")
 _DENIAL = re.compile(r"\b(?:not|no|but|wrong|think|sure|tied?)\b|n't\b", re.IGNORECASE)
+_CONTRAST = re.compile(
+    r"\b(?:not|than|vs|versus|against|beats|over|to|only|worse|out\w+|votes?)\b|[<>]|\d [a-z]{3}"
+)
 _WORD = re.compile(r"[-+]?\d[\d.]*|[^\W\d]\w*")
 
 
@@ -69,7 +73,7 @@ class ChoiceKind(Kind[str]):
     def entry(self) -> Entry:
         return Entry(buttons=self.letters or self.options)
 
-    def read(self, text: str) -> Reading[str]:
+    def read_bare(self, text: str) -> Reading[str]:
         text = text.strip()
         check_length(text)
         # As typed first: "b)" and the option "[0, 1)" have brackets that do not pair up.
@@ -95,10 +99,18 @@ class ChoiceKind(Kind[str]):
         remark = match["remark"]
         if DOUBT.search(remark) or _DENIAL.search(remark) or self._find(remark) not in (None, option):
             return None
+        return None if self._mentions_another(option, remark) else option
+
+    def clashes(self, reading: Reading[str], remark: str) -> bool:
+        """Another option may be mentioned only to be set against this one."""
+        is_contrast = _CONTRAST.search(remark) or CAUSE.match(remark)
+        return not is_contrast and self._mentions_another(reading.value, re.sub(r"\ba\b", "", remark))
+
+    def _mentions_another(self, option: str, remark: str) -> bool:
         phrases = [*self._phrases.items(), *zip(self.letters, self.options, strict=False)]
         own = _words(" ".join(phrase for phrase, meant in phrases if meant == option))
         others = _words(" ".join(phrase for phrase, _ in phrases)) - own
-        return None if _words(remark) & others else option
+        return bool(_words(remark) & others)
 
     def _find(self, text: str) -> str | None:
         """Where options are lettered, a lone letter is a letter even if it is also an option's text."""

@@ -9,6 +9,7 @@ from itertools import compress, product
 from string import ascii_uppercase
 
 from grader.errors import AuthorError, Unreadable
+from grader.kinds._members import may_add
 from grader.kinds.base import Comparison, Entry, Kind, Reading, Stored
 from grader.kinds.choice import ChoiceKind
 from grader.notation import quoted, split_outside
@@ -57,12 +58,16 @@ class ChooseAllKind(Kind[tuple[str, ...]]):
         for ticks in product((False, True), repeat=len(self.options)):
             yield list(compress(self.options, ticks))
 
-    def read(self, text: str) -> Reading[tuple[str, ...]]:
+    def read_bare(self, text: str) -> Reading[tuple[str, ...]]:
         text = text.strip()
         check_length(text)
         ticked = self._ticked(text)
         chosen = tuple(option for option in self.options if option in ticked)
         return Reading(chosen, self.typed(chosen))
+
+    def clashes(self, reading: Reading[tuple[str, ...]], remark: str) -> bool:
+        unticked = (option not in reading.value for option in self.options)
+        return may_add(remark, list(compress(self.letters, unticked)))
 
     def _ticked(self, text: str) -> set[str]:
         bare = _LEAD_IN.sub("", text).rstrip(".")

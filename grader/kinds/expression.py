@@ -1,6 +1,7 @@
 """A formula in named variables, which must equal the key's throughout their domain."""
 
 import random
+import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -47,13 +48,21 @@ class ExpressionKind(Kind[Formula]):
     def hint(self) -> str:
         return f"an expression in {', '.join(self.variables)}"
 
-    def read(self, text: str) -> Reading[Formula]:
+    def read_bare(self, text: str) -> Reading[Formula]:
         dialect = Dialect(self.variables, self.log_base)
         steps = [parse(step, dialect) for step in sides(normalise(text), dialect)]
         for step in steps:
             self._check_has_value(step)
         formula = last_of_agreeing(steps, self._same)
         return Reading(formula, show(formula))
+
+    def same(self, one: Reading[Formula], other: Reading[Formula]) -> bool:
+        return self._same(one.value, other.value)
+
+    def clashes(self, reading: Reading[Formula], remark: str) -> bool:
+        """A remark that gives a variable another meaning: "2u, where u = 3x"."""
+        defined = re.findall(r"\b(?:where|with) (\w+) ?=", remark)
+        return bool(set(defined) & set(re.findall(r"\w+", reading.shown)))
 
     def _check_has_value(self, formula: Formula) -> None:
         # A bare log must make no difference at any point, so all are tried where there is one.

@@ -15,6 +15,7 @@ from grader.notation import normalise, split_outside
 from grader.notation.statements import is_label, without_full_stop
 
 _EQUALS = re.compile(r":?=|:|\bis\b|\bfactori[sz]es as\b")
+_FACTOR = re.compile(r"\b(?:prob|pr|p) ?[(\[]|\|", re.IGNORECASE)
 _JOINT = re.compile(r"\\?(?:prob|pr|p)?\s*(?:[(\[][^|()\[\]]*[)\]])?", re.IGNORECASE)
 
 Product: TypeAlias = Counter[tuple[Names, Names]]
@@ -27,7 +28,7 @@ class FactorisationKind(OverNodes[Product]):
     def hint(self) -> str:
         return "a product of probabilities, written like P(X) P(Y|X,Z) ..."
 
-    def read(self, text: str) -> Reading[Product]:
+    def read_bare(self, text: str) -> Reading[Product]:
         sides = split_outside(without_full_stop(normalise(text)), _EQUALS)
         if len(sides) > 1 and _JOINT.fullmatch(sides[-1]) and sides[-1] and "|" in sides[-2]:
             sides.pop()
@@ -37,6 +38,9 @@ class FactorisationKind(OverNodes[Product]):
                 self.terms(side)
         terms = self.terms(sides[-1])
         return Reading(Counter(terms), " ".join(self._term(*term) for term in terms))
+
+    def clashes(self, reading: Reading[Product], remark: str) -> bool:
+        return bool(_FACTOR.search(remark))
 
     def _term(self, nodes: Names, given: Names) -> str:
         return f"P({self.listed(nodes)}{' | ' * bool(given)}{self.listed(given)})"

@@ -14,6 +14,7 @@ from grader.kinds._members import is_one_out, what_is_out
 from grader.kinds._nodes import Names, OverNodes
 from grader.kinds.base import Comparison, Reading, Stored
 from grader.notation import normalise, split_outside, unwrap
+from grader.notation.remarks import CAUSE
 from grader.notation.statements import is_label, without_full_stop
 
 _SIGN = re.compile(
@@ -38,7 +39,7 @@ class IndependenceKind(OverNodes[Statement]):
     def hint(self) -> str:
         return "a statement written like X _|_ A, B | C, D"
 
-    def read(self, text: str) -> Reading[Statement]:
+    def read_bare(self, text: str) -> Reading[Statement]:
         text = without_full_stop(normalise(text))
         *lead_in, text = split_outside(text, re.compile(":"))
         if not all(is_label(words) and not _SIGN.search(words) for words in lead_in):
@@ -47,6 +48,13 @@ class IndependenceKind(OverNodes[Statement]):
         if not x or not y:
             raise Unreadable(f"One side of the statement names no variable. {_HOW}")
         return Reading(_statement(x, y, given), self._written(x, y, given))
+
+    def clashes(self, reading: Reading[Statement], remark: str) -> bool:
+        """In "X _|_ Y when Z is known", the remark is part of the statement."""
+        sides, given = reading.value
+        stated = given.union(*sides)
+        mentioned = set(re.findall(r"\w+", remark)) & set(self.universe)
+        return bool(mentioned - stated or (mentioned and not given)) and not CAUSE.match(remark)
 
     def _sets(self, text: str) -> tuple[Names, Names, Names]:
         if (lead := _GIVEN_FIRST.fullmatch(text)) and _SIGN.search(lead["rest"]):

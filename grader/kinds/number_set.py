@@ -22,6 +22,7 @@ _NAMING = re.compile(r"(?:\bat +)?(?<![\w^])(?<!max )x(?:_?\d|\^?\*)? *(?:[=≈�
 _JOINING = re.compile(r",? +(?:and|or|&) +|(?<=\}) *[∪U] *(?=\{)", re.IGNORECASE)
 _PADDING = re.compile(r"^(?:set(?=\(.+\))|(?:only|just|both|at) )| only$", re.IGNORECASE)
 _PLUS_MINUS = re.compile(r"(?:[±∓]|\+/?-) *")
+_ANOTHER = re.compile(r"^[-\d.]|\d (?:too|as well)|\balso\b")
 _BARE_COMMA = re.compile(r"[-+]?\d+,\d+")
 
 
@@ -32,7 +33,7 @@ class NumberSetKind(Approximate[Members]):
     def hint(self) -> str:
         return "a set of one or more numbers, written as {a, ...}"
 
-    def read(self, text: str) -> Reading[Members]:
+    def read_bare(self, text: str) -> Reading[Members]:
         text = _NAMING.sub("", without_full_stop(normalise(text)))
         if not text:
             raise Unreadable("A value is missing after the lead-in or an equals sign.")
@@ -40,6 +41,9 @@ class NumberSetKind(Approximate[Members]):
         for member in members:
             self.check_worked_out(member)
         return Reading(members, "{" + ", ".join(member.shown for member in members) + "}")
+
+    def clashes(self, reading: Reading[Members], remark: str) -> bool:
+        return bool(_ANOTHER.search(remark))
 
     def _members(self, text: str) -> Members:
         if _BARE_COMMA.fullmatch(text):

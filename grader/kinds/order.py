@@ -19,6 +19,7 @@ _THEN = re.compile(
 _NUMBERING = re.compile(r"(?:^|(?<=[\s,;]))(\d+)[.):]\s+")
 _FEWEST_ARROWS = 4
 """With fewer, most orders break one at most."""
+_REVERSED = re.compile("revers|backwards|last to first|right to left", re.IGNORECASE)
 _BACKWARDS = re.compile(r"←|<-|(?<![-=])>")
 
 
@@ -29,7 +30,7 @@ class OrderKind(OverNodes[tuple[str, ...]]):
     def hint(self) -> str:
         return "all the names, from first to last, with commas between them"
 
-    def read(self, text: str) -> Reading[tuple[str, ...]]:
+    def read_bare(self, text: str) -> Reading[tuple[str, ...]]:
         text = normalise(_unnumbered(text))
         if _BACKWARDS.search(text):
             raise Unreadable(
@@ -44,6 +45,13 @@ class OrderKind(OverNodes[tuple[str, ...]]):
                 "This has more names than there are to order. Give one order, with each name once."
             )
         return Reading(order, ", ".join(order))
+
+    def same(self, one: Reading[tuple[str, ...]], other: Reading[tuple[str, ...]]) -> bool:
+        """A few names in a remark are no second order."""
+        return one.value == other.value or len(one.value) < len(other.value)
+
+    def clashes(self, reading: Reading[tuple[str, ...]], remark: str) -> bool:
+        return len(reading.value) < len(self.universe) or bool(_REVERSED.search(remark))
 
     def _names(self, text: str) -> tuple[str, ...]:
         items = split_outside(unwrap(text), re.compile(","))

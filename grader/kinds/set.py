@@ -11,9 +11,9 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from grader.errors import AuthorError, Unreadable
-from grader.kinds._members import is_one_out, what_is_out
+from grader.kinds._members import is_one_out, may_add, what_is_out
 from grader.kinds.base import Comparison, Kind, Reading, Stored
-from grader.notation import find_name, match_name, normalise, quoted, split_names, split_outside
+from grader.notation import find_name, hurried, match_name, normalise, quoted, split_names, split_outside
 from grader.notation.quantities import find_name_or_number, number_in
 from grader.notation.statements import DOUBT, last_of_agreeing, sides, without_full_stop
 from grader.notation.wording import ITEM, ORDINAL
@@ -51,7 +51,7 @@ class SetKind(Kind[tuple[str, ...]]):
         for is_member in product((False, True), repeat=len(self.universe)):
             yield list(compress(self.universe, is_member))
 
-    def read(self, text: str) -> Reading[tuple[str, ...]]:
+    def read_bare(self, text: str) -> Reading[tuple[str, ...]]:
         text = _EITHER_SIGN.sub(r"\1, -\1", normalise(text)).replace("∈", "=")
         if "\n" in text:
             text = _BULLET.sub("", text)
@@ -66,6 +66,16 @@ class SetKind(Kind[tuple[str, ...]]):
                 text = re.sub(rf"\b{repeated[1]} ?= ?", "", text)
             members = last_of_agreeing(list(map(self._members, sides(text))), operator.eq)
         return Reading(members, self.typed(members))
+
+    def in_full(self, text: str) -> str:
+        if self.universe and all(map(str.isdigit, self.universe)):
+            return hurried.numbered(text)
+        letters = text.strip("{}")
+        runs_together = letters.isupper() and len(set(letters) & set(self.universe)) == len(letters)
+        return ", ".join(letters) if runs_together and letters not in self.universe else text
+
+    def clashes(self, reading: Reading[tuple[str, ...]], remark: str) -> bool:
+        return may_add(remark, [name for name in self.universe if name not in reading.value])
 
     def _members(self, text: str) -> tuple[str, ...]:
         members = {self._member(name) for part in split_outside(text, _UNION) for name in self._names(part)}

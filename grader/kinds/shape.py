@@ -32,6 +32,9 @@ _NOUN = re.compile(
     r"| (?:matrix|array|tensor|grid|output|image|(?:row |column )?vector)$",
     re.IGNORECASE,
 )
+_MORE_AXES = re.compile(
+    r"^(?:by |x |with )?[-\d.?]+\W*(?:$|channel|filter)|^[\W\d]+$|col\w* (?:x|×|by) row|width"
+)
 _COUNTED = re.compile(r"(\d+) (rows?|col(?:umn)?s?)(?:,| and| by| [x×])? (\d+) (rows?|col(?:umn)?s?)")
 
 
@@ -44,12 +47,20 @@ class ShapeKind(Kind[Axes]):
     def hint(self) -> str:
         return "a shape, written as (a, b, ...)" + (', or "error"' if self.may_fail else "")
 
-    def read(self, text: str) -> Reading[Axes]:
+    def read_bare(self, text: str) -> Reading[Axes]:
         text = normalise(text)
         if self.may_fail and _FAILURE.fullmatch(without_full_stop(text)):
             return Reading("error", "error")
         axes = last_of_agreeing([self._axes(step) for step in sides(text)], operator.eq)
         return Reading(axes, str(axes))
+
+    def same(self, one: Reading[Axes], other: Reading[Axes]) -> bool:
+        """A lone number in a remark is working, and no second shape."""
+        return one.value == other.value or len(one.value) == 1 != len(other.value)
+
+    def clashes(self, reading: Reading[Axes], remark: str) -> bool:
+        """A remark that may hold another axis, or put them in another order."""
+        return reading.value != "error" and bool(_MORE_AXES.search(remark))
 
     def _axes(self, text: str) -> Axes:
         if self.may_fail and _FAILURE.fullmatch(text):

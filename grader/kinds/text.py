@@ -6,13 +6,12 @@ from grader.errors import Unreadable
 from grader.kinds.base import Comparison, Entry, Kind, Reading, Stored
 from grader.notation.limits import check_length
 
-MAX_LENGTH = 20_000
-
 
 @dataclass(frozen=True, kw_only=True)
 class TextKind(Kind[str]):
     name = "text"
     by_hand = True
+    longest = 20_000
 
     def hint(self) -> str:
         return "a few sentences"
@@ -20,9 +19,9 @@ class TextKind(Kind[str]):
     def entry(self) -> Entry:
         return Entry(multiline=True)
 
-    def read(self, text: str) -> Reading[str]:
+    def read_bare(self, text: str) -> Reading[str]:
         text = text.strip()
-        check_length(text, MAX_LENGTH)
+        check_length(text, self.longest)
         if not text:
             raise Unreadable("There is no answer here.")
         return Reading(text, self.typed(text))

@@ -50,7 +50,7 @@ class TreeKind(Kind[Node]):
     def entry(self) -> Entry:
         return Entry(multiline=True)
 
-    def read(self, text: str) -> Reading[Node]:
+    def read_bare(self, text: str) -> Reading[Node]:
         tree = parse(text, self._vocabulary)
         return Reading(tree, self._written(tree))
 

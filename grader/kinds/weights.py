@@ -11,7 +11,7 @@ from grader.errors import Unreadable
 from grader.kinds.base import Comparison, Entry, Kind, Reading, Stored
 from grader.kinds.number import NumberKind
 from grader.kinds.vector import VectorKind
-from grader.notation import normalise, quoted, unwrap
+from grader.notation import hurried, normalise, quoted, unwrap
 from grader.notation.reals import decimal_text
 from grader.notation.statements import is_label, without_full_stop
 from grader.notation.stored import stored_number
@@ -48,7 +48,7 @@ class WeightsKind(Kind[Numbers]):
     def entry(self) -> Entry:
         return Entry(columns=self.names)
 
-    def read(self, text: str) -> Reading[Numbers]:
+    def read_bare(self, text: str) -> Reading[Numbers]:
         text = unwrap(_EXAMPLE.sub("", without_full_stop(normalise(text))))
         lead, *named = _NAMING.split(text)
         if named[2:] or (named and self._meant(named[0]) != list(self.names[:-1])):
@@ -61,6 +61,9 @@ class WeightsKind(Kind[Numbers]):
             raise Unreadable(f"This has {len(numbers)} numbers. Give {self.hint()}.")
         shown = ", ".join(f"{name} = {decimal_text(n)}" for name, n in zip(self.names, numbers, strict=True))
         return Reading(numbers, shown)
+
+    def in_full(self, text: str) -> str:
+        return hurried.entries(text, (), 0)
 
     def _meant(self, names: str) -> list[str]:
         keys = (re.sub(r"[\W_]", "", name.lower()) for name in names.split(","))

@@ -9,6 +9,7 @@ from grader.notation.functions import FUNCTIONS
 from grader.notation.reals import Real
 
 Point = Mapping[str, Fraction]
+_LARGEST = 500
 
 
 class NoBase(Exception):
@@ -54,6 +55,9 @@ def value_of(formula: Formula, point: Point, log_base: int | None = None) -> Rea
             if log_base is None:
                 raise NoBase
             arguments.append(Fraction(log_base))
+        if node.function == "factorial" and point and 0 < arguments[0] < _LARGEST and arguments[0] % 1:
+            # Formulas are compared between the whole numbers too.
+            return reals.mp.factorial(reals.inexact(arguments[0]))
         return reals.bounded(FUNCTIONS[node.function].apply(*arguments))
 
     return value(formula)

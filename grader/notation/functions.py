@@ -5,10 +5,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.notation.reals import MAX_BITS, Real, add, alike, divide, exp, inexact, mp, power, settled
+from grader.notation.reals import (
+    MAX_BITS,
+    Real,
+    add,
+    alike,
+    divide,
+    exp,
+    inexact,
+    mp,
+    multiply,
+    power,
+    settled,
+)
 
 _ONE = Fraction(1)
 _LARGEST_COUNT = MAX_BITS // 8
+_LARGEST_POOL = 10**9
 
 
 @dataclass(frozen=True)
@@ -37,6 +50,20 @@ def _count(x: Real) -> int:
     return value.numerator
 
 
+def _binomial(n: Real, k: Real) -> Real:
+    """`n` need not be whole, so that a formula in it can be compared anywhere."""
+    if type(n) is Fraction and n.denominator == 1 and 0 <= n < _LARGEST_POOL:
+        return Fraction(
+            math.comb(n.numerator, _count(min(alike(k, add(n, -k))) if 0 <= settled(k) <= n else k))
+        )
+    if n < 0:
+        raise ValueError("a choice from fewer than none")
+    result: Real = _ONE
+    for taken in range(_count(k)):
+        result = multiply(result, divide(add(n, Fraction(-taken)), Fraction(taken + 1)))
+    return result
+
+
 def _extreme(choose: Callable[..., Real]) -> Function:
     def apply(best: Real, *others: Real) -> Real:
         for other in others:
@@ -61,7 +88,7 @@ def _sign(x: Real) -> Fraction:
     return Fraction((x > 0) - (x < 0))
 
 
-_TRIGONOMETRIC = ("sin", "cos", "tan", "sec", "atan", "sinh", "cosh", "tanh", "sech")
+_TRIGONOMETRIC = ("sin", "cos", "tan", "sec", "csc", "cot", "atan", "sinh", "cosh", "tanh", "sech")
 _TWO = range(2, 3)
 FUNCTIONS = {
     "pi": Function(lambda: +mp.pi, range(1)),
@@ -79,7 +106,7 @@ FUNCTIONS = {
     "max": _extreme(max),
     "min": _extreme(min),
     "factorial": Function(lambda n: Fraction(math.factorial(_count(n)))),
-    "binomial": Function(lambda n, k: Fraction(math.comb(_count(n), _count(k))), _TWO),
+    "binomial": Function(_binomial, _TWO),
     "sigmoid": Function(_sigmoid),
     "logit": Function(lambda p: _ln(divide(p, add(_ONE, -p)))),
     "softplus": Function(lambda x: _ln(add(_ONE, exp(x)))),

@@ -129,7 +129,8 @@ class _Parser:
         """(x+1)2, 6!2!, 2^3 5^2 and x 2^x are products. x2, "√(29) 5.4" and "2 x 10^3" may be anything."""
         is_base = self.after_next.kind == "^"
         if self.last.kind in ("!", *CLOSER.values()):
-            return not self.next.spaced or is_base or bool(self.dialect.variables)
+            is_factorial = self.after_next.kind == "!"
+            return not self.next.spaced or is_base or is_factorial or bool(self.dialect.variables)
         if self.last.kind == "numeral":
             return is_base and self.tokens[self.position - 2].kind == "^"
         return self.last.kind == "variable" and self.next.spaced and is_base and self.next.text != "10"

@@ -27,7 +27,10 @@ GREEK = dict(
 _SYMBOLS = {
     **GREEK,
     **{
-        name: name for name in _words("ln log lg exp sin cos tan sinh cosh tanh arctan max min arg { } % _ &")
+        name: name
+        for name in _words(
+            "ln log lg exp sin cos tan sec csc cot sinh cosh tanh sech arctan max min arg { } % _ &"
+        )
     },
     **dict(
         zip(
@@ -147,6 +150,8 @@ class _Translator:
             if self.next_is("["):
                 index = self.until("]", depth + 1)
                 return f"root({self.argument(name, depth)}, {index})"
+            if self.next_is("("):
+                return "sqrt("
             return f"sqrt({self.argument(name, depth)})"
         if name in ("boxed", "fbox"):
             return f" {self.argument(name, depth)} "

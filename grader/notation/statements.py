@@ -16,7 +16,7 @@ _EQUALS = re.compile(r"(?<![<>!/])(?:[=≈~] ?[=≈~]|:=|=(?!>)|[≈~])")
 _INTRODUCTION = re.compile(r":(?!=)|\b(?:is equal to|is|are|equals|be|gives|we get)\b:?", re.IGNORECASE)
 _FILLER = re.compile(
     r"(?:(?:so|thus|hence|therefore|about|around|roughly|approximately|approx|exactly|it's|answer|ans"
-    r"|circa|ca|I got|I get)"
+    r"|circa|ca|now|still|I got|I get)"
     r"\b[.,]?(?=\s+(?!- )[^\s=≈])\s*|∴\s*)+",
     re.IGNORECASE,
 )
@@ -43,6 +43,7 @@ _NO_FORMULA = re.compile(
     r"|^\{\0*\}$|^[^|]* \| [^|]*$"
 )
 _GLUED_CHOICE = re.compile(r"\d(?:or|and)")
+_LIST_SO_FAR = re.compile(r"[-+]?[\d./]+[, ] ?[-+\w.]")
 _SYMBOL = re.compile(r"[^\W\d]+|E[(\[].*[)\]]|\|\|.*")
 _INNER_PRODUCT = re.compile(r"<[^\W\d]\w*, ?[^\W\d]\w*>")
 _ENDING = re.compile(r"(?<=\d)\.{3}$|(?<![.\s])\s*[.;,]$")
@@ -56,6 +57,8 @@ def is_label(text: str, dialect: Dialect = _NUMBERS) -> bool:
         return True
     outside = outline(text)
     if DOUBT.search(outside) or _NO_LABEL.search(outside) or _STRAY_VALUE.search(outside):
+        return False
+    if dialect.careful and _LIST_SO_FAR.match(outside):
         return False
     if any(DOUBT.search(aside.replace(" or ", " ")) for aside in _ASIDE.findall(text)):  # but P (A or B)
         return False

@@ -36,11 +36,14 @@ _OPERATOR = re.compile(
     rf"^(-?[\d.]+ (?!negative)|(?=minus|negative))({'|'.join(_OPERATORS)})(?= [\d.]+(?:\^-?\d+|%)?$)"
 )
 _BASE_IN_WORDS = re.compile(r"log base (\d+|e) of ")
-_COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
+_COUNTING = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty"
+)
 _SPELT = {word: str(value) for value, word in enumerate(_COUNTING.split())}
 _SCALES = {"thousand": 3, "million": 6, "billion": 9}
 _SCALED = re.compile(rf"(-?[\d.,]+) ({'|'.join(_SCALES)})", re.IGNORECASE | re.ASCII)
-_CHOOSE = re.compile(r"(?<![\w.^])(?:(\d+)(?:C| choose )(\d+)(?![\w.])|C\((\d+), ?(\d+)\))")
+_CHOOSE = re.compile(r"(?<![\w.^])(?:(\d+)(?:C| choose )(\d+)(?![\w.])|C\(([-+*\d ]+),([-+*\d ]+)\))")
 _MIXED_NUMBER = re.compile(r"(-?)(\d+) +(\d+)/(\d+)( ?%)?")
 _SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+")
 # Pasting flattens 10⁻³ to 10-3, and some countries write 0.333... as 0.(3).

@@ -27,7 +27,9 @@ _LONGEST_NAME = 200
 """Of 255 characters, which leaves room for what we add."""
 _SHORT_OPTIONS = 40
 _GAP_START = re.compile(r"\{(?=[0-9]*:|#)")
-_GAP_SYNTAX = re.compile(r"[{}~]|(?<!&)#|\\$")
+_EMOTICON = re.compile(r"\((?=[ynh ]\))|:(?=[()])", re.IGNORECASE)
+"""The start of what a filter, which is on by default, would draw as a picture: the (y) of P(y)."""
+_GAP_SYNTAX = re.compile(rf"[{{}}~]|(?<!&)#|\\$|{_EMOTICON.pattern}", re.IGNORECASE)
 _NEW_CASE = "<hr><p><em>A separate problem.</em></p>"
 
 
@@ -36,13 +38,17 @@ def _objection(grid: Grid) -> str:
     return "it is too small for Moodle to tell from its neighbours" if is_lost else ""
 
 
+def _entity(character: re.Match[str]) -> str:
+    return f"&#{ord(character[0])};"
+
+
 def _outside_gap(text: str) -> str:
     return _GAP_START.sub("&#123;", text)
 
 
 def _inside_gap(text: str) -> str:
     r"""Moodle decodes entities once and then drops the backslash of `\}`, so ours are encoded twice."""
-    return _GAP_SYNTAX.sub(lambda found: f"&#{ord(found[0])};", text).replace("&", "&amp;")
+    return _GAP_SYNTAX.sub(_entity, text).replace("&", "&amp;")
 
 
 def _alternative(text: str, right: bool, mistake: str) -> str:
@@ -121,7 +127,7 @@ def _texts(title: str, cases: Sequence[QuizCase]) -> tuple[str, str]:
 
 def _add_html(parent: Element, tag: str, text: str, pictures: Mapping[str, bytes]) -> None:
     element = add(parent, tag, format="html")
-    add(element, "text", with_folder(text, "@@PLUGINFILE@@"))
+    add(element, "text", with_folder(_EMOTICON.sub(_entity, text), "@@PLUGINFILE@@"))
     for name in pictures_in(text):
         add(element, "file", b64encode(pictures[name]).decode(), name=name, path="/", encoding="base64")
 

@@ -56,7 +56,7 @@ def test_nonsense_gets_a_verdict(part):
 
 @pytest.mark.parametrize("part", PARTS, ids=lambda part: part["kind"])
 def test_a_key_held_down_gets_a_verdict(part):
-    for piece in (*PIECES, "2^", "9*", "1,", "1=", "1!+"):
+    for piece in (*PIECES, "2^", "9*", "1,", "1=", "1!+", "so a, "):
         assert_verdict_is_explained(piece * (1999 // len(piece)) + "1", part)
 
 

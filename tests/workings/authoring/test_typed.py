@@ -7,6 +7,7 @@ import sympy
 
 from grader.errors import AuthorError, Unreadable, WorkingsError
 from grader.kinds import kind_of
+from grader.kinds.base import RULES
 from tests.grader.answers.corpus import further_answers, samples
 from tests.typing_guide import SECTIONS
 from workings.authoring.typed import mark
@@ -116,7 +117,7 @@ def test_the_students_guide_tells_the_truth():
     examples = list(guide_examples())
     assert len(examples) > 40
     for settings, typed, meant, unreadable in examples:
-        kind = kind_of({"kind": "number"} | settings)
+        kind = kind_of({"kind": "number", "rules": RULES} | settings)
         meanings = [kind.read(text) for text in meant]
         for text in typed:
             if unreadable:

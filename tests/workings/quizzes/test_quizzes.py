@@ -6,6 +6,7 @@ import yaml
 from click.testing import CliRunner
 
 import workings
+from templates.quizzes.moodle import _inside_gap
 from tests.workings.quizzes.readers import read_canvas, read_moodle
 from workings.cli import main
 
@@ -238,3 +239,10 @@ def test_the_commands_say_what_they_did_or_what_is_wrong(tmp_path, monkeypatch, 
 def test_a_bank_too_large_to_hold_is_refused_before_it_is_drawn(export):
     with pytest.raises(workings.WorkingsError, match="21,000 problems, and the most is 20,000"):
         export("canvas", *["odd"] * 7, variants=1000, exercises=["odd.py"])
+
+
+def test_moodle_is_given_nothing_that_it_would_draw_as_an_emoticon():
+    # Moodle decodes a gap once before its filters run, and the browser decodes it again.
+    filtered = unescape(_inside_gap("Divide by P(y), not P(H)."))
+    assert "(" not in filtered
+    assert unescape(filtered) == "Divide by P(y), not P(H)."

@@ -1,0 +1,103 @@
+"""Short cuts that hurried people take with numbers and lists, written out in full."""
+
+import re
+from collections.abc import Sequence
+
+from grader.errors import Unreadable
+from grader.notation.units import MEASURE
+
+_NUMBER = r"[-+−]?(?<![\d.])[\d.]++(?:/\d+|%)?"
+_LAST = r"(?:^|(?<=[=≈:])) *"
+_RAISED_POINT = re.compile(rf"{_LAST}[-−]?(\d+)·\d+$")
+_DIGIT_GROUPS = re.compile(
+    rf"{_LAST}-?(?:[1-9]\d{{0,2}}(?: \d{{3}})+|\d+\.\d{{3}}(?: \d{{3}})*(?: \d{{1,3}}))$"
+)
+_SHARE = re.compile(rf"{_LAST}(\d+) (?:in|of|out of) (\d+)$")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d.]|,\d)")
+_NO_NOUN = (
+    rf"(?:{MEASURE}|times|plus|minus|less|halves|thirds|quarters|\w+ths|tens|dozens|hundreds|thousands|millions"
+    r"|billions|bits|nats|perhaps|guess|not|or|and|to|over|under|of|at|in|by|per|more|maybe|thousand|million|hundred)\b"
+)
+_THINGS = re.compile(rf"(?<=\d)(?: (?!{_NO_NOUN})[a-z]{{3,}})? (?!{_NO_NOUN})[a-z]{{3,}}s(?: left)?\.?$")
+_NEXT_LABEL = re.compile(r"(?<=[\d)\]%]) +(?=[^\W\d][\w'/∂]*(?:\([^()]*\)| \d+)? ?[=:])")
+_SLASHED = re.compile(r"-?[\d.]+(?: ?/ ?-?[\d.]+)+")
+_VALUE_FIRST = re.compile(rf"({_NUMBER}) +(?:(?:for|in|on) )?\(?([^\W\d][\w ]{{0,30}}?)\)?(?=, |,? and |$)")
+_GROUPED = re.compile(r"\b([^\W\d]+) ?= ?[(\[]([^()\[\]]+)[)\]]")
+_ROW_SLASH = re.compile(r"(?<=\d) / (?=[^\W\d]{3,}:? )")
+_INDEXED_NAME = re.compile(r"\b[^\W\d]+(\d+)(?= ?[=:])")
+_RANGE = re.compile(r"(?<![\w.-])(\d{1,3}) ?(?:[-–]|\.\.|to|through) ?(\d{1,3})(?![\w.-])")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+def one_number(text: str, *, whole: bool) -> str:
+    """The last step of an answer that is one number.
+
+    >>> [one_number(text, whole=False) for text in ("0·3", "14 400", "1 in 4")]
+    ['0.3', '14400', '1/4']
+    >>> one_number("7,000 faulty parts", whole=True)
+    '7000'
+    """
+    if whole:
+        return without_thousands(_THINGS.sub("", text))
+    if raised := _RAISED_POINT.search(text):
+        if raised[1] != "0":
+            raise Unreadable('The "·" could be a decimal point or a product. Write . or * in its place.')
+        return ".".join(text.rsplit("·", 1))
+    return _SHARE.sub(r"\1/\2", _DIGIT_GROUPS.sub(lambda digits: digits[0].replace(" ", ""), text))
+
+
+def without_thousands(text: str) -> str:
+    return _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
+
+
+def entries(text: str, labels: Sequence[str], length: int) -> str:
+    """A list or table that is to have these labels. `length` is 0 unless it is a list of known length.
+
+    >>> entries("train=1,200 val=40", ["training", "validation"], 2), entries("5 / 3 / 1", [], 0)
+    ('training=1200, validation=40', '5, 3, 1')
+    """
+    if _SLASHED.fullmatch(text) and (text.count("/") > 1 or length == 2):
+        return ", ".join(map(str.strip, text.split("/")))
+    # Commas with no space are within numbers, where something else parts the entries and all are whole.
+    counts = without_thousands(text)
+    if counts != text and "." not in text and not re.search(r"\d,\d", counts) and re.search(r"\d,? ", text):
+        text = counts
+    if len(labels) > 1:
+        text = _WORD.sub(lambda word: _label_word(word[0], labels), text)
+        text = _ROW_SLASH.sub("; ", _GROUPED.sub(lambda group: _ungrouped(group, labels), text))
+        if all(label.startswith("row ") for label in labels):
+            text = _INDEXED_NAME.sub(r"row \1", text)
+        known = {label.casefold() for label in labels}
+        text = _VALUE_FIRST.sub(lambda m: f"{m[2]}: {m[1]}" if m[2].casefold() in known else m[0], text)
+    return text if any("=" in label for label in labels) else _NEXT_LABEL.sub(", ", text)
+
+
+def _ungrouped(group: re.Match[str], labels: Sequence[str]) -> str:
+    """From "w = (1, 2)", "w1 = 1, w2 = 2"."""
+    names = [label for label in labels if label.rstrip("0123456789") == group[1] != label]
+    values = group[2].split(",")
+    if len(names) != len(values) or len(names) == len(labels):
+        return group[0]
+    return ", ".join(f"{name} = {value.strip()}" for name, value in zip(names, values, strict=True))
+
+
+def _label_word(word: str, labels: Sequence[str]) -> str:
+    """The one word of the labels that this is short for, or long for: "val", or "testing"."""
+    known = {each.casefold() for label in labels for each in _WORD.findall(label)}
+    typed = word.casefold()
+    meant = [each for each in known if each.startswith(typed) or typed == each + "ing"]
+    return meant[0] if len(meant) == 1 and typed not in known | {"not", "non"} else word
+
+
+def numbered(text: str) -> str:
+    """A list of numbered things.
+
+    >>> numbered("#1, 6-8")
+    '1, 6, 7, 8'
+    """
+
+    def spelt_out(span: re.Match[str]) -> str:
+        first, last = int(span[1]), int(span[2])
+        return ", ".join(map(str, range(first, last + 1))) if first < last else span[0]
+
+    return _RANGE.sub(spelt_out, re.sub(r"#(?=\d)", "", text))

@@ -1,0 +1,203 @@
+"""An answer in a sentence: "still a1", "12/49 (one heart is gone)", "two of three agree, so yes".
+
+One rule serves every kind. The answer is the longest start of the text that can be read, or else its
+conclusion. The rest is passed over, unless it doubts the answer, alters it or gives another.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from grader.notation.brackets import HIDDEN, outline
+from grader.notation.statements import DOUBT
+from grader.notation.units import MEASURE
+
+R = TypeVar("R")
+
+_MOST_CLAUSES = 24
+
+
+def _words(alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w\\])(?:{alternatives})(?!\w)", re.IGNORECASE)
+
+
+_CAUSE = r"because|since|as|bc|b/c|coz|cause|due to|owing to|thanks to|by|from|using|via|assuming"
+_SETTING = (
+    r"with|without|after|at|for|in|on|when|where|given|once|under|through|same as|which|that is|i\.e\.?"
+)
+_RESULT = r"so|therefore|hence|thus|giving|gives|leaving|leaves us|making|meaning|which means|to get"
+CAUSE = _words(f"{_CAUSE}|distances|scores|counts|d(?= ?=)")
+_LINK = _words(f"{_CAUSE}|{_SETTING}|{_RESULT}")
+_CONCLUSION = re.compile(rf"{_words(_RESULT).pattern}|[-=]+>|[→⇒∴]", re.IGNORECASE)
+_OUTCOME = re.compile(rf"{_CONCLUSION.pattern}|\bor\b", re.IGNORECASE)
+_PUNCTUATION = r"[,;:!](?=\s|[^\W\d])|\.(?=\s)|\n|\s(?:[-–]+|<-+|←|//|#)(?=\s)|—|\s(?=[(\[])"
+_BREAK = re.compile(rf"{_PUNCTUATION}|\s(?={_LINK.pattern}|[-=]+>|[→⇒]|not )", re.IGNORECASE)
+# After a number, a comma or "and" goes on with a list.
+_CLAUSE_BREAK = re.compile(
+    r"[;:!\n—]|\.\s|\s[-–]+\s|(?<!=)(?<!\bat)\s(?=[(\[])"
+    r"|(?<!\d)(?:,\s|\sand\s)|(?<=\d), (?=[^\W\d])|\sor\s"
+)
+_CLAUSE_END = re.compile(rf"{_LINK.pattern}|[-=]+>|[→⇒]|, | and ", re.IGNORECASE)
+_EDGE = " \t\n,;:!.—←#"
+_DASH = re.compile(r"^(?:[-–]+>?|<-+|=>|[→⇒]|//)\s")
+
+_LEADING = re.compile(
+    r"(?:(?:still|again|just|only|definitely|clearly|obviously|simply|so|well|ok|okay|now|then|the|about"
+    r"|it['’]?s|it is|that['’]?s|that is|(?:i|we) (?:get|got|have|find|found|need|make it)|it has|it|we|i"
+    r"|accuracy|error rate|precision|recall|mse|loss|entropy|gain|prob(?:ability)?|total|output|gradient"
+    r"|e\.g\.|for example|for instance|also"
+    r"|(?:must|should|would|will|has to) be|comes (?:out )?(?:to|at|as)|stays|remains|(?:un)?changed to"
+    r"|predict(?:s|ed|ion)?|choose|pick|keep|use|take|split on|stops?(?: at| after)?|model|hypothesis|feature"
+    r"|unchanged|no (?:change|update)|same(?: as before)?|shape|centre|cluster)[,:]? +)+",
+    re.IGNORECASE,
+)
+_PRAISE = (
+    r"better|best|right|correct|valid|predicted|chosen|preferred|answer|winner|root|prediction|reachable|MAP|ML"
+    r"|near(?:er|est)|clos(?:er|est)|parents?|(?:more|most|(?:high|larg|great|bigg)(?:er|est))(?! {cost})"
+    r"|max(?:imum)?|min(?:imum)?|(?:least|(?:low|small)(?:er|est))(?= {cost})"
+).format(cost=r"(?:\w+ )?(?:error|loss|entropy|distance)")
+_TRAILING = re.compile(
+    r"(?:,? +(?:again|still|as well|too|here|overall|only|in all|altogether|now|unchanged|of course|of them"
+    r"|obviously|clearly|definitely|easily|roughly|respectively|wins|works|task|problem|go(?:es)? to \w+"
+    r"|this time|accurate|(?:give|are) true"
+    rf"|(?:is|are|has|have|gives|fits|does) (?:(?:the|my|an?|one) )?(?:{_PRAISE})"
+    r"(?: (?!(?:or|not|if|but|maybe|I|and|so)\b)[^\W\d][\w-]*){0,3})){1,3}[.!]*$|(?<=[^\W\d]{2})!+$",
+    re.IGNORECASE,
+)
+_HEDGE = _words(
+    r"think|believe|suppose|hope(?:fully)?|sure|certain|know"
+    r"|not known|idea|clue|remember|forg[eo]t|may be|ish"
+    r"|depending|depends(?! only| on (?-i:[A-Z])\b)|if|otherwise|else|but|however|(?:al)?though|sometimes"
+    r"|actually|wait|sorry|oops|rather(?! than)|instead(?! of)|I mean|meant|correction|edit|should be"
+    r"|(?:is|was|that['’]?s) (?:wrong|incorrect)|wrong(?=\W*$)(?<!\d wrong)|ignore|scratch|tied?"
+    r"|guess(?:ed|ing)|at random|no way|kidding|not (?:really|quite|the answer|right|it)"
+)
+_ALTERS = re.compile(
+    rf"(?:(?:in|as an?|as|all|each|with an?|with the|to the) )?(?:{MEASURE}|%|per ?cent\w*|hundreds?"
+    r"|thousands?|millions?|billions?|dozen|bits?|nats?|hal(?:f|ved)|doubled|cubed|power|factorial"
+    r"|negat(?:ive|ed)|minus|opposite|invers\w+|inverted)(?: sign| of \w+)?\W*$"
+    r"|(?:plus|minus|times|over|divided|multiplied|less(?= \d)|more or|per|and (?!so)|then|also|as well as"
+    r"|along|together|followed|at (?:least|most)|up to|to(?= \W?\d)|not?(?=\W*$))\b|[+*/^×±=<>≤≥]",
+    re.IGNORECASE,
+)
+_OPERATOR = re.compile(r"[+*/^×]|(?<!\w)-|-(?![^\W\d]{2})")
+_WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?![\w(])")
+_COUNTED = re.compile(r"\d+ (?!with|including|counting|using|when|after)[^\W\d_]{3,}")
+_COMPARISON = re.compile(r"[\w)] ?(?:[<>≠]|!=) ?[-\w(]")
+_REMARK_AHEAD = re.compile(r"[^\W\d]|[(\[<>≠]|!=")
+_PARAMETER = re.compile(r"[kKnN] ?= ?\d+$")
+_LABELLED = re.compile(r"[^\W\d].*[=≈]|[^\W\d].* is ")
+
+
+@dataclass(frozen=True)
+class Reader(Generic[R]):
+    """What the rule needs of a kind."""
+
+    bare: Callable[[str], R | None]
+    """The reading of a text that is an answer and nothing else."""
+    same: Callable[[R, R], bool]
+    clashes: Callable[[R, str], bool]
+    """Whether a remark could change an answer in a way that is particular to the kind."""
+    picked: bool
+    """Whether the answer is one of a few, so that even a reason must not state another."""
+
+    def in_sentence(self, text: str) -> R | None:
+        return self._padded(text) or self._before_remark(text) or self._after_reason(text)
+
+    def _padded(self, text: str) -> R | None:
+        """An answer among words that add nothing to it."""
+        start = lead.end() if (lead := _LEADING.match(text)) else 0
+        tail = _TRAILING.search(text, max(start, len(text) - 80))
+        end = tail.start() if tail and not _doubts(tail[0]) else len(text)
+        cores = dict.fromkeys((text[start:], text[:end], text[start:end]))
+        return next(filter(None, (self.bare(core) for core in cores if core and core != text)), None)
+
+    def _stated(self, text: str) -> R | None:
+        text = text.strip(" \t\n,;:")
+        return (self.bare(text) or self._padded(text)) if text else None
+
+    def _before_remark(self, text: str) -> R | None:
+        cuts = [found.start() for found in _BREAK.finditer(outline(text)) if found.start()]
+        # A long list breaks at every comma, but a remark soon comes to a word, a bracket or a comparison.
+        cuts = [cut for cut in cuts if _REMARK_AHEAD.search(text, cut, cut + 16)][:_MOST_CLAUSES]
+        for cut in reversed(cuts):
+            if reading := self._stated(text[:cut]):
+                return reading if self._is_harmless(text[cut:], reading) else None
+        return None
+
+    def _after_reason(self, text: str) -> R | None:
+        turns = list(_CONCLUSION.finditer(outline(text)))[::-1][:2]
+        if not turns and CAUSE.match(text):  # "by the chain rule, ..."
+            turns = list(re.finditer(", ", outline(text)))[:1]
+        for found in turns:
+            reason, rest = text[: found.start()], text[found.end() :].lstrip(" ,:")
+            if not reason.strip() or _doubts(reason):
+                return None
+            if reading := self._stated(rest) or self._before_remark(rest):
+                # In "0.72, so the error is 0.28", either could be meant for the answer.
+                first = next(_clauses(reason), "")
+                is_working = _COUNTED.match(first) or (_LABELLED.match(first) and not _LABELLED.match(rest))
+                return reading if is_working or not self._is_rival(first, reading) else None
+        return None
+
+    def _is_harmless(self, remark: str, reading: R) -> bool:
+        words = _DASH.sub("", remark.strip(_EDGE)).strip()
+        in_brackets = outline(words).strip(HIDDEN + "()[]") == "" and words[:1] in "(["
+        if in_brackets:
+            words = words[1:-1].strip()
+        if not words or _doubts(words) or _ALTERS.match(words) or self.clashes(reading, words):
+            return False
+        link = _LINK.match(words)
+        whole = self._stated(words[link.end() :] if link else words)
+        if whole and self.same(whole, reading) and (in_brackets or _WORD.search(words)):
+            return True
+        is_input = _LABELLED.match(words) or _COUNTED.search(words) or words.startswith("at ")
+        if (whole and link and not is_input) or not _is_prose(remark, words, in_brackets, self.picked):
+            return False
+        return not any(self._is_rival(clause, reading) for clause in self._claims(words, in_brackets))
+
+    def _claims(self, remark: str, in_brackets: bool) -> Iterator[str]:
+        """The clauses that could state an answer. Those of a reason state what it was worked from."""
+        aside = remark if self.picked else CAUSE.split(remark, maxsplit=1)[0]
+        clauses = list(_clauses(aside))
+        lists_inputs = in_brackets and (len(clauses) > 1 or _PARAMETER.match(remark))
+        for clause in clauses:
+            is_count = _COUNTED.match(clause) and not _LINK.match(remark)
+            if self.picked or not (is_count or (lists_inputs and _LABELLED.match(clause))):
+                yield clause
+        later = CAUSE.split(remark)[1:] if self.picked else []
+        for conclusion in (*_OUTCOME.split(remark)[1:], *later):
+            yield next(_clauses(conclusion), "")
+
+    def _is_rival(self, clause: str, reading: R) -> bool:
+        start = _CLAUSE_END.split(clause, maxsplit=1)[0].strip()
+        texts = {start, _LINK.split(clause, maxsplit=1)[0].strip()}
+        others = (self._stated(text) for text in texts - {"one"})  # "one for each row"
+        return any(other and not self.same(other, reading) for other in others)
+
+
+def _is_prose(remark: str, words: str, in_brackets: bool, picked: bool) -> bool:
+    """Whether a remark is more than a stray item of a list, or a term with a name that is unknown here."""
+    if in_brackets and picked:
+        return True
+    if ((in_brackets or picked) and _LABELLED.match(words)) or _COMPARISON.search(words):
+        return True
+    if _OPERATOR.search(words if picked else remark) and not CAUSE.match(words):
+        return len(_WORD.findall(words)) > 1
+    return bool(_WORD.search(words)) and (
+        len(re.split("[ -]", words)) > 1 or not remark.startswith((",", ";", "\n"))
+    )
+
+
+def _doubts(remark: str) -> bool:
+    """Inside a sentence, "or" between two words is ordinary: "because it is red or a king"."""
+    plain = re.sub(r"(?<=[^\W\d]) or (?!not|so|more|less|maybe|the other)(?=[^\W\d])", " ", remark)
+    is_sentence = len(remark.split()) > 3 and "?" not in remark
+    return bool(DOUBT.search(plain if is_sentence else remark) or _HEDGE.search(remark) or "?" in remark)
+
+
+def _clauses(text: str) -> Iterator[str]:
+    for piece in _CLAUSE_BREAK.split(text, _MOST_CLAUSES):
+        if piece := piece.strip(" ,"):
+            yield piece.strip("()") if piece.count("(") != piece.count(")") else piece
