@@ -24,6 +24,7 @@ Arguments = dict[str, Any]
 Judge = Callable[[], bool]
 
 CORPUS = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "grader" / "answers" / "corpus.py"))
+SHARED_KINDS = ("number", "integer", "expression", "vector", "matrix", "shape", "boolean", "choice", "set")
 GROWING: dict[str, tuple[Callable[[int], str], Arguments]] = {
     "sum": (lambda n: "+".join(["0.125"] * (n // 6)), {"expected": 1}),
     "LaTeX": (lambda n: "+".join([r"\frac{1}{8}"] * (n // 12)), {"expected": 1}),
@@ -33,6 +34,7 @@ GROWING: dict[str, tuple[Callable[[int], str], Arguments]] = {
         lambda n: "x" + "+2x-2x" * (n // 6 - 1),
         {"kind": "expression", "expected": "x", "variables": ["x"]},
     ),
+    "remarks": (lambda n: "1" + ", as before" * (n // 11 - 1), {"expected": 1}),
     "prose": (lambda n: "no idea " * (n // 8), {"expected": 1}),
 }
 
@@ -65,6 +67,7 @@ def timed(judge: Judge) -> tuple[bool, float]:
 
 
 def compare(title: str, answers: list[tuple[str, Arguments, str]]) -> None:
+    answers = [answer for answer in answers if answer[1]["kind"] in SHARED_KINDS]
     title += f" ({len(answers)})"
     print(f"\n{title:24}{'agrees':>8}{'false accepts':>15}{'median ms':>11}{'worst ms':>10}")
     right = [verdict == "correct" for _, _, verdict in answers]

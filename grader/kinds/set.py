@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import compress, product
+from math import comb
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -119,7 +120,11 @@ class SetKind(Kind[tuple[str, ...]]):
         if len(value) == len(self.universe) > 0:
             return self.short("This lists everything. Test each member against what is asked.")
         nearly = is_one_out(len(right) - missing, len(strays), missing)
-        return self.short(what_is_out(strays, missing), nearly=nearly)
+        # With 3 of 6 names, about half of all guesses are one out.
+        names_in, names_out = len(right), max(len(self.universe) - len(right), 0)
+        is_easy = 4 * names_in * names_out > comb(names_in + names_out, names_in)
+        share = Fraction(1, 4 if is_easy and strays and missing else 2)
+        return self.short(what_is_out(strays, missing), nearly=nearly, share=share)
 
     def typed(self, expected: Stored) -> str:
         return "{" + ", ".join(map(str, expected)) + "}"

@@ -57,6 +57,7 @@ _PRAISE = (
     r"|near(?:er|est)|clos(?:er|est)|parents?|(?:more|most|(?:high|larg|great|bigg)(?:er|est))(?! {cost})"
     r"|max(?:imum)?|min(?:imum)?|(?:least|(?:low|small)(?:er|est))(?= {cost})"
 ).format(cost=r"(?:\w+ )?(?:error|loss|entropy|distance)")
+_STILL = re.compile(r"(?<= is) (?:now|still)\b")
 _TRAILING = re.compile(
     r"(?:,? +(?:again|still|as well|too|here|overall|only|in all|altogether|now|unchanged|of course|of them"
     r"|obviously|clearly|definitely|easily|roughly|respectively|wins|works|task|problem|go(?:es)? to \w+"
@@ -110,7 +111,7 @@ class Reader(Generic[R]):
         start = lead.end() if (lead := _LEADING.match(text)) else 0
         tail = _TRAILING.search(text, max(start, len(text) - 80))
         end = tail.start() if tail and not _doubts(tail[0]) else len(text)
-        cores = dict.fromkeys((text[start:], text[:end], text[start:end]))
+        cores = dict.fromkeys((text[start:], text[:end], text[start:end], _STILL.sub("", text[:end])))
         return next(filter(None, (self.bare(core) for core in cores if core and core != text)), None)
 
     def _stated(self, text: str) -> R | None:

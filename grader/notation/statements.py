@@ -16,7 +16,7 @@ _EQUALS = re.compile(r"(?<![<>!/])(?:[=≈~] ?[=≈~]|:=|=(?!>)|[≈~])")
 _INTRODUCTION = re.compile(r":(?!=)|\b(?:is equal to|is|are|equals|be|gives|we get)\b:?", re.IGNORECASE)
 _FILLER = re.compile(
     r"(?:(?:so|thus|hence|therefore|about|around|roughly|approximately|approx|exactly|it's|answer|ans"
-    r"|circa|ca|now|still|I got|I get)"
+    r"|circa|ca|I got|I get)"
     r"\b[.,]?(?=\s+(?!- )[^\s=≈])\s*|∴\s*)+",
     re.IGNORECASE,
 )

@@ -36,7 +36,8 @@ WEIGHTS = {"kind": "weights", "inputs": 3, "expected": MAJORITY}
 NEARLY = [
     (SET, "A, B", HALF, "missing"),
     (SET, "A, B, C, E", HALF, "whether E belongs"),
-    (SET, "A, B, E", HALF, "whether E belongs"),
+    (SET | {"universe": list("ABCDEFGHIJ")}, "A, B, E", HALF, "whether E belongs"),
+    (SET, "A, B, E", Fraction(1, 4), "whether E belongs"),
     (SET, "A, E", 0, "whether E belongs"),
     (SET | {"expected": NODES[:5]}, "A B C D E F", 0, "everything"),
     ({"kind": "number_set", "expected": [0, 8]}, "{8}", HALF, "missing"),
