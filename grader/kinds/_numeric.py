@@ -95,7 +95,8 @@ class Scalar(Numeric[Quantity]):
     def clashes(self, reading: Reading[Quantity], remark: str) -> bool:
         """A remark that works on to another result, or a bracket that is a factor, as in 0.5 (1 - 0.5)."""
         if not any(map(str.isalpha, remark)):
-            return reading.shown in re.findall(r"[\d.]+", remark)
+            numbers = re.findall(r"[\d.]+", remark)
+            return len(numbers) == 2 and reading.shown in numbers
         result = _RESULT.search(remark)
         other = result and self._read_if_bare(result[1])
         return bool(other and not self.same(reading, other))

@@ -77,7 +77,9 @@ class BooleanKind(Kind[bool]):
         return Reading(True in verdicts, self.typed(True in verdicts))
 
     def clashes(self, reading: Reading[bool], remark: str) -> bool:
-        """A clause that says the opposite: "(yes,) they are not"."""
+        """A clause that says the opposite: "(yes,) they are not". Or one that narrows it: "at G"."""
+        if remark.startswith("at "):
+            return True
         for clause in _clauses(_plain(remark)):
             claim = _parsed(clause)
             is_echo = claim and (not claim["word"] or claim["subject"] in ("it", "they"))

@@ -32,7 +32,8 @@ _LINK = _words(f"{_CAUSE}|{_SETTING}|{_RESULT}")
 _CONCLUSION = re.compile(rf"{_words(_RESULT).pattern}|[-=]+>|[→⇒∴]", re.IGNORECASE)
 _OUTCOME = re.compile(rf"{_CONCLUSION.pattern}|\bor\b", re.IGNORECASE)
 _PUNCTUATION = r"[,;:!](?=\s|[^\W\d])|\.(?=\s)|\n|\s(?:[-–]+|<-+|←|//|#)(?=\s)|—|\s(?=[(\[])"
-_BREAK = re.compile(rf"{_PUNCTUATION}|\s(?={_LINK.pattern}|[-=]+>|[→⇒]|not )", re.IGNORECASE)
+_AFTER_END = r"(?:(?<=[%\]])|(?<=\d>)) (?=[a-z]{2})"
+_BREAK = re.compile(rf"{_PUNCTUATION}|{_AFTER_END}|\s(?={_LINK.pattern}|[-=]+>|[→⇒]|not )", re.IGNORECASE)
 # After a number, a comma or "and" goes on with a list.
 _CLAUSE_BREAK = re.compile(
     r"[;:!\n—]|\.\s|\s[-–]+\s|(?<!=)(?<!\bat)\s(?=[(\[])"
@@ -46,7 +47,7 @@ _LEADING = re.compile(
     r"(?:(?:still|again|just|only|definitely|clearly|obviously|simply|so|well|ok|okay|now|then|the|about"
     r"|it['’]?s|it is|that['’]?s|that is|(?:i|we) (?:get|got|have|find|found|need|make it)|it has|it|we|i"
     r"|accuracy|error rate|precision|recall|mse|loss|entropy|gain|prob(?:ability)?|total|output|gradient"
-    r"|e\.g\.|for example|for instance|also"
+    r"|e\.g\.|for example|for instance|also|class(?:ified)? as|\w+ gets"
     r"|(?:must|should|would|will|has to) be|comes (?:out )?(?:to|at|as)|stays|remains|(?:un)?changed to"
     r"|predict(?:s|ed|ion)?|choose|pick|keep|use|take|split on|stops?(?: at| after)?|model|hypothesis|feature"
     r"|unchanged|no (?:change|update)|same(?: as before)?|shape|centre|cluster)[,:]? +)+",
@@ -61,7 +62,7 @@ _STILL = re.compile(r"(?<= is) (?:now|still)\b")
 _TRAILING = re.compile(
     r"(?:,? +(?:again|still|as well|too|here|overall|only|in all|altogether|now|unchanged|of course|of them"
     r"|obviously|clearly|definitely|easily|roughly|respectively|wins|works|task|problem|go(?:es)? to \w+"
-    r"|this time|accurate|(?:give|are) true"
+    r"|this time|just|✓|✔|accurate|(?:give|are) true"
     rf"|(?:is|are|has|have|gives|fits|does) (?:(?:the|my|an?|one) )?(?:{_PRAISE})"
     r"(?: (?!(?:or|not|if|but|maybe|I|and|so)\b)[^\W\d][\w-]*){0,3})){1,3}[.!]*$|(?<=[^\W\d]{2})!+$",
     re.IGNORECASE,
@@ -79,7 +80,7 @@ _ALTERS = re.compile(
     r"|thousands?|millions?|billions?|dozen|bits?|nats?|hal(?:f|ved)|doubled|cubed|power|factorial"
     r"|negat(?:ive|ed)|minus|opposite|invers\w+|inverted)(?: sign| of \w+)?\W*$"
     r"|(?:plus|minus|times|over|divided|multiplied|less(?= \d)|more or|per|and (?!so)|then|also|as well as"
-    r"|along|together|followed|at (?:least|most)|up to|to(?= \W?\d)|not?(?=\W*$))\b|[+*/^×±=<>≤≥]",
+    r"|along|together|followed|at (?:least|most)|up to|(?:to|of)(?= \W?\d)|not?(?=\W*$))\b|[+*/^×±=<>≤≥]",
     re.IGNORECASE,
 )
 _OPERATOR = re.compile(r"[+*/^×]|(?<!\w)-|-(?![^\W\d]{2})")

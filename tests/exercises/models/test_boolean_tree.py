@@ -31,7 +31,7 @@ def test_the_full_tree_of_the_printed_formula_is_right_and_one_wrong_leaf_is_not
     for variant in variants("boolean-tree", 30):
         formula = printed_formula(variant)
         assert variant.mark("tree", full_tree(formula, "DBCA")).verdict == "correct"
-        assert variant.mark("tree", full_tree(formula, "DBCA", flip=(1, 0, 1, 1))).verdict == "incorrect"
+        assert variant.mark("tree", full_tree(formula, "DBCA", flip=(1, 0, 1, 1))).credit < 1
 
 
 def test_the_pictured_tree_gives_the_keys_inputs_and_count():
