@@ -41,7 +41,7 @@ class _Mark:
     comment: str
 
 
-def _prose(text: str) -> str:
+def prose(text: str) -> str:
     return _CODE.sub(r"<code>\1</code>", escape(text))
 
 
@@ -69,9 +69,9 @@ def _mark(part: PartView, result: PartResult, is_solved: bool) -> _Mark:
         HEADLINES[outcome.verdict],
         "This part does not count." if result.dropped else "" if outcome.waits else score,
         "" if chosen or outcome.read_as == result.given else escape(outcome.read_as),
-        tuple(_prose(text) for text in (outcome.message, revealed) if text),
-        tuple((signed(item.marks), _prose(item.text)) for item in result.rubric),
-        _prose(result.comment),
+        tuple(prose(text) for text in (outcome.message, revealed) if text),
+        tuple((signed(item.marks), prose(item.text)) for item in result.rubric),
+        prose(result.comment),
     )
 
 

@@ -38,6 +38,9 @@ class Request:
     downloads: bool
     later: bool
     unconfined: bool
+    web: bool
+    port: int | None
+    no_browser: bool
     progress: bool
     history: bool
     as_key: bool
@@ -56,10 +59,15 @@ class Request:
 
     def carry_out(self, review: Review) -> None:
         actions, reports = self._actions(review), self._reports(review)
-        if len(actions) + len(reports) + bool(self.times) > 1:
+        if len(actions) + len(reports) + self.web + bool(self.times) > 1:
             raise WorkingsError("Ask for one thing at a time.")
         if self.comment and not actions:
             raise WorkingsError("A comment goes with a decision, such as --mark.")
+        if self.web:
+            from workings.review.desk.serving import open_desk
+
+            open_desk(review, self.port, browser=not self.no_browser, unconfined=self.unconfined)
+            return
         if reports or not (actions or self.times or sys.stdin.isatty()):
             click.echo("\n".join(map(str, reports[0]() if reports else self._list(review))))
             return
@@ -71,13 +79,9 @@ class Request:
             if conflict := review.conflict(item):
                 click.echo(printable(f"{conflict} It stays in review. To have your way, add --overrule."))
         else:
-            wanted, shares = self._filter(review), review.shares
+            wanted, own = self._filter(review), review.shares.of(review.marker)
             settle(
-                review,
-                lambda item: (
-                    wanted(item)
-                    and bool(self.item or self.student or shares.is_for(review.marker, item.subject))
-                ),
+                review, lambda item: wanted(item) and bool(self.item or self.student or item.subject in own)
             )
         click.echo("Saved." if self.later else review.regrade(unconfined=self.unconfined))
 

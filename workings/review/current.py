@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -12,6 +13,7 @@ from grader.sandbox.runner import Runner
 from workings.intake.teams import Intake, Team, Unowned
 from workings.marks.marked_class import MarkedClass
 from workings.marks.memo import TeamMemo
+from workings.marks.revealing import Embargo
 from workings.marks.team_marking import Task, TeamMarker
 
 Holders: TypeAlias = dict[str, Pending]
@@ -31,18 +33,21 @@ def pile_of(subject: Subject) -> Subject:
 class Current:
     def __init__(self, marked: MarkedClass) -> None:
         self.marked = marked
+        self.students = list(marked.lines)
         self.positions = {student: at for at, student in enumerate(marked.lines)}
         self._results: dict[str, StudentResult] = {}
         self._behind: set[str] = set()
         """Students whose marks have changed, though not what waits."""
         self._marker: TeamMarker | None = None
+        self._failing: dict[tuple[str, str], dict[str, str]] = {}
 
     def result(self, student: str) -> StudentResult:
         if student in self._behind:
             self._mark_again([student])
-        return self._last(student)
+        return self.last(student)
 
-    def _last(self, student: str) -> StudentResult:
+    def last(self, student: str) -> StudentResult:
+        """Its status is up to date, though its marks may not be."""
         if student not in self._results:
             self._results[student] = self.marked.result(student)
         return self._results[student]
@@ -50,7 +55,7 @@ class Current:
     def having(self, field: str) -> list[StudentResult]:
         # Results leave out empty fields, and a quotation mark within a text is escaped.
         lines = self.marked.lines.items()
-        return [self._last(id) for id, line in lines if f'"{field}":' in line or id in self._results]
+        return [self.last(id) for id, line in lines if f'"{field}":' in line or id in self._results]
 
     @cached_property
     def leads(self) -> dict[str, str]:
@@ -106,12 +111,22 @@ class Current:
                 now.update(waiting, settled, [subject.student])
         self._mark_again(now & self.positions.keys())
 
+    def failing_case(self, result: StudentResult, label: str) -> str:
+        """Results keep these only if they are revealed, so the student's code is run again, once."""
+        assert self._marker
+        student = result.student.id
+        if (student, result.decision) not in self._failing:
+            marked = replace(self._marker, embargo=Embargo())(Task(self.team(student), {}, None))
+            parts = StudentResult.model_validate_json(marked.results[student]).parts
+            self._failing[student, result.decision] = {part.label: part.outcome.revealed for part in parts}
+        return self._failing[student, result.decision].get(label, "")
+
     def _mark_again(self, students: Iterable[str]) -> None:
         assert self._marker
         for team in {team.id: team for team in map(self.team, sorted(students))}.values():
-            before = {id: self._last(id).model_dump_json(exclude_defaults=True) for id in team.ids}
+            before = {id: self.last(id).model_dump_json(exclude_defaults=True) for id in team.ids}
             for student, text in self._marker(Task(team, before, TeamMemo(rows=()))).results.items():
-                self._replace(self._last(student), StudentResult.model_validate_json(text))
+                self._replace(self.last(student), StudentResult.model_validate_json(text))
 
     def _replace(self, old: StudentResult, new: StudentResult) -> None:
         """What still waits keeps its place."""

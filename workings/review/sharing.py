@@ -1,13 +1,17 @@
 """Who marks what, and how far they have got."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from grader.records.decisions import Decisions
 from grader.records.results import Subject
 from workings.review.current import pile_of
 from workings.review.items import ReviewItems
 from workings.support.printable import printable
+
+Place: TypeAlias = tuple[int, str]
+"""Where an item comes in its pile: by its first student, so that it stays put as others are settled."""
 
 _NAMES = {
     "key": "Damaged keys",
@@ -52,20 +56,33 @@ class Shares:
         latest = max((decision for _, decision in standing), key=lambda one: (one.when, one.id), default=None)
         return latest.choice.names if latest else ()
 
+    def place(self, subject: Subject) -> Place:
+        current = self.items.current
+        holders = current.waiting_on(subject) or current.settled.get(subject) or [subject.student]
+        return min(current.positions.get(student, 0) for student in holders), subject.digest
+
     def whose(self, subject: Subject) -> str:
         """Students are dealt out in the order of the class, so every copy of the results deals alike."""
-        current = self.items.current
-        if not (markers := self.markers(pile_of(subject))):
-            return ""
-        first = min((current.positions[student] for student in current.waiting_on(subject)), default=0)
-        return markers[first % len(markers)]
+        markers = self.markers(pile_of(subject))
+        return markers[self.place(subject)[0] % len(markers)] if markers else ""
 
-    def is_for(self, marker: str, subject: Subject) -> bool:
-        """A dispute is for anybody, and so is a part in which this marker has no share."""
-        sharers = [name.casefold() for name in self.markers(pile_of(subject))]
-        if marker.casefold() not in sharers or self.whose(subject).casefold() == marker.casefold():
-            return True
-        return any(item.contested for item in self.items.current.waiting_on(subject).values())
+    def queue(self, marker: str, pile: Subject) -> list[tuple[Place, Subject]]:
+        """A marker's share, with every dispute. Somebody who has no share may take anything."""
+        current, sharers = self.items.current, [name.casefold() for name in self.markers(pile)]
+        turn = sharers.index(marker.casefold()) if marker.casefold() in sharers else None
+        position, queue = defaultdict(int, current.positions).__getitem__, []
+        for subject, holders in current.piles.get(pile, {}).items():
+            first = min(map(position, holders))
+            if (
+                turn is None
+                or first % len(sharers) == turn
+                or any(each.contested for each in holders.values())
+            ):
+                queue.append(((first, subject.digest), subject))
+        return queue
+
+    def of(self, marker: str) -> set[Subject]:
+        return {subject for pile in self.items.piles() for _, subject in self.queue(marker, pile)}
 
     def name(self, pile: Subject) -> str:
         label = self.items.name_of(pile)

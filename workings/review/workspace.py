@@ -64,6 +64,11 @@ class Workspace:
         return self.items.current.marked
 
     @property
+    def private(self) -> list[Path]:
+        """What students' code must not be able to read."""
+        return [self._marked.key.path, self._folder.path]
+
+    @property
     def decisions(self) -> Decisions:
         return self._recorder.decisions
 

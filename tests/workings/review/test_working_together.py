@@ -12,9 +12,9 @@ from workings.review.recording import Overtaken
 def test_a_shared_part_is_dealt_out_and_its_progress_shown(course):
     course.command("--part", "4", "--share", "kim, Lee")
     review = course.review("lee")
-    mine = [item for item in review.waiting() if review.shares.is_for("lee", item.subject)]
+    mine = [item for item in review.waiting() if item.subject in review.shares.of("lee")]
     assert [item.students for item in mine] == [("bob",)]
-    assert all(review.shares.is_for("max", item.subject) for item in review.waiting())
+    assert len(review.shares.of("max")) == 3
     course.command("--item", mine[0].id, "--mark", "1", marker="lee")
     assert course.command("--progress").output == "Part 4: 2 left (kim 2), 1 done (lee 1)\n"
 

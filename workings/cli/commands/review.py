@@ -7,6 +7,11 @@ import click
 @click.command("review")
 @click.argument("built", metavar="DIR", type=click.Path(path_type=Path))
 @click.argument("results", type=click.Path(path_type=Path))
+@click.option("--web", is_flag=True, help="Open the marking desk in your browser.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="The desk's port. By default, a free one."
+)
+@click.option("--no-browser", is_flag=True, help="Print the desk's address without opening it.")
 @click.option("--list", "show", is_flag=True, help="Print what waits, and change nothing.")
 @click.option("--log", is_flag=True, help="Print the decisions that stand.")
 @click.option("--downloads", is_flag=True, help="Print what has been graded into RESULTS.")
@@ -62,7 +67,7 @@ import click
 def command(built: Path, results: Path, marker: str | None, overrule: bool, **request: Any) -> None:
     """Settle what waits for a marker, or change marks by hand.
 
-    With no decision among the options it asks about each item in
+    With --web it opens the marking desk. With no decision among the options it asks about each item in
     turn; --student and --part narrow the items down. RESULTS is then brought up to date.
     """
     from workings.cli.review_options import Request

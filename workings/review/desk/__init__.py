@@ -1,0 +1,1 @@
+"""The marking desk: a `Review` in the browser."""
