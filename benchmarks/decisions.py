@@ -92,7 +92,7 @@ def desk(folder: Path) -> None:
     ]
     for students, (processor, clock) in zip(sizes, medians, strict=True):
         print(
-            f"A decision at the desk, {students:5,} students: {1000 * processor:.1f} ms ({1000 * clock:.1f} by the clock)"
+            f"At the desk, {students:5,} students: {1000 * processor:.1f} ms ({1000 * clock:.1f} by the clock)"
         )
     print(f"The larger class costs {medians[1][0] / medians[0][0]:.2f} times as much (target: at most 2).")
 
@@ -120,9 +120,7 @@ def command(folder: Path) -> None:
         for number in range(2, 7)
     )
     drop = seconds(folder, *review, "--drop", "2")
-    print(
-        f"Marking 400 students: {whole:.2f} s. One mark by hand: {one:.2f} s. Dropping a question: {drop:.2f} s."
-    )
+    print(f"Marking 400 students: {whole:.2f} s. One mark: {one:.2f} s. Dropping a question: {drop:.2f} s.")
     print(f"One mark costs {one / whole:.1%} of marking the class (target: at most 10%).")
 
 
