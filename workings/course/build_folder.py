@@ -57,6 +57,11 @@ class BuildFolder:
     def letters(self) -> Path:
         return self.private / "letters.csv"
 
+    @property
+    def memo(self) -> Path:
+        """What each student's files were made from."""
+        return self.private / ".built.json"
+
     def handed_to(self, student_id: str) -> Path:
         return (self.spares if is_spare(student_id) else self.students) / file_name(student_id)
 

@@ -8,20 +8,18 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 
-import grader
 from grader.errors import WorkingsError
 from grader.files import file_digest, write_atomically
 from grader.records.decisions import Decisions, digest
 from grader.records.key import FORMAT, Key, KeyFolder, Record, load_record, record_text
 from grader.records.results import FileFate, Subject
-from workings import intake
 from workings.course.results_folder import ResultsFolder
 from workings.intake.teams import Team
 from workings.marks.result_files import Grade
 from workings.marks.revealing import Embargo
+from workings.support.release import code_digest
 
 
 class Row(Record):
@@ -62,11 +60,9 @@ def text_digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-@cache
 def _marker() -> str:
-    """A digest of the code that marks. Any other release may mark differently."""
-    folders = (Path(grader.__file__).parent, Path(intake.__file__).parent, Path(__file__).parent)
-    return digest([file_digest(path) for folder in folders for path in sorted(folder.rglob("*.py"))])
+    """Any other release may mark differently."""
+    return code_digest("grader", "workings")
 
 
 def load_memos(folder: ResultsFolder, results: Mapping[str, str]) -> dict[str, TeamMemo]:

@@ -34,6 +34,7 @@ from workings.course.roster import read_roster
 from workings.sheets.answer_sheets import AnswerSheet
 from workings.sheets.code_questions import keep_data, try_models
 from workings.sheets.issuing import Issuer, sheet_code
+from workings.sheets.memo import BuildMemo, Made
 from workings.sheets.staging import Stage, digests, staging
 from workings.support.names import some
 from workings.support.parallel import run_all
@@ -76,10 +77,7 @@ class _Staged:
     reissued: bool
     changed: tuple[str, ...]
     written: tuple[str, ...]
-    code: str
-    letters: dict[str, str]
-    """The right letters of its multiple-choice questions, by label."""
-    warnings: tuple[str, ...]
+    made: Made
 
 
 @dataclass(frozen=True)
@@ -118,7 +116,13 @@ class _Job:
         )
         warnings = tuple(question.warning for question in questions if question.warning)
         changed = _changed_answers(earlier, sheets)
-        return _Staged(not stored, reissued, changed, written, sheet.code, _letters(sheet), warnings)
+        return _Staged(
+            not stored,
+            reissued,
+            changed,
+            written,
+            Made(code=sheet.code, letters=_letters(sheet), warnings=warnings),
+        )
 
     def _handed_out_code(self, student: Student) -> str | None:
         path = self.stage.out.handed_to(student.id) / SHEET_RECORD
@@ -134,20 +138,20 @@ def _letters(sheet: Sheet) -> dict[str, str]:
     }
 
 
-def _write_letters(path: Path, staged: Mapping[str, _Staged]) -> list[str]:
+def _write_letters(path: Path, made: Mapping[str, Made]) -> list[str]:
     """One table of every version's right letters, if there are any. Returns what to say of it."""
-    labels = sorted({label for done in staged.values() for label in done.letters}, key=int)
+    labels = sorted({label for done in made.values() for label in done.letters}, key=int)
     if not labels:
         path.unlink(missing_ok=True)
         return []
-    rows = ([id, done.code, *map(done.letters.get, labels)] for id, done in staged.items())
+    rows = ([id, done.code, *map(done.letters.get, labels)] for id, done in made.items())
     write_csv(path, [["version", "sheet", *labels], *rows])
     return [f"The right letters are in {path}."]
 
 
-def _warnings(staged: Mapping[str, _Staged]) -> list[str]:
+def _warnings(made: Mapping[str, Made]) -> list[str]:
     about = defaultdict(list)
-    for id, done in staged.items():
+    for id, done in made.items():
         for warning in done.warnings:
             about[warning].append(id)
     return [f"{warning}. Sheets: {some(ids)}." for warning, ids in about.items()]
@@ -299,7 +303,8 @@ def build(
 ) -> Build:
     """Write a sheet for each student into `out/students`, and the solutions and key into `out/private`.
 
-    Building again keeps everybody's givens, draws for new students only, and solves every sheet afresh.
+    Building again keeps everybody's givens and draws for new students only. If anything else has changed,
+    such as the assignment or the release, it solves every sheet afresh.
     """
     folder = BuildFolder(Path(out))
     key = folder.key
@@ -315,13 +320,18 @@ def build(
         ids = [student.id for student in index.students]
         holders = [*index.students, *(Student(id=id) for id in index.spares)]
         issuer = Issuer(loaded, index.secret, reissue, _shared(key, index))
-        made = run_all(_Job(issuer, key, stage, chosen), holders, doing="Building", jobs=jobs)
-        staged = dict(zip(index.holders, made, strict=True))
+        memo = BuildMemo.of(folder, loaded, index.secret, chosen)
+        made = memo.still_made(holders)
+        due = [student for student in holders if student.id not in made]
+        done = run_all(_Job(issuer, key, stage, chosen), due, doing="Building", jobs=jobs)
+        staged = {student.id: each for student, each in zip(due, done, strict=True)}
         notes += try_models(loaded, (stage.aside.key.sheets(id).sheets[-1] for id in staged))
         keep_data(loaded, key)
         key.write_index(index.but(remembered=loaded.remembered))
         edited = [path for id in staged for path in stage.commit(id, staged[id].written)]
-        notes += _warnings(staged) + _write_letters(folder.letters, staged)
+        made = {s.id: made.get(s.id) or memo.stamped(s, staged[s.id].made) for s in holders}
+        memo.save(made)
+        notes += _warnings(made) + _write_letters(folder.letters, made)
     if unlisted := sorted(set(ids) - {student.id for student in listed}):
         notes.append(f"Kept, though no longer listed: {some(unlisted)}.")
     if index.on_paper and index.spares:
@@ -331,8 +341,8 @@ def build(
     return Build(
         folder.path,
         tuple(ids),
-        new=tuple(id for id in ids if staged[id].new),
-        reissued=tuple(id for id in ids if staged[id].reissued),
+        new=tuple(id for id in ids if id in staged and staged[id].new),
+        reissued=tuple(id for id in ids if id in staged and staged[id].reissued),
         changed_answers=dict(Counter(part for done in staged.values() for part in done.changed)),
         notes=tuple(notes),
     )

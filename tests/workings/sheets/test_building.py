@@ -103,6 +103,44 @@ def test_a_rebuild_draws_for_a_late_student_alone_and_drops_nobody(course, monke
     assert course.givens("late")["norms"] != course.givens("ada")["norms"]
 
 
+def made_again(course, **arguments):
+    """The students whose files a build replaces. The result must be that of a build with no short cut."""
+    before = {path: path.stat().st_ino for path in course.out.glob("students/*/sheet.json")}
+    course.build(**arguments)
+    again = {
+        p.parent.name for p in course.out.glob("students/*/sheet.json") if before.get(p) != p.stat().st_ino
+    }
+    files = course.files()
+    (course.out / "private" / ".built.json").unlink()
+    course.build(**arguments)
+    assert course.files() == files
+    return again
+
+
+def test_only_students_for_whom_something_changed_are_built_again(course):
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="{}"/></svg>'
+    course.set("[norms, {pick: 1, from: bank.yaml}]", "templates: wording")
+    course.write("bank.yaml", "- text: Round? ![A dot](dot.svg)\n  answer: true\n")
+    course.write("dot.svg", picture.format(3))
+    (course.folder / "wording").mkdir()
+    course.build()
+    assert made_again(course) == set()
+    course.enrol("ada", "ben", "cy")
+    assert made_again(course) == {"cy"}
+    (course.out / "private" / "solutions" / "ben" / "solution.md").write_text("")
+    assert made_again(course) == {"ben"}
+    for name, text in [
+        ("dot.svg", picture.format(4)),
+        ("bank.yaml", "- text: Round? ![A dot](dot.svg)\n  answer: false\n"),
+        ("wording/norms.md.j2", '{% extends "workings/norms.md.j2" %}'),
+    ]:
+        course.write(name, text)
+        assert made_again(course) == {"ada", "ben", "cy"}, name
+    course.enrol("ada", name="Renamed")
+    assert made_again(course) == {"ada"}
+    assert made_again(course, formats="md,tex") == {"ada", "ben", "cy"}
+
+
 def test_a_tutorial_sheet_is_the_same_for_all(course):
     course.set(CORE, "same_for_all: true")
     course.build()
@@ -128,6 +166,7 @@ def test_marks_tolerance_and_wording_can_change_without_a_reissue(course):
 def test_a_corrected_solver_changes_answers_on_every_sheet_but_no_numbers(course, monkeypatch):
     solver = entropy.entropy
     with monkeypatch.context() as patched:
+        patched.setattr("workings.sheets.memo.code_digest", lambda *_: "an earlier release")
         patched.setattr(entropy, "entropy", lambda p, base=2: 3 * solver(p, base))
         course.build()
         course.set("[entropy]")
