@@ -91,9 +91,7 @@ def desk(folder: Path) -> None:
         [statistics.median(each) for each in zip(*own, strict=True)] for own in zip(*turns, strict=True)
     ]
     for students, (processor, clock) in zip(sizes, medians, strict=True):
-        print(
-            f"At the desk, {students:5,} students: {1000 * processor:.1f} ms ({1000 * clock:.1f} by the clock)"
-        )
+        print(f"Desk, {students:5,} students: {1000 * processor:.1f} ms ({1000 * clock:.1f} by the clock)")
     print(f"The larger class costs {medians[1][0] / medians[0][0]:.2f} times as much (target: at most 2).")
 
 

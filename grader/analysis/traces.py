@@ -30,6 +30,8 @@ class Wrong:
     """Whether the part's numbers must be exact, and not just within 1%."""
     mistake: str
     followed: bool
+    key: str = ""
+    """The right answer as it would be typed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +63,9 @@ def _is_telling(part: Part) -> bool:
 def _wrong(name: PartId, part: Part, marked: PartResult, right: Value) -> Wrong:
     exact = not part.kind.rounded
     value = _typed_value(part, marked.given)
+    outcome, key = marked.outcome, part.kind.typed(part.answer)
     return Wrong(
-        name, marked.label, marked.given, value, right, exact, marked.outcome.mistake, marked.outcome.followed
+        name, marked.label, marked.given, value, right, exact, outcome.mistake, outcome.followed, key
     )
 
 

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from grader.analysis.copying import Suspicion
 from grader.analysis.departures import Departure
 from grader.analysis.item_analysis import PartAnalysis, is_counted
-from grader.analysis.traces import Value
+from grader.analysis.traces import PartId
 from grader.records.results import Results
 
 _BINS = 10
@@ -28,6 +28,8 @@ class Findings:
     suspicions: Sequence[Suspicion]
     unchecked: Sequence[str]
     """Students whose key could not be read."""
+    rejected: frozenset[str] = frozenset()
+    """Students whose work a marker gave no marks."""
 
 
 def report_page(findings: Findings) -> str:
@@ -41,7 +43,6 @@ def report_page(findings: Findings) -> str:
     environment.filters |= {
         "percent": "{:.0%}".format,
         "count": "{:,}".format,
-        "value": _value,
         "odds": odds,
         "cut": _cut,
     }
@@ -51,6 +52,7 @@ def report_page(findings: Findings) -> str:
     return environment.get_template("report.html.j2").render(
         vars(findings),
         students={result.student.id: result.student for result in students},
+        prompts=_prompts(findings.results),
         statuses=Counter(result.status for result in students),
         late=sum(result.late for result in students),
         unfinished=sum(is_counted(result) and not result.is_final for result in students),
@@ -59,6 +61,12 @@ def report_page(findings: Findings) -> str:
         bins=[bins[at] for at in range(_BINS)],
         mistakes=sorted(mistakes, key=lambda mistake: -mistake[2])[:_MISTAKES_SHOWN],
     )
+
+
+def _prompts(results: Results) -> dict[PartId, str]:
+    """Each part's commonest wording, since a prompt can hold a student's own numbers."""
+    asked = Counter(((p.question, p.name), p.prompt) for result in results.students for p in result.parts)
+    return {part: prompt or part[0] for (part, prompt), _ in reversed(asked.most_common())}
 
 
 def odds(power: float) -> str:
@@ -74,13 +82,6 @@ def odds(power: float) -> str:
         if number >= size:
             return f"about 1 in {number // size} {word}"
     return f"about 1 in {number:,}"
-
-
-def _value(value: Value) -> str:
-    if isinstance(value, str):
-        return value
-    numbers = ", ".join(f"{number:.0f}" if number.is_integer() else f"{number:.4g}" for number in value)
-    return numbers if len(value) == 1 else f"[{numbers}]"
 
 
 def _cut(text: str) -> str:

@@ -1,6 +1,7 @@
 """The class report: how the class did, and whose answers fit another student's sheet."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,10 +11,16 @@ from grader.analysis.item_analysis import analyse_parts, is_counted, percentages
 from grader.analysis.traces import Trace, trace
 from grader.errors import WorkingsError
 from grader.files import StrPath, write_atomically
+from grader.marking.sheet_choice import OwnSheets
+from grader.marking.submission import Grader
 from grader.records.key import KeyFolder
 from grader.records.results import StudentResult
+from grader.sandbox.runner import Runner
 from templates.report import Findings, report_page
 from workings.course.build_folder import refuse_if_handed_out
+from workings.intake.scripts import script_of
+from workings.intake.submitting import own_work, submission_of
+from workings.intake.teams import Intake
 from workings.marks.marked_class import MarkedClass
 from workings.support.parallel import run_all
 from workings.support.printable import counted
@@ -51,19 +58,48 @@ def report(
     if page.suffix.lower() not in (".html", ".htm"):
         raise WorkingsError(f"The report is a web page, so {page} must end in .html.")
     refuse_if_handed_out(page, key)
-    found = list(run_all(partial(_trace, key), marked.students, doing="Comparing", jobs=jobs))
+    rejected = _as_handed_in(opened)
+    handed_in = [rejected.get(result.student.id, result) for result in marked.students]
+    standing = [result for result in marked.students if result.student.id not in rejected]
+    found = list(run_all(partial(_trace, key), handed_in, doing="Comparing", jobs=jobs))
     traces = [each for each in found if each]
-    parts = analyse_parts(marked.students)
-    in_statistics = {result.student.id for result in marked.students if is_counted(result)}
+    parts = analyse_parts(standing)
+    in_statistics = {result.student.id for result in standing if is_counted(result)}
     departures = find_departures(
         [each for each in traces if each.student in in_statistics],
         {part.part: part.answers - part.verdicts["blank"] for part in parts},
     )
     suspicions = find_copying(traces)
     unchecked = [result.student.id for result, each in zip(marked.students, found, strict=True) if not each]
-    findings = Findings(marked, percentages(marked.students), parts, departures, suspicions, unchecked)
+    findings = Findings(
+        marked, percentages(standing), parts, departures, suspicions, unchecked, frozenset(rejected)
+    )
     write_atomically(page, report_page(findings))
     return Report(page, tuple(departures), tuple(suspicions))
+
+
+def _as_handed_in(opened: MarkedClass) -> dict[str, StudentResult]:
+    """The answers in work that a marker rejected. The results have none, but they are still evidence."""
+    decisions = opened.decisions.for_groups(
+        {r.student.id: r.group[0] for r in opened.results.students if r.group}
+    )
+    rejected = {
+        subject.student
+        for subject, standing in decisions.standing.items()
+        if subject.student in opened.lines and standing[0][1].choice.action == "reject"
+        if decisions.on(subject, opened.result(subject.student).basis).choice == standing[0][1].choice
+    }
+    found: dict[str, StudentResult] = {}
+    for team in Intake(opened.key, opened.log, opened.decisions).teams if rejected else ():
+        with suppress(WorkingsError):
+            if team.id in rejected:
+                own = OwnSheets(tuple(map(opened.key.sheets, team.ids)))
+                script = script_of(team.leaves, opened.key, opened.log.folder)
+                chosen = own_work(team, own.sheets, opened.log.folder)
+                typed = replace(submission_of(team, chosen, script), code=None)
+                result, _ = Grader(opened.key, Runner()).mark(team.members[0], own, typed)
+                found |= {member.id: own.result_of(member, result) for member in team.members}
+    return found
 
 
 def _trace(key: KeyFolder, result: StudentResult) -> Trace | None:

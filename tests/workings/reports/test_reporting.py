@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from grader.analysis.item_analysis import analyse_parts, percentages
 from grader.records.results import load_results
 from tests.workings.course.lms_course import LmsCourse
 from tests.workings.support import contents, run
-from workings import report
+from workings import Review, report
 
 HOSTILE = "<script>alert(1)</script> & {{ 7*7 }}"
 ASSIGNMENT = f"""\
@@ -71,6 +72,30 @@ def test_the_page_is_offline_and_peoples_text_stays_text(course, page, tmp_path)
     assert sorted(page.locator("h3").all_inner_texts()) == [f"{HOSTILE} (s0)", f"{HOSTILE} (s2)"]
     bars = page.get_by_role("img", name="Students in each tenth").get_attribute("aria-label")
     assert sum(map(int, re.findall(r"\d+", bars))) == 12
+
+
+@pytest.mark.parametrize(("width", "media"), [(375, "screen"), (700, "screen"), (680, "print")])
+def test_no_column_is_lost_on_paper_or_a_narrow_screen(course, page, tmp_path, width, media):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(media=media)
+    page.goto(report(course.built, course.results, out=tmp_path / "r.html", jobs=1).page.as_uri())
+    edges = page.locator("table").evaluate_all("all => all.map(table => table.getBoundingClientRect().right)")
+    assert len(edges) > 3 and max(edges) <= width
+
+
+def test_the_evidence_stays_when_a_copier_is_rejected_and_is_in_peoples_words(course, tmp_path):
+    results = shutil.copytree(course.results, tmp_path / "results")
+    before = report(course.built, results, jobs=1)
+    review = Review(course.built, results, "kim")
+    for student in ("s0", "s2"):
+        review.reject(review.submission(student))
+    review.regrade()
+    after = report(course.built, results, jobs=1)
+    assert after.copying == before.copying
+    text = after.page.read_text(encoding="utf-8")
+    assert text.count("given this work no marks") == 2 and "Find the entropy" in text
+    wrong = after.copying[0].matches[0].answer
+    assert f"{wrong.label}: {wrong.key}\n" in course.answers(after.copying[0].student)
 
 
 @pytest.mark.parametrize("handed_in", [0, 1])
