@@ -200,19 +200,20 @@ def _expected(cls: type[FunctionExercise], arguments: list[Any]) -> Any:
 
 
 def _bug(cls: type[FunctionExercise], mistake: Mistake, cases: Sequence[Case]) -> Bug:
-    returns, tolerance = {}, _form(cast(Hashable, cls)).tolerance
+    returns: dict[int, Any] = {}
+    shows, tolerance = False, _form(cast(Hashable, cls)).tolerance
     for position, case in enumerate(cases):
         try:
             value = _result(cls, mistake.answer, decode(case.arguments))
         except (ArithmeticError, LookupError, ValueError):
             value = None
         if is_condition(value):
-            if not could_share(value, case.expected, tolerance):
-                returns[position] = value
+            shows |= not could_share(value, case.expected, tolerance)
+            returns |= {position: value} if value != case.expected else {}
         elif wrong := difference(value, case.expected, tolerance):
-            returns[position] = None if wrong == "NaN" else value
+            shows, returns[position] = True, None if wrong == "NaN" else value
     if not 0 <= (credit := Fraction(str(mistake.credit or 0))) < 1:
         raise Slip(
             f"a mistake's credit is a share of the marks, below 1, not {credit}", place_of(cls, "credit")
         )
-    return Bug(message=mistake.message, returns=returns, credit=credit)
+    return Bug(message=mistake.message, returns=returns if shows else {}, credit=credit)

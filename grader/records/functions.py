@@ -91,7 +91,7 @@ class Bug(Record):
 
     message: str
     returns: dict[int, Any]
-    """By the case's position, wherever it is wrong. None where it raises an exception or gives NaN."""
+    """By the case's position, wherever it may be wrong. None where it raises an exception or gives NaN."""
     credit: Fraction = Fraction(0)
     """The least share of the marks that it earns."""
 

@@ -42,7 +42,7 @@ def private_imports(path):
             yield name
 
 
-@pytest.mark.parametrize("name", PORTED)
+@pytest.mark.parametrize("name", [name for name in REGISTRY.names if name not in NOT_YET_PORTED])
 def test_it_uses_only_names_that_an_instructor_may(name):
     assert list(private_imports(REGISTRY[name].source)) == []
 

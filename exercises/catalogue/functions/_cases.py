@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from exercises.draw import Draw
+from exercises.kit import Draw
 
 
 def integers(rng: Draw, shape: Sequence[int], low: int, high: int) -> np.ndarray:

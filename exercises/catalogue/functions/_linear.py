@@ -4,7 +4,7 @@ import numpy as np
 
 
 def scores(X: np.ndarray, w: np.ndarray) -> np.ndarray:
-    return np.asarray(w[0] + X @ w[1:])
+    return w[0] + X @ w[1:]
 
 
 def with_ones(X: np.ndarray) -> np.ndarray:

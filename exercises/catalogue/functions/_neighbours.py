@@ -3,7 +3,7 @@
 import numpy as np
 
 from exercises.catalogue.functions._cases import integers
-from exercises.draw import Draw
+from exercises.kit import Draw
 from solutions.neighbours import is_clear_cut
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exercises.catalogue.functions._cases import distributions
-from exercises.draw import Draw
+from exercises.kit import Draw
 from solutions.networks import Network, Variable
 
 Parents: TypeAlias = dict[str, list[str]]

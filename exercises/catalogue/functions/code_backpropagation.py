@@ -5,10 +5,7 @@ import numpy as np
 from sympy import Rational
 
 from exercises.catalogue.functions._cases import halves
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions.linear import dot
 from solutions.logistic import sigmoid
 from solutions.neural import affine
@@ -93,7 +90,7 @@ class CodeBackpropagation(FunctionExercise):
             _passing_back(lambda z, h, v: v * np.exp(-h) / (1 + np.exp(-h)) ** 2),
             "It agrees with applying the sigmoid twice in its derivative.",
         ),
-        Mistake(_transposed, "It agrees with `dW` transposed."),
+        Mistake(_transposed, "It agrees with `dW` transposed.", credit="1/2"),
     )
 
     @classmethod

@@ -16,11 +16,7 @@ from exercises.catalogue.functions._networks import (
     named_states,
     reordered,
 )
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.cases import exposing
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise, exposing
 
 
 def joint_probability(

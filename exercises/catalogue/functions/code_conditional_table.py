@@ -2,10 +2,7 @@ from typing import Self
 
 import numpy as np
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions.probability import Table, normalise
 
 
@@ -17,8 +14,7 @@ def conditional_table(joint: np.ndarray) -> np.ndarray:
     P(B = b | A = a). Where P(A = a) is 0, that row of the result is all zeros.
     """
     marginal = joint.sum(axis=1, keepdims=True)
-    table: np.ndarray = joint / np.where(marginal > 0, marginal, 1)
-    return table
+    return joint / np.where(marginal > 0, marginal, 1)
 
 
 def _solved(joint: Table) -> np.ndarray:
@@ -39,7 +35,11 @@ class CodeConditionalTable(FunctionExercise):
     )
     mistakes = (
         Mistake(lambda joint: joint, "It agrees with the joint table, not normalised."),
-        Mistake(lambda joint: conditional_table(joint.T).T, "It agrees with P(A | B): columns normalised."),
+        Mistake(
+            lambda joint: conditional_table(joint.T).T,
+            "It agrees with P(A | B): columns normalised.",
+            credit="1/2",
+        ),
         Mistake(lambda joint: conditional_table(joint).T, "It agrees with rows and columns swapped."),
         Mistake(
             lambda joint: joint / joint.sum(axis=1),

@@ -3,11 +3,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.cases import exposing
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise, exposing
 from solutions import evaluation
 
 
@@ -64,7 +60,9 @@ class CodeConfusionMatrix(FunctionExercise):
             "It agrees with leaving out a class that never occurs.",
         ),
         Mistake(
-            lambda a, p, c: confusion_matrix(a, p, c) / len(a), "It agrees with proportions, not counts."
+            lambda a, p, c: confusion_matrix(a, p, c) / len(a),
+            "It agrees with proportions, not counts.",
+            credit="1/2",
         ),
         Mistake(
             lambda *case: np.minimum(confusion_matrix(*case), 1),

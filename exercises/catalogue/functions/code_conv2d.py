@@ -3,10 +3,7 @@ from typing import Self
 import numpy as np
 
 from exercises.catalogue.functions._cases import integers
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions.convolution import Grid, cross_correlate
 
 
@@ -60,7 +57,11 @@ class CodeConv2d(FunctionExercise):
         "Pad first. Then visit each place where the filter fits, a stride apart, and sum the products."
     )
     mistakes = (
-        Mistake(lambda x, k, p, s: conv2d(x, k[::-1, ::-1], p, s), "It agrees with a flipped filter."),
+        Mistake(
+            lambda x, k, p, s: conv2d(x, k[::-1, ::-1], p, s),
+            "It agrees with a flipped filter.",
+            credit="1/2",
+        ),
         Mistake(lambda x, k, p, s: conv2d(x, k, 0, s), "It agrees with the padding left out."),
         Mistake(
             lambda x, k, p, s: conv2d(np.pad(x, (0, p)), k, 0, s), "It agrees with padding two sides only."

@@ -2,10 +2,7 @@ import math
 from collections.abc import Callable
 from typing import Self
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions.conv_shapes import Pair, output_shape
 
 

@@ -5,10 +5,7 @@ from typing import Any, Self
 import numpy as np
 from sympy import Rational
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions import table_learning
 
 
@@ -79,7 +76,11 @@ class CodeCptLearning(FunctionExercise):
             lambda data, states, alpha: _counts(data, states) + alpha,
             "It agrees with counts, not normalised.",
         ),
-        Mistake(_dividing_by(lambda counts, _: counts.sum()), "It agrees with dividing by the grand total."),
+        Mistake(
+            _dividing_by(lambda counts, _: counts.sum()),
+            "It agrees with dividing by the grand total.",
+            credit="1/2",
+        ),
         Mistake(
             _dividing_by(lambda counts, _: counts.sum(axis=0)),
             "It agrees with normalising along the first axis.",

@@ -2,11 +2,7 @@ from collections.abc import Callable, Collection
 from itertools import pairwise, permutations
 from typing import Self
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.networks.drawing import draw_edges
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise, networks
 from solutions import graphs
 from solutions.graphs import Dag, Edge, Triple
 
@@ -62,7 +58,7 @@ def _query(rng: Draw, *paths: str, given: str = "") -> Query:
 
 
 def _larger_query(rng: Draw) -> Query:
-    dag = Dag(rng.shuffled(draw_edges(rng, 8, extra=2)))
+    dag = Dag(rng.shuffled(networks.draw_edges(rng, 8, extra=2)))
     x, y = rng.choice(
         (a, b) for a, b in permutations(dag.nodes, 2) if a not in dag.parents[b] and b not in dag.parents[a]
     )

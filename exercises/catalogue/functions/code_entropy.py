@@ -3,10 +3,7 @@ from typing import Self
 
 import numpy as np
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions import information
 
 

@@ -5,10 +5,7 @@ import numpy as np
 from sympy import Expr
 
 from exercises.catalogue.functions._cases import integers
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions import information
 
 

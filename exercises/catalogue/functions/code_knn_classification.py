@@ -4,11 +4,7 @@ from typing import Any, Self
 import numpy as np
 
 from exercises.catalogue.functions._neighbours import draw_points, ranked
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.cases import exposing
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise, exposing
 from solutions.neighbours import Point, commonest, nearest
 
 

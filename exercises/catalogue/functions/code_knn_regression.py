@@ -5,11 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from exercises.catalogue.functions._neighbours import draw_points, ranked
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.cases import exposing
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise, exposing
 from solutions import neighbours
 
 
@@ -47,7 +43,11 @@ class CodeKnnRegression(FunctionExercise):
         Mistake(_manhattan, "It agrees with the Manhattan distance."),
         Mistake(lambda x, y, q, k: y.mean(), "It agrees with the mean of all the targets."),
         Mistake(lambda x, y, q, k: knn_regress(x, y, q, 1), "It agrees with using only the nearest point."),
-        Mistake(lambda x, y, q, k: y[ranked(x, q)[:k]].sum(), "It agrees with a sum in place of the mean."),
+        Mistake(
+            lambda x, y, q, k: y[ranked(x, q)[:k]].sum(),
+            "It agrees with a sum in place of the mean.",
+            credit="1/2",
+        ),
         Mistake(lambda x, y, q, k: np.median(y[ranked(x, q)[:k]]), "It agrees with the median."),
         Mistake(lambda x, y, q, k: y[ranked(x, q)[-k:]].mean(), "It agrees with using the farthest points."),
     )

@@ -4,10 +4,7 @@ import numpy as np
 
 from exercises.catalogue.functions._cases import halves
 from exercises.catalogue.functions._linear import scores, with_ones
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions import regression
 from solutions.regression import Numbers, Rows
 
@@ -66,7 +63,9 @@ class CodeLeastSquares(FunctionExercise):
     mistakes = (
         Mistake(_without_bias, "It agrees with no column of ones, and so no bias."),
         Mistake(lambda X, y: [0, *_without_bias(X, y)], "It agrees with a bias that is always 0."),
-        Mistake(lambda X, y: np.roll(least_squares(X, y), -1), "It agrees with the bias put last."),
+        Mistake(
+            lambda X, y: np.roll(least_squares(X, y), -1), "It agrees with the bias put last.", credit="1/2"
+        ),
         Mistake(_each_alone, "It agrees with fitting each feature's weight alone."),
         Mistake(
             lambda X, y: [y.mean(), *least_squares(X, y)[1:]],

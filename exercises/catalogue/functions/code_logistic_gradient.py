@@ -5,10 +5,7 @@ import numpy as np
 
 from exercises.catalogue.functions._cases import halves
 from exercises.catalogue.functions._linear import scores, with_ones
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions import logistic
 from solutions.regression import Numbers, Rows, with_constant
 
@@ -25,8 +22,7 @@ def logistic_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray
     """
     design = np.column_stack([np.ones(len(X)), X])
     mu = 1 / (1 + np.exp(-design @ w))
-    gradient: np.ndarray = (y - mu) @ design
-    return gradient
+    return (y - mu) @ design
 
 
 def _solved(X: Rows, y: Numbers, w: Numbers) -> np.ndarray:
@@ -57,12 +53,19 @@ class CodeLogisticGradient(FunctionExercise):
     )
     mistakes = (
         Mistake(lambda *case: -logistic_gradient(*case), "It agrees with the sign reversed, as for a loss."),
-        Mistake(lambda X, y, w: logistic_gradient(X, y, w) / len(y), "It agrees with a mean, not a sum."),
+        Mistake(
+            lambda X, y, w: logistic_gradient(X, y, w) / len(y),
+            "It agrees with a mean, not a sum.",
+            credit="1/2",
+        ),
         Mistake(
             lambda X, y, w: -logistic_gradient(X, y, w) / len(y),
             "It agrees with the gradient of the mean loss: negated, and divided by n.",
+            credit="1/2",
         ),
-        Mistake(lambda *case: logistic_gradient(*case)[1:], "It agrees with no entry for the bias."),
+        Mistake(
+            lambda *case: logistic_gradient(*case)[1:], "It agrees with no entry for the bias.", credit="1/2"
+        ),
         Mistake(_predicting(lambda z: z), "It agrees with the sigmoid left out."),
         Mistake(_predicting(lambda z: z > 0), "It agrees with predicted labels in place of probabilities."),
         Mistake(_predicting(lambda z: 1 / (1 + np.exp(z))), "It agrees with exp(z) in place of exp(-z)."),

@@ -2,10 +2,7 @@ from typing import Self
 
 import numpy as np
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions import linear
 
 
@@ -49,7 +46,11 @@ class CodeLpNorm(FunctionExercise):
             lambda x, p: x.max() if p == np.inf else lp_norm(x, p),
             "It agrees with a max norm that keeps the entries' signs.",
         ),
-        Mistake(lambda x, p: lp_norm(x, p) ** (1 if p == np.inf else p), "It agrees with the root left out."),
+        Mistake(
+            lambda x, p: lp_norm(x, p) ** (1 if p == np.inf else p),
+            "It agrees with the root left out.",
+            credit="1/2",
+        ),
         Mistake(
             lambda x, p: np.sum(np.abs(x) ** p) ** (1 / p),
             "It agrees with the usual formula applied to an infinite p, which needs a case of its own.",

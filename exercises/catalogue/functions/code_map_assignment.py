@@ -5,11 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.cases import AnyOf, exposing
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import AnyOf, Draw, FunctionExercise, Mistake, exercise, exposing
 from solutions.extremes import argmax
 
 Query = tuple[np.ndarray, list[int], dict[int, int]]

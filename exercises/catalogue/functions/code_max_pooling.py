@@ -2,10 +2,7 @@ from typing import Self
 
 import numpy as np
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions import convolution
 from solutions.convolution import Grid
 
@@ -61,7 +58,11 @@ class CodeMaxPooling(FunctionExercise):
         Mistake(lambda x, size, _: max_pool(x, size, 1), "It agrees with the stride left out."),
         Mistake(_overhanging, "It agrees with windows that overhang the image."),
         Mistake(lambda *case: np.maximum(max_pool(*case), 0), "It agrees with a maximum that starts at 0."),
-        Mistake(lambda *case: np.trunc(max_pool(*case)), "It agrees with an output array of integers."),
+        Mistake(
+            lambda *case: np.trunc(max_pool(*case)),
+            "It agrees with an output array of integers.",
+            credit="1/2",
+        ),
     )
 
     @classmethod

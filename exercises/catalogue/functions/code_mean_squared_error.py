@@ -5,10 +5,7 @@ from sympy import Rational
 
 from exercises.catalogue.functions._cases import halves
 from exercises.catalogue.functions._linear import scores
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions import regression
 from solutions.regression import Numbers, Rows
 
@@ -44,9 +41,17 @@ class CodeMeanSquaredError(FunctionExercise):
         r"`w[0] + X @ w[1:]` gives every $\hat{y}$ at once. The result is $\sum (y - \hat{y})^2 / n$."
     )
     mistakes = (
-        Mistake(lambda X, y, w: mean_squared_error(X, y, w) * len(y), "It agrees with a sum, not a mean."),
+        Mistake(
+            lambda X, y, w: mean_squared_error(X, y, w) * len(y),
+            "It agrees with a sum, not a mean.",
+            credit="1/2",
+        ),
         Mistake(lambda *case: mean_squared_error(*case) / 2, "It agrees with a factor of 1/2."),
-        Mistake(lambda *case: mean_squared_error(*case) ** 0.5, "It agrees with taking the square root."),
+        Mistake(
+            lambda *case: mean_squared_error(*case) ** 0.5,
+            "It agrees with taking the square root.",
+            credit="1/2",
+        ),
         Mistake(lambda X, y, w: abs(y - scores(X, w)).mean(), "It agrees with errors that are not squared."),
         Mistake(lambda X, y, w: (y - scores(X, w)).mean() ** 2, "It agrees with squaring after the mean."),
         Mistake(lambda X, y, w: mean_squared_error(X, y + w[0], w), "It agrees with the bias left out."),

@@ -5,10 +5,7 @@ import numpy as np
 from sympy import Rational
 
 from exercises.catalogue.functions._cases import distributions, ruling_out
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions import naive_bayes as solver
 from solutions.probability import Table
 
@@ -63,7 +60,11 @@ class CodeNaiveBayes(FunctionExercise):
     )
     mistakes = (
         Mistake(lambda p, t, x: naive_bayes(np.ones(len(p)), t, x), "It agrees with the prior left out."),
-        Mistake(lambda p, t, x: p * prod(_columns(t, x)), "It agrees with P(class, x), not normalised."),
+        Mistake(
+            lambda p, t, x: p * prod(_columns(t, x)),
+            "It agrees with P(class, x), not normalised.",
+            credit="1/2",
+        ),
         Mistake(
             lambda p, t, x: naive_bayes(p ** len(x), t, x),
             "It agrees with using the prior for every feature.",

@@ -6,11 +6,7 @@ import numpy as np
 from sympy import Rational
 
 from exercises.catalogue.functions._cases import halves, integers
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.cases import exposing
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise, exposing
 from solutions import perceptron
 from solutions.regression import Numbers, Rows
 
@@ -86,11 +82,12 @@ class CodePerceptron(FunctionExercise):
         "anything. Each example sees the weights that the one before it left."
     )
     mistakes = (
-        Mistake(_fixed_bias, "It agrees with a bias that is never updated."),
+        Mistake(_fixed_bias, "It agrees with a bias that is never updated.", credit="1/2"),
         Mistake(_fires_at_zero, "It agrees with an output of 1 where the sum is exactly zero."),
         Mistake(
             partial(_trained, slip="bias without rate"),
             "It agrees with the rate left out of the bias's update.",
+            credit="1/2",
         ),
         Mistake(
             lambda X, y, w, b, rate, epochs: train_perceptron(X, y, w, b, -rate, epochs),

@@ -15,10 +15,7 @@ from exercises.catalogue.functions._networks import (
     named_states,
     reordered,
 )
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import Draw, FunctionExercise, Mistake, exercise
 from solutions import elimination
 
 Query = tuple[Parents, Tables, str, dict[str, int]]
@@ -85,7 +82,7 @@ class CodePosterior(FunctionExercise):
         r"sum, $P(e)$, gives $P(q \mid e)$."
     )
     mistakes = (
-        Mistake(_not_normalised, "It agrees with P(query, evidence), not normalised."),
+        Mistake(_not_normalised, "It agrees with P(query, evidence), not normalised.", credit="1/2"),
         Mistake(
             lambda parents, tables, query, _: posterior(parents, tables, query, {}),
             "It agrees with the evidence ignored.",

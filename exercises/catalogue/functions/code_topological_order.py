@@ -3,11 +3,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Self
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.functions.cases import AnyOrder, exposing
-from exercises.functions.exercise import FunctionExercise
-from exercises.parts.basic import Mistake
+from exercises.kit import AnyOrder, Draw, FunctionExercise, Mistake, exercise, exposing
 from solutions.graphs import Dag, Edge
 
 Graph = tuple[list[str], list[Edge]]
@@ -85,6 +81,7 @@ class CodeTopologicalOrder(FunctionExercise):
         Mistake(
             lambda nodes, edges: _solved(nodes, [(child, parent) for parent, child in edges]),
             "It agrees with children put before their parents.",
+            credit="1/2",
         ),
         Mistake(
             lambda nodes, edges: _solved([], edges), "It agrees with leaving out nodes that are on no edge."

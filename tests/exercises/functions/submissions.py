@@ -12,6 +12,7 @@ from grader.sandbox.matching import one_right_value
 from grader.sandbox.runner import Runner
 from workings.authoring.showing import seeded_variant
 
+DATA = Registry()["code-logistic-classifier"].source.parent
 RUNNER = Runner()
 """Confined, and shared by all tests because starting it is the slow part."""
 
@@ -25,7 +26,7 @@ def outcomes(source, parts, runner=RUNNER, file_name="functions.py"):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, file_name)
         path.write_bytes(source if isinstance(source, bytes) else dedent(source).encode())
-        return mark_functions(path, parts, runner)
+        return mark_functions(path, parts, runner, find_data=lambda file: DATA / file.name)
 
 
 def marks(name, source, seed=1):

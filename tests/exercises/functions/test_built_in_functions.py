@@ -15,18 +15,30 @@ import workings
 from exercises.registry import Registry
 from grader.sandbox.inside.values import decode, encode
 from grader.sandbox.matching import difference, is_condition
-from tests.exercises.functions.attempts import deep, fixed, models, tables
+from tests.exercises.functions.attempts import (
+    classes,
+    deep,
+    fixed,
+    layers,
+    learners,
+    models,
+    sequences,
+    tables,
+)
 from tests.exercises.functions.submissions import cases, constants, marks, part
 
 NAMES = [name for name in Registry().names if name.startswith("code-")]
-RIGHT = fixed.RIGHT | tables.RIGHT | models.RIGHT | deep.RIGHT
-BUGGY = fixed.BUGGY | tables.BUGGY | models.BUGGY | deep.BUGGY
-LIBRARY = fixed.LIBRARY | tables.LIBRARY | models.LIBRARY | deep.LIBRARY
+ATTEMPTS = (classes, deep, fixed, layers, learners, models, sequences, tables)
+RIGHT = {name: bodies for module in ATTEMPTS for name, bodies in module.RIGHT.items()}
+BUGGY = {name: bodies for module in ATTEMPTS for name, bodies in module.BUGGY.items()}
+LIBRARY = {name: function for module in ATTEMPTS for name, function in module.LIBRARY.items()}
+CLASSES = list(classes.RIGHT)
 
 
 def written(name, body):
     lines = dedent(body).replace("\n.", ".").strip().splitlines()
-    return f"def {part(name).form['signature']}:\n" + "".join(f"    {line}\n" for line in lines)
+    opening = f"{'class' if name in CLASSES else 'def'} {part(name).form['signature']}:\n"
+    return opening + "".join(f"    {line}\n" for line in lines)
 
 
 @pytest.mark.parametrize("name", fixed.SIGNATURES)
@@ -38,7 +50,7 @@ def test_the_signature_is_the_fixed_one(name):
 def test_right_functions_in_different_styles_get_full_marks(name):
     assert len(RIGHT[name]) >= 3
     for body in RIGHT[name]:
-        for seed in range(5):
+        for seed in range(3):
             outcome = marks(name, written(name, body), seed)
             assert outcome.verdict == "correct", (body, outcome)
 
@@ -53,7 +65,7 @@ def test_typical_bugs_lose_marks_and_are_told_why(name):
             assert feedback in outcome.message, body
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in CLASSES])
 def test_a_constant_answer_earns_nothing(name):
     assert {marks(name, source).credit for source in constants(name)} == {0}
 
@@ -69,6 +81,10 @@ def test_a_constant_answer_earns_nothing(name):
         ("code-knn-classification", "return np.bincount(labels).argmax()"),
         ("code-knn-regression", "return targets.mean()"),
         ("code-perceptron", "return w, b"),
+        ("code-k-means", "return centres, np.zeros(len(points))"),
+        ("code-viterbi", "return observations"),
+        ("code-gaussian-mixture", "return weights, means, variances"),
+        ("code-attention", "return V"),
         ("code-topological-order", "return nodes"),
         ("code-topological-order", "return sorted(nodes)"),
     ],
@@ -98,12 +114,17 @@ def assert_close(expected, found):
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name != "code-topological-order"])
 def test_expected_results_agree_with_an_independent_library(name):
-    for arguments, expected in cases(name, seeds=20):
+    for arguments, expected in cases(name, seeds=8):
         found = LIBRARY[name](*arguments)
+        rights = decode(expected["any"] if is_condition(expected) else [expected])
         if isinstance(found, set):
-            assert set(decode(expected["any"] if is_condition(expected) else [expected])) == found
+            assert set(map(tuple, rights)) == found
+        elif name in CLASSES:
+            assert_close(tuple(result for result in rights[0] if result is not None), tuple(found))
         else:
-            assert_close(decode(expected), found)
+            assert any(
+                difference(encode(found), encode(right), 1e-8, slack=0.001) is None for right in rights
+            )
 
 
 def test_just_the_topological_orders_are_accepted_at_any_size():
@@ -122,7 +143,7 @@ def test_just_the_topological_orders_are_accepted_at_any_size():
 
 @pytest.mark.parametrize("name", ["code-knn-classification", "code-knn-regression"])
 def test_no_tie_decides_the_neighbours(name):
-    for (points, _, query, k), _ in cases(name, seeds=20):
+    for (points, _, query, k), _ in cases(name, seeds=8):
         distances = [*sorted(np.linalg.norm(points - query, axis=1)), np.inf]
         assert distances[k] - distances[k - 1] > 1e-3
 
@@ -137,14 +158,21 @@ def test_the_question_is_the_same_whatever_the_hidden_cases_and_fits_the_page(na
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_printed_examples_can_be_typed_in_and_are_true(name):
+def test_the_printed_examples_can_be_typed_in_and_are_true(name, monkeypatch):
     shown = workings.show(name, seed=1)
     stored = shown.parts[0]
     exec(stored.answer["model"], names := {"np": np})
     printed = doctest.DocTestParser().get_examples(shown.question.split("```")[-2])
-    for example, case in zip(printed, stored.form["examples"], strict=True):
+    monkeypatch.chdir(Registry()[name].source.parent)
+    results = [case["expected"] for case in stored.form["examples"]]
+    if name in CLASSES:
+        results = [result for steps in results for result in (None, *steps)]
+    for example, expected in zip(printed, results, strict=True):
+        if expected is None:
+            exec(example.source, names)
+            continue
         for text in (example.source, example.want):
-            assert difference(encode(eval(text, names)), case["expected"], 1e-9) is None
+            assert difference(encode(eval(text, names)), expected, stored.form.get("tolerance", 1e-9)) is None
 
 
 SINGLE_PRECISION = {

@@ -10,7 +10,7 @@ import pytest
 import workings
 from exercises.registry import Registry
 from grader.sandbox.starter import model_file, starter_files
-from tests.exercises.functions.submissions import outcomes, part
+from tests.exercises.functions.submissions import DATA, outcomes, part
 from workings.authoring.showing import seeded_variant
 
 DOCS = Path(__file__).parents[3] / "docs" / "student-code.md"
@@ -62,6 +62,7 @@ def run_public_tests(folder, files):
 def test_plain_pytest_fails_the_starter_and_passes_the_model(tmp_path):
     parts = [*(part(name) for name in BUILT_IN), own_part(tmp_path, OWN)]
     files = starter_files([one.public() for one in parts], "ada", "7K3M-Q2")
+    files["plums.csv"] = (DATA / "plums.csv").read_text()
     examples = sum(len(one.form["examples"]) for one in parts)
     assert run_public_tests(tmp_path, files).startswith(f"{examples} failed in")
     assert {outcome.verdict for outcome in outcomes(files["functions.py"], parts)} == {"blank"}
