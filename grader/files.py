@@ -127,3 +127,10 @@ def file_name(student_id: str) -> str:
             "for the names of files. Set the environment variable PYTHONUTF8=1, and run this again."
         ) from None
     return name
+
+
+def sources() -> dict[str, bytes]:
+    """The grader's own files that students are given, by path. How copying is detected is not among them."""
+    home = Path(__file__).parent.parent
+    paths = sorted(path.relative_to(home) for path in (home / "grader").rglob("*.py"))
+    return {path.as_posix(): (home / path).read_bytes() for path in paths if "analysis" not in path.parts}

@@ -36,6 +36,18 @@ class QuestionText:
 
 
 @dataclass(frozen=True)
+class Kit:
+    """What a sheet's page holds besides its questions."""
+
+    files: Mapping[str, str] = field(default_factory=dict)
+    """The student's own, such as `functions.py`, by name."""
+    data: Mapping[str, bytes] = field(default_factory=dict)
+    """Those that their code may read."""
+    earlier: tuple[tuple[str, Mapping[str, str]], ...] = ()
+    """Each replaced sheet, latest first: its code, and the label there of each unchanged part."""
+
+
+@dataclass(frozen=True)
 class SheetText:
     """`title`, `student_id` and `student_name` are plain text from users, never Markdown."""
 
@@ -51,3 +63,4 @@ class SheetText:
     """Those of the instructions."""
     on_paper: bool = False
     """Whether it is answered on a printed answer sheet."""
+    kit: Kit = field(default_factory=Kit, kw_only=True)

@@ -29,7 +29,9 @@ _HEADER = re.compile(
 )
 _RULE = re.compile(r"([-=_*~—–])\1{2,}|```\w*")
 _TITLE = re.compile(r"[^\W\d][^=\d]{3,}(\w\d|[(\[][\d.]+ (marks?|points?|pts)[)\]])?")
-_REMARK = re.compile(r"\s#")
+_REMARK = re.compile(r"\s#(?!\d)")
+"""`epoch #5` has none. Nor has `a \\#b`, which is how the page saves whatever else is typed in a box."""
+_ESCAPED_HASH = re.compile(r"(?<!\S)\\#")
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,8 @@ class _Answer:
     def add(self, line: str) -> None:
         if not self.is_prose and not line.startswith("#"):
             line = _REMARK.split(line, maxsplit=1)[0].rstrip()
+        if not self.is_prose:
+            line = _ESCAPED_HASH.sub("#", line)
         if line or (self.is_prose and self._lines):
             self._lines.append(line)
             self._open_brackets += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))

@@ -1,5 +1,6 @@
 """The page's scripts and font, in forms that need no second file."""
 
+import hashlib
 import json
 import re
 from base64 import b64encode
@@ -7,12 +8,24 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from grader.files import sources
+
 PAGE = Path(__file__).parent.parent / "layout" / "page"
 _NEIGHBOUR = re.compile(r'"\./([\w-]+\.js)"')
 
 
+def base64(content: bytes) -> str:
+    return b64encode(content).decode()
+
+
 def _data_url(media_type: str, content: bytes) -> str:
-    return f"data:{media_type};base64,{b64encode(content).decode()}"
+    return f"data:{media_type};base64,{base64(content)}"
+
+
+@cache
+def checker_name() -> str:
+    """Of the file that a sheet loads its grader from. It changes whenever the grader does."""
+    return f"checker-{hashlib.sha256(b''.join(sources().values())).hexdigest()[:8]}.js"
 
 
 @cache

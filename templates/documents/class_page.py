@@ -65,7 +65,13 @@ class ClassPage:
         ).decode()
 
     def html(
-        self, title: str, asks_for: str, entries: Iterable[tuple[str, str]], *, opens: str = "sheet"
+        self,
+        title: str,
+        asks_for: str,
+        entries: Iterable[tuple[str, str]],
+        *,
+        opens: str = "sheet",
+        runtime: str = "",
     ) -> str:
         # Sorted by tag, the entries say nothing of the roster's order.
         data = {
@@ -75,4 +81,6 @@ class ClassPage:
             "shared": self.shared,
             "entries": dict(sorted(entries)),
         }
-        return layouts(None).fill("class.html.j2", title=title, asks_for=asks_for, opens=opens, data=data)
+        return layouts(None).fill(
+            "class.html.j2", title=title, asks_for=asks_for, opens=opens, runtime=runtime, data=data
+        )

@@ -20,7 +20,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from grader.errors import WorkingsError, suggest
 from grader.files import decode
-from templates.documents.assets import maths_font, scripts
+from templates.documents.assets import base64, checker_name, maths_font, scripts
 
 BUILT_IN = Path(__file__).parent.parent / "layout"
 _EXPECTED = {
@@ -77,7 +77,12 @@ class Layouts:
             lambda name: loader.get_source(environment, name)[0].strip()
         )
         environment.globals.update(
-            source=self.source, style=self.style, scripts=scripts, maths_font=maths_font
+            source=self.source,
+            style=self.style,
+            scripts=scripts,
+            maths_font=maths_font,
+            checker_name=checker_name,
+            base64=base64,
         )
 
     def is_replaced(self, name: str) -> bool:

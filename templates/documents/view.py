@@ -11,7 +11,7 @@ from grader.kinds import kind_of
 from grader.kinds.base import Entry, Form
 from grader.notation import evaluate
 from grader.records.key import FUNCTION
-from templates.content import PartText, QuestionText, SheetText
+from templates.content import Kit, PartText, QuestionText, SheetText
 from templates.documents.style import Layouts
 
 
@@ -58,6 +58,7 @@ class SheetView:
     instructions: str
     how_to_answer: str
     questions: tuple[QuestionView, ...]
+    kit: Kit
 
 
 def marks_text(marks: Fraction) -> str:
@@ -185,4 +186,5 @@ def view(
             )
             for question in sheet.questions
         ),
+        sheet.kit,
     )

@@ -31,13 +31,13 @@ def test_what_is_typed_survives_a_reload_and_is_saved_as_an_answers_file(page, s
     page.get_by_label("Answer 2").fill("Because\n1a: of this")
     page.locator('[name="3b"][value="B"]').check()
     page.reload()
-    assert page.get_by_role("status").inner_text() == "5 of 6 answered"
+    assert page.get_by_role("status").inner_text() == "4 of 7 answered, 1 to fix"
     assert saved(page).splitlines() == [
         *("student: ada", "sheet: 7K3M-Q2", ""),
         *("1a: √2", "1b: no", "1c: [[(0,5), ?], [?, 1/3]]", "1d:", "2: Because", "    1a: of this", "3b: B"),
     ]
     show(replace(SHEET, code="AAAA-AA"))
-    assert page.get_by_role("status").inner_text() == "0 of 6 answered"
+    assert page.get_by_role("status").inner_text() == "0 of 7 answered"
 
 
 def test_the_keyboard_alone_fills_in_and_clears_a_sheet(page, show):
@@ -58,11 +58,11 @@ def test_answers_can_be_saved_where_the_browser_keeps_nothing(page, show):
     assert "1d: [?, 4]" in saved(page)
 
 
-def test_the_page_is_one_file_that_fits_a_phone(page, show):
+def test_the_page_asks_no_site_for_anything_and_fits_a_phone(page, show):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.set_viewport_size({"width": 340, "height": 640})
     show()
-    assert len(requests) == 1
+    assert all(url.startswith(("file:", "data:")) for url in requests)
     assert page.evaluate("document.documentElement.scrollWidth") == 340
     assert page.locator("math mfrac").first.is_visible()

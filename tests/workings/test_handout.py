@@ -57,7 +57,7 @@ def test_a_student_opens_the_class_page_answers_and_earns_the_marks(page, built,
                 box.fill(cell)
     open_sheet(page, handed_out["page"], "AB0012")
     (folder := tmp_path / "in" / "AB0012").mkdir(parents=True)
-    (folder / "answers.txt").write_bytes(downloaded(page, page.get_by_role("button", name="Save")))
+    (folder / "answers.txt").write_bytes(downloaded(page, page.get_by_role("button", name="Save answers")))
     functions = downloaded(page, page.get_by_role("link", name="functions.py", exact=True))
     assert functions == (built / "students/AB0012/functions.py").read_bytes()
     assert "Brien" not in page.content()

@@ -62,6 +62,11 @@ class BuildFolder:
         """What each student's files were made from."""
         return self.private / ".built.json"
 
+    @property
+    def checkers(self) -> list[Path]:
+        """What the HTML sheets load their grader from: one file, or none."""
+        return sorted(self.path.glob(f"checker-{'[0-9a-f]' * 8}.js"))
+
     def handed_to(self, student_id: str) -> Path:
         return (self.spares if is_spare(student_id) else self.students) / file_name(student_id)
 

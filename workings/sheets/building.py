@@ -32,6 +32,7 @@ from workings.course.marking_rules import with_earlier_ids
 from workings.course.owners import Owners
 from workings.course.roster import read_roster
 from workings.sheets.answer_sheets import AnswerSheet
+from workings.sheets.checker import place_checker
 from workings.sheets.code_questions import keep_data, try_models
 from workings.sheets.issuing import Issuer, sheet_code
 from workings.sheets.memo import BuildMemo, Made
@@ -109,7 +110,7 @@ class _Job:
                 "The earlier ones can still be marked."
             )
         sheets = (*(self.issuer.solved_again(old) for old in earlier if old.code != sheet.code), sheet)
-        handed_out, kept = self.issuer.files(student, sheet, questions, self.formats)
+        handed_out, kept = self.issuer.files(student, sheets, questions, self.formats)
         written = tuple(sorted(digests(handed_out, kept).union(stored.written if stored else ())))
         self.stage.put(
             StudentKey(format=FORMAT, student=student.id, sheets=sheets, written=written), handed_out, kept
@@ -329,6 +330,7 @@ def build(
         keep_data(loaded, key)
         key.write_index(index.but(remembered=loaded.remembered))
         edited = [path for id in staged for path in stage.commit(id, staged[id].written)]
+        notes += place_checker(folder, wanted="html" in chosen and not index.on_paper)
         made = {s.id: made.get(s.id) or memo.stamped(s, staged[s.id].made) for s in holders}
         memo.save(made)
         notes += _warnings(made) + _write_letters(folder.letters, made)

@@ -9,16 +9,20 @@ from pathlib import Path
 from grader.errors import WorkingsError, suggest
 from grader.files import StrPath, decode, write_atomically
 from grader.records.functions import DataFile, data_files
-from grader.records.key import Key, KeyFolder, Student
+from grader.records.key import Key, KeyFolder, Part, Student
 from grader.records.sitting import has_versions
 from templates.documents.class_page import ClassPage, plain_id, shared_assets
 from templates.documents.formats import NAMELESS_PAGE
 from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE, BuildFolder
 from workings.course.roster import read_roster, refreshed
 from workings.lms import System, systems
+from workings.sheets.checker import runtime_script
 from workings.student.files import blank_files, public_sheet
 from workings.support.names import some
 from workings.support.parallel import run_all
+
+_HAS_ITS_FILES = 'id="sheet-data"'
+"""An instructor's own layout may leave them out."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,9 @@ class _Built:
     def code(self, student: Student) -> str:
         return self.key.sheets(student.id).sheets[-1].code
 
+    def parts(self) -> Iterator[Part]:
+        return (part for one in self.index.students for part in self.key.sheets(one.id).sheets[-1].parts)
+
     def page(self, student: Student) -> str:
         path = self.page_path(student)
         page = decode(path.read_bytes())
@@ -75,13 +82,16 @@ class _Seal:
     class_page: ClassPage
 
     def __call__(self, student: Student) -> tuple[str, str]:
+        page = self.built.page(student)
+        if _HAS_ITS_FILES in page:
+            return self.class_page.seal(student.id, page, {})
         files = self.built.blank_files(student)
         del files[ANSWERS_FILE]  # The page saves its own, and a blank one could be handed in by mistake.
         data = {file.name: None for file in self.built.data_files(student)}
         return self.class_page.seal(student.id, self.built.page(student), {**files, **data})
 
 
-def _class_page(built: _Built, path: Path) -> None:
+def _class_page(built: _Built, path: Path) -> list[str]:
     students = built.index.students
     shared = shared_assets(built.page(students[0]), built.page(students[-1]) if students[1:] else "")
     files = {file for student in students for file in built.data_files(student)}
@@ -89,7 +99,9 @@ def _class_page(built: _Built, path: Path) -> None:
     class_page = ClassPage(built.index.secret, shared, data_files=data)
     entries = run_all(_Seal(built, class_page), students, doing="Sealing")
     asks_for = "email address" if all("@" in student.id for student in students) else "student ID"
-    write_atomically(path, class_page.html(built.index.title, asks_for, entries))
+    script, notes = runtime_script(with_numpy=any(part.is_code for part in built.parts()))
+    write_atomically(path, class_page.html(built.index.title, asks_for, entries, runtime=script.decode()))
+    return notes
 
 
 def _no_class_page(built: _Built) -> str:
@@ -109,7 +121,7 @@ def _to_print(built: _Built) -> Iterator[tuple[Student, Path]]:
             yield student, built.folder(student) / ANSWER_SHEET
 
 
-def _merged_pdf(built: _Built, path: Path) -> None:
+def _merged_pdf(built: _Built, path: Path) -> list[str]:
     from pypdf import PdfReader, PdfWriter
     from pypdf.errors import PyPdfError
 
@@ -134,6 +146,7 @@ def _merged_pdf(built: _Built, path: Path) -> None:
     merged.add_metadata({"/Title": built.index.title})
     merged.write(output := BytesIO())
     write_atomically(path, output.getvalue())
+    return []
 
 
 def _no_merged_pdf(built: _Built) -> str:
@@ -145,7 +158,7 @@ def _not_built(format_name: str, paths: Iterator[Path]) -> str:
     return f"{missing} is missing. Build again with {format_name} among the formats" if missing else ""
 
 
-def _zip_for(system: System, built: _Built, path: Path) -> None:
+def _zip_for(system: System, built: _Built, path: Path) -> list[str]:
     def files(student: Student) -> dict[str, Path | bytes]:
         folder = built.folder(student)
         sheets = [sheet for name in ("sheet.pdf", "sheet.html") if (sheet := folder / name).is_file()]
@@ -164,6 +177,10 @@ def _zip_for(system: System, built: _Built, path: Path) -> None:
         return {**{sheet.name: sheet for sheet in sheets}, **blank, **data}
 
     system.write_sheets(path, ((one, files(one)) for one in built.index.students if system.account(one)))
+    for checker in BuildFolder(built.path).checkers:
+        write_atomically(copy := path.with_name(checker.name), checker.read_bytes())
+        return [f"{copy}: attach it to the assignment. Beside it, sheet.html shows how answers are read."]
+    return []
 
 
 def _no_zip_for(system: System, built: _Built) -> str:
@@ -175,7 +192,8 @@ def _no_zip_for(system: System, built: _Built) -> str:
 class _Way:
     name: str
     use: str
-    write: Callable[[_Built, Path], None]
+    write: Callable[[_Built, Path], list[str]]
+    """Returns what to say of it."""
     obstacle: Callable[[_Built], str]
     """Why it cannot be made from this build, or ""."""
 
@@ -237,6 +255,15 @@ def _hidden_ids(built: _Built) -> str:
     return ""
 
 
+def _kept_back(built: _Built) -> dict[str, str]:
+    """Why each way but paper is not made unasked, where most questions are multiple choice."""
+    sheet = built.key.sheets(built.index.students[0].id).sheets[-1]
+    if 2 * sum(question.is_lettered for question in sheet.questions) <= len(sheet.questions):
+        return {}
+    cause = "this is an exam, and students could read it beforehand. For one that they take home, give"
+    return {way: f"{cause} --format {way}" for way in _WAYS if way != "pdf"}
+
+
 def hand_out(
     built: StrPath,
     *,
@@ -265,13 +292,13 @@ def hand_out(
     obstacles = {way: _WAYS[way].obstacle(source) for way in asked or _WAYS}
     if not asked:
         obstacles["page"] = obstacles["page"] or _hidden_ids(source)
+        obstacles |= _kept_back(source)
     skipped = {way: f"No {_WAYS[way].name}: {cause}." for way, cause in obstacles.items() if cause}
     if skipped and (asked or len(skipped) == len(_WAYS)):
         raise WorkingsError("\n".join(skipped.values()))
     files = {way: Path(out) / _WAYS[way].name for way in obstacles if way not in skipped}
-    for way, path in files.items():
-        _WAYS[way].write(source, path)
+    said = [note for way, path in files.items() for note in _WAYS[way].write(source, path)]
     unwanted = _WAYS.keys() - files if index.on_paper else skipped.keys()
     stale = [path for way in unwanted if (path := Path(out) / _WAYS[way].name).exists()]
     warnings = [f"{path} is from an earlier run: do not hand it out." for path in stale]
-    return Handout(files, (*skipped.values(), *warnings, *strangers, *_notes(source, list(files))))
+    return Handout(files, (*said, *skipped.values(), *warnings, *strangers, *_notes(source, list(files))))

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 
 from exercises.choices import Item
 from exercises.draw import Draw
@@ -15,7 +16,7 @@ from grader.records.codes import CODE_LETTERS
 from grader.records.functions import data_files
 from grader.records.key import Question, Sheet, Student
 from grader.sandbox.starter import CODE_FILE, model_file
-from templates.content import SheetText
+from templates.content import Kit, SheetText
 from templates.documents import render
 from workings.course.assignment import Assignment
 from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE
@@ -28,17 +29,25 @@ from workings.sheets.some_parts import only
 from workings.student.files import blank_files, public_sheet
 
 
+def _asked(question: Question) -> list[object]:
+    item = question.item
+    options = [item.asked, item.cases, [option.text for option in item.options]] if item else []
+    return [question.id, question.givens, [part.name for part in question.parts], *options]
+
+
+def _earlier_labels(sheet: Sheet, earlier: Sheet) -> dict[str, str]:
+    """For each part whose question is the same on both sheets, its label on the earlier one."""
+    return {
+        part.label: was.label
+        for question, old in product(sheet.questions, earlier.questions)
+        if _asked(question) == _asked(old)
+        for part, was in zip(question.parts, old.parts, strict=True)
+    }
+
+
 def sheet_code(student_id: str, questions: Sequence[Question]) -> str:
     """A digest of who the sheet is for and what it asks. Wording, marks and answers are not in it."""
-    asked = [
-        [question.id, question.givens, [part.name for part in question.parts]]
-        + (
-            [item.asked, item.cases, [option.text for option in item.options]]
-            if (item := question.item)
-            else []
-        )
-        for question in questions
-    ]
+    asked = [_asked(question) for question in questions]
     number = int.from_bytes(hashlib.sha256(json.dumps([student_id, asked], sort_keys=True).encode()).digest())
     base = len(CODE_LETTERS)
     letters = "".join(CODE_LETTERS[number // base**place % base] for place in range(6))
@@ -151,14 +160,24 @@ class Issuer:
         return sheet.but(questions=tuple(questions))
 
     def files(
-        self, student: Student, sheet: Sheet, questions: Sequence[SetQuestion], formats: Sequence[str]
+        self,
+        student: Student,
+        sheets: Sequence[Sheet],
+        questions: Sequence[SetQuestion],
+        formats: Sequence[str],
     ) -> tuple[dict[str, bytes], dict[str, bytes]]:
         """What goes in `students/<id>/`, which is made from nothing private, and in `solutions/<id>/`."""
-        assignment = self.assignment
+        assignment, (*earlier, sheet) = self.assignment, sheets
         is_exam = sheet.is_exam
         name = student.name or (unnamed_title(student.id) if is_exam or assignment.on_paper else "")
         heading = (assignment.title, student.id, name, sheet.code)
         public = public_sheet(sheet, assignment.title, student.id)
+        blank = blank_files(public)
+        kit = Kit(
+            # The page saves its own, and a blank one could be handed in by mistake.
+            files={name: text for name, text in blank.items() if name != ANSWERS_FILE},
+            earlier=tuple((old.code, _earlier_labels(sheet, old)) for old in reversed(earlier)),
+        )
         handed_out = render(
             SheetText(
                 *heading,
@@ -166,6 +185,7 @@ class Issuer:
                 assignment.instructions,
                 figures=assignment.pictures,
                 on_paper=assignment.on_paper,
+                kit=kit,
             ),
             [name for name in formats if name != "html" or not assignment.on_paper],
             assignment.templates,
@@ -181,7 +201,7 @@ class Issuer:
         model = {ANSWERS_FILE: answers_text(student.id, sheet.code, public.parts, typed)}
         if any(part.is_code for part in public.parts):
             model[CODE_FILE] = model_file(sheet.parts, student.id, sheet.code)
-        handed_out |= {name: text.encode() for name, text in blank_files(public).items()}
+        handed_out |= {name: text.encode() for name, text in blank.items()}
         if assignment.on_paper:
             del handed_out[ANSWERS_FILE]
             handed_out[ANSWER_SHEET], kept[ANSWER_SHEET] = AnswerSheet(assignment, student, sheet).pdfs(

@@ -6,7 +6,8 @@ export const fieldsIn = (element) => [...element.querySelectorAll("input, textar
 const isTicked = (field) => field.type === "radio" || field.type === "checkbox";
 const property = (field) => (isTicked(field) ? "checked" : "value");
 const isGrid = (part) => ["vector", "matrix"].includes(part.dataset.shape);
-const isEmpty = (field) => !field.value.trim();
+// An editor starts with the function's first lines in it.
+const isEmpty = (field) => !field.value.trim() || field.value === field.defaultValue;
 const GAP = "?";
 
 /** What the grader is given for a part: "" where nothing is filled in. */
@@ -36,6 +37,10 @@ export function restore(part, state) {
     // Setting an equal value would move the cursor.
     if (typeof state[index] === typeof field[name] && state[index] !== field[name]) field[name] = state[index];
   });
+}
+
+export function empty(part) {
+  restore(part, fieldsIn(part).map((field) => (isTicked(field) ? false : field.defaultValue)));
 }
 
 /** The state whose answer is `text`, or null where the boxes cannot hold it. */
@@ -72,6 +77,6 @@ document.addEventListener("click", ({ target }) => {
   const part = target.matches(".clear") && target.closest("fieldset");
   if (!part) return;
   fieldsIn(part)[0].focus();
-  for (const field of fieldsIn(part)) field.checked = false;
+  empty(part);
   changed(part);
 });

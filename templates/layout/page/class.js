@@ -2,6 +2,7 @@
 (() => {
   const { salt, rounds, shared, data, entries } = JSON.parse(document.getElementById("class").textContent);
   const { opens } = document.querySelector("form").dataset;
+  const arrived = new Promise((done) => document.addEventListener("DOMContentLoaded", done));
   const utf8 = (text) => new TextEncoder().encode(text);
   const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   const hex = (buffer) => [...new Uint8Array(buffer)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -21,6 +22,7 @@
   }
 
   function show({ page, files }) {
+    globalThis.workingsClassPage = true;
     document.open();
     document.write(page.map((piece) => (typeof piece === "number" ? shared[piece] : piece)).join(""));
     document.close();
@@ -30,6 +32,12 @@
   }
 
   function offer(files) {
+    const header = document.querySelector("header");
+    const add = (line) => (header ? header.after(line) : document.body.prepend(line));
+    // Our own sheet has the button and the files already.
+    if (document.getElementById("not-you")) return;
+    const onclick = () => location.reload();
+    add(Object.assign(document.createElement("button"), { className: "minor", textContent: "Not you?", onclick }));
     if (!Object.keys(files).length) return;
     const list = Object.assign(document.createElement("p"), { className: "files", textContent: "Your files:" });
     for (const [name, text] of Object.entries(files)) {
@@ -37,9 +45,7 @@
       list.append(" ", Object.assign(document.createElement("a"), { href, download: name, textContent: name }));
       if (name === "sheet.json") list.append(" (needed only by “workings check”)");
     }
-    const header = document.querySelector("header");
-    if (header) header.after(list);
-    else document.body.prepend(list);
+    add(list);
   }
 
   document.querySelector("form").addEventListener("submit", async (event) => {
@@ -53,7 +59,8 @@
     message.textContent = "Opening…";
     try {
       const entry = id && (await entryOf(id));
-      if (entry) show(entry);
+      // Replacing the page would stop the rest of it from arriving, and the grader comes last.
+      if (entry) await arrived.then(() => show(entry));
       else message.textContent = `There is no ${opens} for that. Check it, with any leading zeros, or ask your instructor.`;
     } catch {
       message.textContent = "This page is damaged. Download it again.";

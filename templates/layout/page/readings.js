@@ -1,5 +1,6 @@
 // Shows under each box how the grader reads what is in it.
 import { answerIn, gapsIn, partsIn } from "./boxes.js";
+import { element, withCode } from "./elements.js";
 
 const PAUSE = 700; // Milliseconds without a keystroke, after which a half-typed answer is called unreadable.
 
@@ -9,7 +10,7 @@ export async function readingOf(part, grader) {
   const gaps = gapsIn(part);
   if (gaps) return { state: "half", message: `${gaps} ${gaps === 1 ? "box is" : "boxes are"} still empty.` };
   if (!text) return { state: "blank" };
-  if (!part.dataset.form) return { state: "ok" };
+  if (!part.dataset.form || part.dataset.shape === "code") return { state: "ok" };
   if (!grader) return { state: "unchecked" };
   return grader.ask("read", { form: JSON.parse(part.dataset.form), text }).catch(() => ({ state: "unchecked" }));
 }
@@ -18,8 +19,7 @@ function show(part, { state, read_as, message }, isTyping) {
   const line = part.parentElement.querySelector(".reading");
   part.dataset.state = state;
   if (line) {
-    const meaning = Object.assign(document.createElement("samp"), { textContent: read_as });
-    line.replaceChildren(...(read_as ? ["Reads as ", meaning] : [message ?? ""]));
+    line.replaceChildren(...(read_as ? ["Reads as ", element("samp", {}, read_as)] : withCode(message ?? "")));
     line.classList.toggle("problem", Boolean(message) && !isTyping);
   }
   part.dispatchEvent(new Event("reading", { bubbles: true }));

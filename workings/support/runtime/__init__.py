@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import grader
 from grader.errors import WorkingsError
+from grader.files import sources
 from workings.support.runtime.bundles import script
 
 SETTING = "WORKINGS_RUNTIME"
@@ -36,9 +36,7 @@ class Runtime:
 
 @cache
 def _grader_script() -> bytes:
-    home = Path(grader.__file__).parent
-    sources = {f"site/grader/{path.relative_to(home).as_posix()}": path for path in home.rglob("*.py")}
-    return script("grader", {name: path.read_bytes() for name, path in sources.items()})
+    return script("grader", {f"site/{path}": source for path, source in sources().items()})
 
 
 def runtime() -> Runtime:

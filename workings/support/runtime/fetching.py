@@ -25,10 +25,14 @@ _HERE = Path(__file__).parent
 _PINS = tomllib.loads((_HERE / "pins.toml").read_text(encoding="utf-8"))
 _PACKAGE = f"pyodide@{_PINS['pyodide']}"
 _MOST_SECONDS = 600
-_NOT_RUN = re.compile(r"(^|/)(tests|include|f2py|_examples|_pyinstaller)/|\.(pyi|pxd|a)$|/RECORD$")
+_NOT_RUN = re.compile(
+    r"(^|/)(tests|include|f2py|_examples|_pyinstaller)/|\.(pyi|pxd|a)$|/RECORD$|^pydantic/v1/"
+)
 
 EDITION = hashlib.sha256(
-    b"".join((_HERE / name).read_bytes() for name in ("pins.toml", "precompile.mjs", "bundles.py"))
+    b"".join(
+        (_HERE / name).read_bytes() for name in ("pins.toml", "precompile.mjs", "bundles.py", "fetching.py")
+    )
 ).hexdigest()[:12]
 """It changes with whatever shapes the cached files."""
 
