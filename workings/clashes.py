@@ -14,7 +14,8 @@ def refuse_clashes() -> None:
     from grader import PACKAGES
 
     for name in PACKAGES:
-        _refuse_clash(name, home)
+        if os.path.isdir(os.path.join(home, name)):  # The students' wheel has only two of them.
+            _refuse_clash(name, home)
 
 
 def _refuse_clash(name: str, home: str) -> None:

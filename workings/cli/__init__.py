@@ -43,7 +43,7 @@ def main() -> None:
         reconfigure(errors="backslashreplace")
 
 
-@main.group()
+@click.group()
 def export() -> None:
     """Write files for another system."""
 
@@ -51,3 +51,5 @@ def export() -> None:
 for _module in iter_modules(commands.__path__):
     _group = export if _module.name.startswith("export_") else main
     _group.add_command(import_module(f"{commands.__name__}.{_module.name}").command)
+if export.commands:  # The students' wheel has none.
+    main.add_command(export)

@@ -1,23 +1,26 @@
 """The workflows that `workings init` writes: linted, and their commands run as a runner would run them."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 import venv
+import zipfile
 from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
 import yaml
 
+import workings
 from grader.records.key import Student
 from grader.records.results import Outcome, PartResult, Pending, Results, StudentResult, Subject
 from workings.marks import ci_reports as ci
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def runner_python(tmp_path_factory):
     """Stands for setup-python: an environment without Workings, which borrows its dependencies from ours."""
     folder = tmp_path_factory.mktemp("python")
@@ -114,6 +117,50 @@ def test_the_students_workflow_checks_with_no_key(built_course, runner_python, t
         file.write("def entropy(p):\n    return 1\n")
     step, _, summary = run_workflow(repository, "check.yml", runner_python)
     assert step == "Check" and "should give `1.5`, but it returned `1`" in summary
+
+
+def members(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        return {name: archive.read(name).decode(errors="replace") for name in archive.namelist()}
+
+
+def test_the_students_wheel_holds_no_solver_catalogue_or_model(built_course):
+    files = members(next(built_course.glob("student-repository/.github/*.whl")))
+    assert {name.split("/")[0].split("-")[0] for name in files} == {"grader", "workings"}
+    assert {name for name in files if "/commands/" in name} == {
+        f"workings/cli/commands/{name}.py" for name in ("__init__", "check")
+    }
+    text = "".join(files.values())
+    assert not re.search(
+        r"(?m)^\s*(from|import) (solutions|exercises|templates|sympy|grader\.analysis)\b", text
+    )
+    assert "def lp_norm" not in text and "workings show" not in text
+    needs = set(re.findall(r"Requires-Dist: ([\w-]+)", text))
+    assert {"click", "mpmath", "numpy", "pydantic"} <= needs and not needs & {"sympy", "typst", "pygraphviz"}
+
+
+def test_the_students_wheel_checks_with_nothing_else_of_ours(built_course, tmp_path):
+    shutil.unpack_archive(next(built_course.glob("student-repository/.github/*.whl")), tmp_path, "zip")
+    # With -S, no .pth file can put the whole tool on the path.
+    paths = os.pathsep.join([str(tmp_path), sysconfig.get_path("purelib")])
+
+    def run(*words):
+        command = [sys.executable, "-S", "-m", "workings", *words]
+        settings = {"env": os.environ | {"PYTHONPATH": paths}, "capture_output": True, "text": True}
+        return subprocess.run(command, cwd=built_course / "ps1/students/ada", **settings)
+
+    assert "`entropy` is not written yet" in run("check").stdout
+    assert "No such command" in run("show", "entropy").stderr
+
+
+def test_init_takes_the_whole_tool_out_of_the_students_repository(built_course, tmp_path):
+    (folder := tmp_path / "student-repository/.github").mkdir(parents=True)
+    whole = next(built_course.glob(".github/*.whl"))
+    for name in (whole.name, "workings-0.0.9-py3-none-any.whl"):
+        shutil.copy(whole, folder / name)
+    workings.init(tmp_path)
+    (wheel,) = folder.glob("*.whl")
+    assert not any(name.startswith("exercises/") for name in members(wheel))
 
 
 def results(count, name, message=""):
