@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from grader.errors import AuthorError, Unreadable
-from grader.handin.source import excerpt, read_source
+from grader.handin.source import Source, excerpt, read_source
 from grader.marking.answer import verdict_for
 from grader.marking.causes import one_slip, what_failures_share
 from grader.records.functions import Bug, Case, FunctionAnswer, FunctionForm, stored_as
@@ -59,6 +59,12 @@ def check_functions(
 
     with Runner(confined=False) as unconfined:
         return _each(source, parts, unconfined, helpers, find_data, _check)
+
+
+def check_source(code: Source, part: PublicPart, host: Host, find_data: FindData) -> Outcome:
+    """As `check_functions`, for code that is in an editor and not in a file."""
+    with closing(Program(code, host, find_data)) as program:
+        return _at_its_best(program, part, _check, [str(part.form.get("name"))])
 
 
 def _each(

@@ -4,7 +4,7 @@ A request is the name of a function here and its arguments. Both they and the re
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from grader.errors import Unreadable, WorkingsError
@@ -45,11 +45,11 @@ REQUESTS: dict[str, Callable[..., Any]] = {"read": read, "mark": mark}
 """None of these may run code or touch a file, since a local server answers them too."""
 
 
-def reply(message: str | bytes) -> str:
+def reply(message: str | bytes, requests: Mapping[str, Callable[..., Any]] = REQUESTS) -> str:
     """The JSON `{"value": …}` or `{"error": …}`, for the JSON `{"request": name, "given": arguments}`."""
     try:
         asked = json.loads(message)
-        return json.dumps({"value": REQUESTS[asked["request"]](**asked["given"])})
+        return json.dumps({"value": requests[asked["request"]](**asked["given"])})
     except WorkingsError as error:
         return json.dumps({"error": str(error)})
     except Exception as error:

@@ -9,15 +9,17 @@ import json
 import re
 import unicodedata
 import zlib
-from base64 import b64encode
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 
+from templates.documents.assets import base64
 from templates.documents.style import layouts
 
 ROUNDS = 200_000
 """Of PBKDF2. Every guess at an id costs this much, and so does every student when the page is made."""
-_ASSET = re.compile(r"(<style>.*?</style>|<script[^>]*>.*?</script>)", re.DOTALL)
+_ASSET = re.compile(
+    r"(<style>.*?</style>|<script[^>]*>.*?</script>|;base64,[A-Za-z0-9+/=]{1000,})", re.DOTALL
+)
 
 
 def plain_id(student_id: str) -> str:
@@ -29,9 +31,16 @@ def plain_id(student_id: str) -> str:
     return "".join(c for c in folded if not c.isspace() and unicodedata.category(c) != "Cf")
 
 
-def shared_assets(first: str, second: str) -> tuple[str, ...]:
-    """The styles and scripts that two students' pages have in common, which are stored once, unencrypted."""
-    return tuple(asset for asset in _ASSET.findall(first) if asset in second)
+def shared_assets(pages: Iterable[str]) -> tuple[str, ...]:
+    """The styles, scripts, pictures and files that are in more than one of the pages, to be stored once."""
+    seen: set[bytes] = set()
+    shared: dict[str, None] = {}
+    for page in pages:
+        for asset in dict.fromkeys(_ASSET.findall(page)):
+            if (digest := hashlib.sha256(asset.encode()).digest()) in seen:
+                shared[asset] = None
+            seen.add(digest)
+    return tuple(shared)
 
 
 @dataclass(frozen=True)
@@ -39,10 +48,9 @@ class ClassPage:
     secret: str
     """Makes the salt and nonces, so that the same sheets always give the same page."""
     shared: tuple[str, ...]
+    """Each is sealed under a key of its own, which is in the entries that use it."""
     rounds: int = ROUNDS
     """A long random code needs only one."""
-    data_files: Mapping[str, bytes] = field(default_factory=dict)
-    """Stored once, unencrypted. In a student's files, each is None."""
 
     def _keyed(self, message: bytes) -> bytes:
         return hmac.digest(self.secret.encode(), b"class page " + message, "sha256")
@@ -51,18 +59,25 @@ class ClassPage:
     def _salt(self) -> str:
         return self._keyed(b"salt")[:16].hex()
 
-    def seal(self, student_id: str, page: str, files: Mapping[str, str | None]) -> tuple[str, str]:
-        """A student's entry, after the tag by which it is found."""
+    def _key_of(self, asset: str) -> bytes:
+        return self._keyed(b"asset " + asset.encode())
+
+    def _sealed(self, key: bytes, content: object) -> str:
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
+        packed = zlib.compress(json.dumps(content, ensure_ascii=False).encode(), 9)
+        nonce = self._keyed(packed)[:12]
+        return base64(nonce + AESGCM(key).encrypt(nonce, packed, None))
+
+    def seal(self, student_id: str, page: str) -> tuple[str, str]:
+        """A student's entry, after the tag by which it is found."""
         slow = hashlib.pbkdf2_hmac("sha256", plain_id(student_id).encode(), self._salt.encode(), self.rounds)
         digest = hashlib.sha512(slow).digest()
-        pieces = [self.shared.index(piece) if piece in self.shared else piece for piece in _ASSET.split(page)]
-        packed = zlib.compress(json.dumps({"page": pieces, "files": files}, ensure_ascii=False).encode(), 9)
-        nonce = self._keyed(packed)[:12]
-        return digest[32:44].hex(), b64encode(
-            nonce + AESGCM(digest[:32]).encrypt(nonce, packed, None)
-        ).decode()
+        pieces = [
+            (self.shared.index(piece), base64(self._key_of(piece))) if piece in self.shared else piece
+            for piece in _ASSET.split(page)
+        ]
+        return digest[32:44].hex(), self._sealed(digest[:32], pieces)
 
     def html(
         self,
@@ -76,9 +91,8 @@ class ClassPage:
         # Sorted by tag, the entries say nothing of the roster's order.
         data = {
             "salt": self._salt,
-            "data": {name: b64encode(content).decode() for name, content in self.data_files.items()},
             "rounds": self.rounds,
-            "shared": self.shared,
+            "shared": [self._sealed(self._key_of(asset), asset) for asset in self.shared],
             "entries": dict(sorted(entries)),
         }
         return layouts(None).fill(

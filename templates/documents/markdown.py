@@ -17,6 +17,7 @@ from templates.figures import Exhibit
 _FIRST_FORMULA, _FIRST_FIGURE = 0xF0000, 0x100000
 _MARK = re.compile("[\U000f0000-\U0010ffff]")
 _PUNCTUATED = re.compile("[(]?[\U000f0000-\U000fffff][.,;:?)]+")
+_HEADINGS = re.compile("<thead>.*?</thead>")
 _TOKEN = re.compile(
     r"""(?P<code>^[ ]{0,3}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:^[ ]*(?P=fence)[`~]*[ ]*$|\Z)
       | (?P<ticks>`++)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`))
@@ -113,9 +114,12 @@ def convert(
     converted = {}
     for (text, piece), prose in zip(lifted.items(), proses, strict=True):
         fillings, faults = {}, list(piece.faults)
+        headings = "".join(_HEADINGS.findall(prose))
         for code, formula in enumerate(piece.formulas, _FIRST_FORMULA):
             if (filling := maths[formula]) is None:
                 faults.append(f"{_excerpt(str(formula))} has an unknown command, or unbalanced braces")
+            elif chr(code) in headings:
+                filling = _named(filling)
             fillings[chr(code)] = for_mathjax(formula) if mathjax else filling or ""
         for code, name in enumerate(piece.figures, _FIRST_FIGURE):
             if name not in figures:
@@ -129,6 +133,12 @@ def convert(
             prose = _PUNCTUATED.sub(r'<span style="white-space:nowrap">\g<0></span>', prose)
         converted[text] = Converted(_filled(prose, fillings), tuple(faults))
     return converted
+
+
+def _named(mathml: str) -> str:
+    """A screen reader announces a column by its heading's name, and MathML has none of its own."""
+    words = re.sub("<[^>]*>", " ", mathml).replace('"', "&quot;").split()
+    return mathml.replace("<math", f'<math aria-label="{" ".join(words)}"', 1)
 
 
 def _filled(prose: str, fillings: Mapping[str, str]) -> str:

@@ -52,7 +52,8 @@ local tables = {}
 function tables.html(grid, rows)
   local function line(row, tag)
     return joined(row:map(function(cell, column)
-      return joined({ cell }, ('<%s align="%s">'):format(tag, grid.aligns[column]), "", "</" .. tag .. ">")
+      local name = #cell > 0 and tag or "td" -- An empty corner heads nothing.
+      return joined({ cell }, ('<%s align="%s">'):format(name, grid.aligns[column]), "", "</" .. name .. ">")
     end), "<tr>", "", "</tr>")
   end
   -- These attributes rule the table in an LMS too, where our style sheet is absent.

@@ -215,7 +215,7 @@ def test_a_wrong_method_is_named_and_costs_only_its_groups():
     ]
 
 
-def test_data_is_on_the_class_page_once_and_in_moodles_zip():
+def test_data_is_sealed_on_the_class_page_and_is_in_moodles_zip():
     Path("roster.csv").write_text(
         "Identifier,Full name,Email address,Status,Grade\nParticipant 1,Ada A,a@example.org,,\n"
         "Participant 2,Bo B,b@example.org,,\n"
@@ -223,7 +223,7 @@ def test_data_is_on_the_class_page_once_and_in_moodles_zip():
     Path("set.yaml").write_text("exercises: till.py\nquestions: [code-till]")
     workings.build("set.yaml", out="set", roster="roster.csv", formats="html", jobs=1)
     files = workings.hand_out("set", out="out", formats="page moodle").files
-    assert files["page"].read_text().count(b64encode(PRICES.encode()).decode()) == 1
+    assert b64encode(PRICES.encode()).decode() not in files["page"].read_text()
     with zipfile.ZipFile(files["moodle"]) as archive:
         assert [archive.read(n) for n in archive.namelist() if n.endswith("prices.txt")] == [
             PRICES.encode()

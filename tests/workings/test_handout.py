@@ -1,13 +1,16 @@
 import json
+import random
 import re
 import shutil
 import zipfile
+from base64 import b64encode
 
 import pytest
 from click.testing import CliRunner
 from pypdf import PdfReader, PdfWriter
 
 import workings
+from templates.documents.class_page import ClassPage, shared_assets
 from tests.workings.support import downloaded
 from workings.cli import main
 
@@ -156,3 +159,35 @@ def test_the_whole_folder_handed_back_waits_for_a_marker_only_if_its_pdf_was_sav
     saved_again.write(pdf)
     grading = workings.grade(built, tmp_path / "in", tmp_path / "results", jobs=1)
     assert [grade.status for grade in grading.grades] == ["review", "missing", "missing"]
+
+
+def test_an_exam_gets_no_page_to_post_unless_that_is_asked_for(tmp_path):
+    (tmp_path / "exam.yaml").write_text("multiple_choice: true\nquestions: [entropy]")
+    workings.build(tmp_path / "exam.yaml", variants=1, out=tmp_path / "exam", formats="html,pdf")
+    handout = workings.hand_out(tmp_path / "exam", out=tmp_path / "out")
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["sheets.pdf"]
+    assert "--format page" in handout.summary() and "post it" not in handout.summary()
+    assert workings.hand_out(tmp_path / "exam", out=tmp_path / "out", formats="page").files["page"].is_file()
+
+
+def test_what_sheets_share_is_stored_once_and_sealed():
+    picture = b64encode(random.Random(1).randbytes(60_000)).decode()
+    pages = {f"s{n}": f'<p>{n}</p><img src="data:image/png;base64,{picture}">' for n in range(20)}
+    sealer = ClassPage("secret", shared_assets(pages.values()), rounds=1)
+    html = sealer.html("Title", "id", [sealer.seal(id, page) for id, page in pages.items()])
+    assert picture[:40] not in html
+    assert len(html) - len(ClassPage("secret", ()).html("Title", "id", [])) < 1.2 * len(picture)
+
+
+def test_a_layout_of_ones_own_still_offers_the_files(page, tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own/sheet.html.j2").write_text(
+        "<header>{{ sheet.code }}</header>{{ sheet.questions[0].stem }}"
+    )
+    (tmp_path / "set.yaml").write_text("templates: own\nquestions: [entropy]")
+    workings.build(tmp_path / "set.yaml", variants=1, out=tmp_path / "set", formats="html")
+    open_sheet(page, workings.hand_out(tmp_path / "set", out=tmp_path).files["page"], "variant-1")
+    blank = (tmp_path / "set/students/variant-1/answers.txt").read_bytes()
+    assert downloaded(page, page.get_by_role("link", name="answers.txt")) == blank
+    page.get_by_role("button", name="Not you?").click()
+    page.get_by_label("Enter your student ID").wait_for()

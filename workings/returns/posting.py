@@ -37,9 +37,9 @@ def issue_codes(folder: ResultsFolder, readers: Iterable[str], sent: Mapping[str
 def write_page(path: Path, key: Key, codes: Mapping[str, str], sheets: Mapping[str, MarkedSheet]) -> None:
     """Every code opens something, so that this page can take the place of any earlier one."""
     absent = unavailable(key.title)
-    page = ClassPage(f"{key.secret} feedback", shared_assets(absent, absent), rounds=1)
+    page = ClassPage(f"{key.secret} feedback", shared_assets([absent, absent]), rounds=1)
     entries = (
-        page.seal(code, sheets[reader].html() if reader in sheets else absent, {})
+        page.seal(code, sheets[reader].html() if reader in sheets else absent)
         for reader, code in codes.items()
     )
     write_atomically(path, page.html(f"Feedback on {key.title}", "code", entries, opens="feedback"))

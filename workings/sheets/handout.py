@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from html import escape
 from io import BytesIO
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from grader.files import StrPath, decode, write_atomically
 from grader.records.functions import DataFile, data_files
 from grader.records.key import Key, KeyFolder, Part, Student
 from grader.records.sitting import has_versions
+from templates.documents.assets import base64
 from templates.documents.class_page import ClassPage, plain_id, shared_assets
 from templates.documents.formats import NAMELESS_PAGE
 from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE, BuildFolder
@@ -20,9 +22,6 @@ from workings.sheets.checker import runtime_script
 from workings.student.files import blank_files, public_sheet
 from workings.support.names import some
 from workings.support.parallel import run_all
-
-_HAS_ITS_FILES = 'id="sheet-data"'
-"""An instructor's own layout may leave them out."""
 
 
 @dataclass(frozen=True)
@@ -76,27 +75,33 @@ def _out_of_date(path: Path) -> WorkingsError:
     return WorkingsError(f"{path} is damaged, or is not the sheet in the key. Run `workings build` again.")
 
 
+def _with_files(built: _Built, student: Student) -> str:
+    """A student's page. Where an instructor's own layout leaves out their files, links to them are added."""
+    page = built.page(student)
+    if 'id="sheet-data"' in page:
+        return page
+    files = {name: text.encode() for name, text in built.blank_files(student).items()}
+    files |= {file.name: built.key.data(file.digest) for file in built.data_files(student)}
+    if "data-label=" in page:  # It saves its own, and a blank one could be handed in by mistake.
+        del files[ANSWERS_FILE]
+    link = '<a download="{0}" href="data:application/octet-stream;base64,{1}">{0}</a>'
+    links = (link.format(escape(name), base64(content)) for name, content in files.items())
+    before, end, after = page.partition("</header>")
+    return f'{before}{end}<p class="files">Your files: {" ".join(links)}</p>{after}'
+
+
 @dataclass(frozen=True)
 class _Seal:
     built: _Built
     class_page: ClassPage
 
     def __call__(self, student: Student) -> tuple[str, str]:
-        page = self.built.page(student)
-        if _HAS_ITS_FILES in page:
-            return self.class_page.seal(student.id, page, {})
-        files = self.built.blank_files(student)
-        del files[ANSWERS_FILE]  # The page saves its own, and a blank one could be handed in by mistake.
-        data = {file.name: None for file in self.built.data_files(student)}
-        return self.class_page.seal(student.id, self.built.page(student), {**files, **data})
+        return self.class_page.seal(student.id, _with_files(self.built, student))
 
 
 def _class_page(built: _Built, path: Path) -> list[str]:
     students = built.index.students
-    shared = shared_assets(built.page(students[0]), built.page(students[-1]) if students[1:] else "")
-    files = {file for student in students for file in built.data_files(student)}
-    data = {file.name: built.key.data(file.digest) for file in sorted(files, key=lambda file: file.name)}
-    class_page = ClassPage(built.index.secret, shared, data_files=data)
+    class_page = ClassPage(built.index.secret, shared_assets(_with_files(built, one) for one in students))
     entries = run_all(_Seal(built, class_page), students, doing="Sealing")
     asks_for = "email address" if all("@" in student.id for student in students) else "student ID"
     script, notes = runtime_script(with_numpy=any(part.is_code for part in built.parts()))

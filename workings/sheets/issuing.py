@@ -173,9 +173,11 @@ class Issuer:
         heading = (assignment.title, student.id, name, sheet.code)
         public = public_sheet(sheet, assignment.title, student.id)
         blank = blank_files(public)
+        data = {file.name: assignment.data[file].read_bytes() for file in data_files(sheet.parts)}
         kit = Kit(
             # The page saves its own, and a blank one could be handed in by mistake.
             files={name: text for name, text in blank.items() if name != ANSWERS_FILE},
+            data=data,
             earlier=tuple((old.code, _earlier_labels(sheet, old)) for old in reversed(earlier)),
         )
         handed_out = render(
@@ -207,5 +209,4 @@ class Issuer:
             handed_out[ANSWER_SHEET], kept[ANSWER_SHEET] = AnswerSheet(assignment, student, sheet).pdfs(
                 self.secret
             )
-        data = {file.name: assignment.data[file].read_bytes() for file in data_files(sheet.parts)}
         return handed_out | data, kept | data | {name: text.encode() for name, text in model.items()}

@@ -12,22 +12,17 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 from importlib import metadata
-from pathlib import Path
 
 from grader import PACKAGES
 from grader.files import sources, zipped
+from workings.support.release import HOME, installed_files
 
-_HOME = Path(__file__).resolve().parents[2]
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: workings\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 _STUB = "workings/__init__.pyi"
 
 
 def _package_files() -> dict[str, bytes]:
-    return {
-        path.relative_to(_HOME).as_posix(): path.read_bytes()
-        for path in sorted(path for package in PACKAGES for path in (_HOME / package).rglob("*"))
-        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
-    }
+    return {path.relative_to(HOME).as_posix(): path.read_bytes() for path in installed_files(*PACKAGES)}
 
 
 def own_wheel() -> tuple[str, bytes]:

@@ -30,7 +30,7 @@ def opened(page, code):
     if not (entry := data["entries"].get(digest[32:44].hex())):
         return None
     sealed = b64decode(entry)
-    pieces = json.loads(zlib.decompress(AESGCM(digest[:32]).decrypt(sealed[:12], sealed[12:], None)))["page"]
+    pieces = json.loads(zlib.decompress(AESGCM(digest[:32]).decrypt(sealed[:12], sealed[12:], None)))
     return "".join(piece for piece in pieces if isinstance(piece, str))
 
 
