@@ -34,19 +34,21 @@ class Change:
 
 
 def change_between(before: StudentResult, after: StudentResult) -> Change | None:
-    old = {part.label: _marks(part) for part in before.parts if before.mark is not None}
+    was, now = before.mark, after.mark
+    old = {part.label: _marks(part) for part in before.parts if was is not None}
+    new = {part.label: _marks(part) for part in after.parts if now is not None}
     parts = [
-        f"{part.label}: {old.get(part.label, 'none')} → {_marks(part)}"
-        for part in after.parts
-        if after.mark is not None and old.get(part.label) != _marks(part)
+        f"{label}: {old.get(label, 'none')} → {marks}"
+        for label, marks in new.items()
+        if old.get(label) != marks
     ]
-    if not parts and (before.status, before.mark) == (after.status, after.mark):
+    if not parts and (before.status, was) == (after.status, now):
         return None
     return Change(
         after.student.id,
         after.student.name,
-        before.mark,
-        after.mark,
+        was,
+        now,
         before.status,
         after.status,
         "; ".join(parts),

@@ -107,6 +107,8 @@ class Current:
             # Half the class may have one item of a rubric, so they are left until they are looked at.
             if subject.kind == "rubric" and not waiting and len(decisions.ids_on(subject)) == 1:
                 self._behind.update(settled)
+            elif subject.kind == "file":
+                self.piles[pile_of(subject)].pop(subject, None)
             else:
                 now.update(waiting, settled, [subject.student])
         self._mark_again(now & self.positions.keys())

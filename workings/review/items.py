@@ -59,7 +59,8 @@ class ReviewItems:
     def _layouts(self) -> list[tuple[Question, ...]]:
         """The current sheet's questions: one student's or, where there are pools, each different choice."""
         current, layouts = self.current, {}
-        for result in current.having("pool") or map(current.result, current.positions):
+        pooled = [result for result in current.having("pool") if result.parts]
+        for result in pooled or map(current.last, current.positions):
             if result.parts and (asked := tuple(part.question for part in result.parts)) not in layouts:
                 layouts[asked] = self._key.sheets(result.student.id).sheets[-1].questions
                 if not any(part.pool for part in result.parts):

@@ -62,7 +62,7 @@ class RubricReview(Workspace):
         old = rubric.item(id) or RubricItem(id=id, text="", marks=Fraction(0))
         if not (words := old.text if text is None else " ".join(text.split())):
             raise WorkingsError("An item of a rubric needs words, which its students will read.")
-        most = max(part.marks for part in self.items.parts_of(item.subject))
+        most = max((part.marks for part in self.items.parts_of(item.subject)), default=abs(old.marks))
         worth = old.marks if marks is None else marks_within(marks, -most, most)
         choice = Resolution(action="define", text=words, marks=worth)
         self._recorder.decide(replace(item, contested=True), choice, basis=rubric.basis(id))

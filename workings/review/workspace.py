@@ -9,10 +9,12 @@ from pathlib import Path
 from grader.errors import WorkingsError
 from grader.files import StrPath
 from grader.records.decisions import Decision, Decisions
+from grader.records.results import Subject
 from grader.sandbox.runner import Runner
 from workings.course.results_folder import ResultsFolder
 from workings.marks.grading import grade
 from workings.marks.marked_class import MarkedClass
+from workings.marks.result_files import stored_results
 from workings.marks.summary import Grading
 from workings.review.current import ABOUT_EVERYBODY, Current
 from workings.review.items import ReviewItem, ReviewItems
@@ -82,22 +84,28 @@ class Workspace:
 
     def regrade(self, *, jobs: int | None = None, unconfined: bool = False) -> Grading:
         """Bring the results up to date with every marker's decisions. Code is run only where it has to be."""
-        reveal = self._marked.head.revealed
+        reveal = stored_results(self._folder)[0].revealed  # It may have changed since this was opened.
         grading = grade(self._built, None, self._folder.path, reveal=reveal, jobs=jobs, unconfined=unconfined)
         self._reload()
         return grading
 
-    def catch_up(self, runner: Runner) -> None:
-        """Bring `items` up to date. Only a change to the whole class costs more in a larger one."""
-        recorder = self._recorder
-        recorder.catch_up()
-        if self._inputs != self._inputs_now(self._marked) or any(
-            subject.kind in ABOUT_EVERYBODY for subject in recorder.changed
+    def catch_up(self, runner: Runner, *, among_files: bool = False) -> None:
+        """Bring `items` up to date. Only a change to the whole class costs more in a larger one.
+
+        While a marker goes on `among_files`, those that are settled only leave their pile.
+        """
+        self._recorder.catch_up()
+
+        def can_wait(subject: Subject) -> bool:
+            return among_files and subject.kind == "file" and bool(self.decisions.on(subject).choice)
+
+        while self._inputs != self._inputs_now(self._marked) or any(
+            subject.kind in ABOUT_EVERYBODY and not can_wait(subject) for subject in self._recorder.changed
         ):
             self.start(runner)
-        else:
-            self.items.current.catch_up(recorder.changed, recorder.decisions, runner)
-            recorder.changed = set()
+        recorder = self._recorder
+        self.items.current.catch_up(recorder.changed, recorder.decisions, runner)
+        recorder.changed = set(filter(can_wait, recorder.changed))
 
     def start(self, runner: Runner) -> None:
         """Regrade, so that `catch_up` can go on from there."""

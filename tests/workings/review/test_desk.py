@@ -103,6 +103,31 @@ def test_new_work_is_noticed_and_a_mark_for_the_old_answer_is_refused(course, ki
     assert "A better reason." in kim.see("student/2")
 
 
+def test_stray_files_are_settled_in_a_row_and_then_marked(tmp_path):
+    course = Course(tmp_path)
+    for at, student in enumerate(("ada", "bob")):
+        (course.download / f"stray{at}.txt").write_text(course.model(student))
+    course.grade()
+    kim = Visitor(course.review())
+    kim.see()
+    kim.follow("Files with no owner")
+    for student in sorted(("ada", "bob"), key=lambda id: f"student: {id}" not in kim.html):
+        assert course.mark_of("ada") == course.mark_of("bob") == ("", "missing")
+        route = unescape(re.search(r'data-then="([^"]+)', kim.html)[1])
+        kim.html = kim.decide("assign", text=student, next=route).json["html"]
+    assert "Nothing waits" in kim.html and course.mark_of("ada") == course.mark_of("bob") == ("6", "marked")
+
+
+def test_an_open_desk_does_not_bring_back_answers_that_were_taken_out_of_the_feedback(course):
+    course.command("--student", "ada", "--part", "1a", "--means", "9")
+    course.grade(reveal=True)
+    kim = Visitor(course.review())
+    assert "Answer:" in course.feedback("ada")
+    course.grade()
+    kim.client.post("/token/decide", json={"action": "update"})
+    assert "Answer:" not in course.feedback("ada")
+
+
 def picture(format):
     pages = [Image.new("RGB", (60, 80), colour) for colour in ("red", "blue")]
     pages[0].save(data := BytesIO(), format, save_all=True, append_images=pages[1:])

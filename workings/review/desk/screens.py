@@ -46,6 +46,7 @@ class Screens:
             "script": self._script,
             "assignment": self._assignment,
         }
+        self.desk.catch_up(which)
         return screens.get(name, self._home)(which, dict(parse_qsl(query)))
 
     def _filled(self, template: str, route: str, **values: Any) -> Screen:
@@ -84,7 +85,7 @@ class Screens:
         start = shares.place(self.desk.item(left).subject) if left else (-2, "")
         others = [pair for pair in queue if pair[0] != start]
         if not (ahead := [pair for pair in others if pair[0] > start] or others):
-            return self._home("", {})
+            return self.at("")
         _, subject = min(ahead, key=lambda pair: pair[0])
         return self._item(self.desk.name(subject), {"all": "1"} if "all" in query else {}, len(queue))
 
@@ -92,7 +93,7 @@ class Screens:
         desk, review = self.desk, self.desk.review
         item = desk.item(name)
         if item.kind in ("answer", "part") and not item.students:
-            return self._home("", {})  # Whoever gave that answer has been marked in another way since.
+            return self.at("")  # Whoever gave that answer has been marked in another way since.
         pile, everybody = pile_of(item.subject), "&all=1" * ("all" in query)
         back = query.get("student", "")
         shown = desk.student(query["for"]).student.id if "for" in query else ""
@@ -179,7 +180,7 @@ class Screens:
         holders = review.items.current.waiting_on(subject) or review.items.current.settled.get(subject, {})
         position = review.items.current.positions.get(subject.student)
         who = "" if position is None else subject.student if self.has_names else f"Student {position + 1}"
-        is_general = subject.kind in ("drop", "download", "share")
+        elsewhere = {"drop": "assignment", "download": "assignment", "share": ""}
         return {
             "about": " ".join(
                 filter(
@@ -188,7 +189,7 @@ class Screens:
                 )
             ),
             "given": next((each.given for each in holders.values() if each.label), ""),
-            "route": "assignment" if is_general else f"item/{self.desk.name(subject)}",
+            "route": elsewhere.get(subject.kind, f"item/{self.desk.name(subject)}"),
         }
 
     def _students(self, _: str, query: dict[str, str]) -> Screen:

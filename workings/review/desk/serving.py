@@ -48,7 +48,6 @@ class _Site:
         return self._screen(request.args.get("route", ""), "names" in request.args)
 
     def _screen(self, route: str, has_names: bool) -> dict[str, object]:
-        self._desk.catch_up()
         return asdict(Screens(self._desk, has_names).at(route))
 
     def decide(self) -> ResponseReturnValue:
@@ -58,7 +57,7 @@ class _Site:
             upload = b64decode(asked.upload, validate=True)
         except (ValidationError, ValueError, RecursionError):
             abort(400, "The page sent something that the desk cannot read. Reload it.")
-        self._desk.catch_up()
+        self._desk.catch_up(asked.item)
         try:
             with TemporaryDirectory(prefix="workings-") as scratch:
                 done = carry_out(self._desk, asked, upload, Path(scratch))

@@ -20,8 +20,10 @@ class Desk:
     def title(self) -> str:
         return self.review.items.current.marked.head.title
 
-    def catch_up(self) -> None:
-        self.review.catch_up(self.runner)
+    def catch_up(self, about: str = "") -> None:
+        """Before an item or a pile is shown or decided, or with none, anything else."""
+        subject = self._subjects.get(about)
+        self.review.catch_up(self.runner, among_files=bool(subject and subject.kind == "file"))
 
     def name(self, subject: Subject) -> str:
         """What the page calls a subject. It gives away nobody's id."""
