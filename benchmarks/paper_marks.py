@@ -8,7 +8,7 @@ import random
 import sys
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -112,14 +112,15 @@ def sit(built, student, version, rng, scans, scanner=None, slips=0.25):
         pen.write(page.name_box, 10)
         pen.put(page.id_field, in_grids(page.id_field.grids, [student]))
         slip, slipped = rng.choice(SLIPS) if rng.random() < slips else "", rng.choice(page.fields)
-        meant = {}
+        used, meant = scanner or Scanner.some(rng), {}
+        if slip in ("erased", "faint"):  # With no greys, nothing could tell these from a mark and from none.
+            used = replace(used, is_black_and_white=False)
         for field in page.fields:
             if slip and field is slipped:
                 meant[field.label] = slip_on(pen, field, parts[field.label], slip, rng)
             elif rng.random() < 0.92:
                 meant[field.label], filling = some_answer(field, parts[field.label], rng, rng.random() < 0.6)
                 pen.put(field, filling)
-        used = scanner or Scanner.some(rng)
         suffix, data = used.file(pen.page, rng)
         (path := scans / f"{rng.getrandbits(48):012x}.{suffix}").write_bytes(data)
         yield Sat(

@@ -5,7 +5,6 @@ count. Paper stretches and curls, so each group of bubbles, and each box, is fir
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from PIL import Image
@@ -69,8 +68,17 @@ class Surface:
     """A picture of a page, addressed in the paper's millimetres."""
 
     def __init__(self, pixels: Array, homography: Array) -> None:
-        self._pixels, self._homography = pixels, homography
+        # Single pixels are sampled, so each must stand for its whole share of the paper.
+        image = Image.fromarray(pixels)
+        ends = projected(homography, np.array([(100, 140), (101, 140)]))
+        if (shrink := PER_MM / np.linalg.norm(ends[1] - ends[0])) < 0.8:
+            size = round(image.width * shrink), round(image.height * shrink)
+            homography = np.diag([size[0] / image.width, size[1] / image.height, 1]) @ homography
+            image = image.resize(size, Image.Resampling.BOX)
+            pixels = np.asarray(image)
+        self._image, self._pixels, self._homography = image, pixels, homography
         self._flat = pixels.ravel()
+        self._white = float(np.sort(pixels[::32, ::32], axis=None)[-(pixels.size // 10240) - 1])
 
     def _around(self, centres: Array, offsets: Array) -> Array:
         """The brightness at each offset from each centre. Perspective is the same across one group."""
@@ -80,22 +88,30 @@ class Surface:
         xs, ys = ((at[:, None, axis] + steps[None, :, axis]).astype(np.int32) for axis in (0, 1))
         return np.asarray(self._flat.take(ys * self._pixels.shape[1] + xs, mode="clip"), np.float32)
 
-    def _shift(self, centres: Array) -> Array:
-        some = centres[np.linspace(0, len(centres) - 1, min(len(centres), 10)).astype(int)]
-        shift = np.zeros(2)
-        for tries in (_COARSE, _FINE):
-            outlines = self._around(some + shift, (tries[:, None] + _OUTLINE).reshape(-1, 2))
-            outlines = outlines.reshape(len(some), len(tries), -1)
-            # A filled bubble is dark at many shifts, so it must not outvote the empty ones.
-            shift = (
-                shift + tries[np.sqrt(np.maximum(outlines, 0.45 * outlines.max())).sum(axis=(0, 2)).argmin()]
-            )
-        return shift
+    def _best(self, centres: Array, tries: Array) -> Array:
+        """The one of `tries` that puts the most outlines on ink."""
+        some = centres[:: len(centres) // 8 + 1]
+        outlines = self._around(some, (tries[:, None] + _OUTLINE).reshape(-1, 2))
+        # A filled bubble is dark at many shifts, so it must not outvote the empty ones.
+        outlines = np.maximum(outlines, 0.45 * outlines.max()).sum(axis=0)
+        return np.asarray(tries[outlines.reshape(len(tries), -1).sum(axis=1).argmin()])
+
+    def _found(self, centres: Array) -> Array:
+        """Where bubbles really are. A group that is well out of place may be out of shape too."""
+        found = centres + self._best(centres, _COARSE)
+        found += self._best(found, _FINE)
+        if np.abs(found[0] - centres[0]).max() > 0.25 and len(centres) > 30:
+            quarters = (centres > centres.mean(axis=0)) @ (1, 2)
+            for quarter in np.unique(quarters):
+                found[quarters == quarter] += self._best(found[quarters == quarter], _FINE)
+        return np.asarray(found)
 
     def bubbles(self, centres: Array) -> Bubbles:
-        shift = self._shift(centres)
-        values = self._around(centres + shift, _BUBBLE)
-        white = np.maximum(np.sort(values[:, -len(_AROUND) :], axis=1)[:, -8], 1)
+        found = self._found(centres)
+        values = self._around(found, _BUBBLE)
+        papers = np.sort(values[:, -len(_AROUND) :].reshape(len(centres), 4, -1), axis=2)[:, :, 3]
+        # Across the edge of a shadow, opposite corners average to the light at the middle.
+        white = np.maximum((papers[:, :2] + papers[:, 2:]).max(axis=1) / 2, 1)
         darkness = 1 - values / white[:, None]
         inside, outline, around = np.split(darkness, [len(_INSIDE), -len(_AROUND)], axis=1)
         peak = np.sort(inside, axis=1)[:, -3:].mean(axis=1)
@@ -108,7 +124,7 @@ class Surface:
             is_ruled=_is_ruled(inked),
             corners=(around.reshape(len(centres), 4, -1).max(axis=2) > 0.3).sum(axis=1),
             is_seen=(drawn > max(0.08, 0.4 * np.sort(drawn)[len(drawn) // 3])) & (white > 0.3 * self._white),
-            shift=shift,
+            shift=(found - centres).mean(axis=0),
         )
 
     def written_cells(self, centres: Array) -> Array:
@@ -116,14 +132,6 @@ class Surface:
         values = self._around(centres, _CELL)
         white = np.sort(values, axis=1)[:, -len(_CELL) // 5]
         return np.asarray((values < (1 - _INK) * white[:, None]).sum(axis=1) >= 7)
-
-    @cached_property
-    def _white(self) -> float:
-        return float(np.percentile(self._pixels[::32, ::32], 90))
-
-    @cached_property
-    def _image(self) -> Image.Image:
-        return Image.fromarray(self._pixels)
 
     def writing(self, box: Box) -> Writing:
         margin = round((_REACH + 1) * PER_MM)

@@ -22,8 +22,8 @@ _PALER = 0.6
 """What an eraser leaves is paler than this share of the same hand's other marks."""
 _FEWEST_TO_COMPARE = 3
 
-_HIDDEN = Seen(doubt="This part of the page is torn, folded or out of the picture.", is_hidden=True)
-_FAINT = "A mark is faint or partly erased."
+_HIDDEN = Seen(doubt="This part of the page is torn, folded, scribbled over or out of the picture.", is_hidden=True)
+FAINT = "A mark is faint or partly erased."
 _DOUBLE = "There is more than one mark where one is wanted."
 _CROSSED_OUT = "A bubble is ringed or crossed out."
 
@@ -61,25 +61,30 @@ class Hand:
 
     mean: float = 0
     peak: float = 0
+    density: float = 0
+    """How dark the inked part of a mark is."""
     count: int = 0
 
     @classmethod
     def of(cls, fields: Sequence[Measured]) -> Self:
         marks = [
-            (group.mean[firm], group.peak[firm])
+            (group.mean[firm], group.peak[firm], group.cover[firm])
             for field in fields
             for group in field.groups
             if (firm := _is_firm(group) & group.is_seen).any()
         ]
         if not marks:
             return cls()
-        means, peaks = map(np.concatenate, zip(*marks, strict=True))
-        return cls(float(np.median(means)), float(np.median(peaks)), len(means))
+        means, peaks, covers = map(np.concatenate, zip(*marks, strict=True))
+        mean, peak, density = np.median([means, peaks, means / covers], axis=1).tolist()
+        return cls(mean, peak, density, len(means))
 
     def is_plain(self, group: Bubbles) -> Array:
         """A mark with few others to go by has to be dark in itself."""
         usual = self.peak if self.count >= _FEWEST_TO_COMPARE else max(self.peak, 0.8)
-        return _is_firm(group) & (group.peak >= _PALER * usual) & (group.mean >= 0.45 * self.mean)
+        fills = self.mean > _FILLED_COVER * self.peak  # Ticks and crosses vary more.
+        is_usual = (group.peak >= _PALER * usual) & (group.mean >= (_PALER if fills else 0.45) * self.mean)
+        return np.asarray(_is_firm(group) & is_usual)
 
 
 def _is_firm(group: Bubbles) -> Array:
@@ -110,7 +115,7 @@ def judged(measured: Measured, hand: Hand) -> Seen:
 def _marked(group: Bubbles, hand: Hand) -> Array:
     marked = hand.is_plain(group)
     if (~marked & ((group.mean > _EMPTY_MEAN) | (group.peak > _EMPTY_PEAK))).any():
-        raise _Doubt(_FAINT)
+        raise _Doubt(FAINT)
     # Someone who answers with crosses overshoots too, but does not fill the bubble first.
     if (marked & (group.corners >= 3) & (group.cover > 0.95) & (group.mean > 0.9 * group.peak - 0.2)).any():
         raise _Doubt(_CROSSED_OUT)

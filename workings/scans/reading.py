@@ -7,7 +7,7 @@ from grader.records.page_codes import PageCode
 from grader.records.paper import CODE_SIZE, Page
 from workings.scans.files import decoded, is_black_and_white
 from workings.scans.ink import Surface, has_ink
-from workings.scans.judging import LEAST_WRITING, Hand, Measured, judged
+from workings.scans.judging import FAINT, LEAST_WRITING, Hand, Measured, judged
 from workings.scans.locating import Array, Corners, codes_on, homography_of, without_streaks
 from workings.scans.pages import ScannedPage, Seen
 from workings.scans.papers import Papers
@@ -93,7 +93,8 @@ def _fields(page: Page, surface: Surface, has_no_greys: bool) -> ScannedPage:
     writing = {key: box.sketch for key, box in (boxes | {"name": name}).items() if box.area >= LEAST_WRITING}
     is_blank = not writing and all(each == Seen() for each in seen.values())
     # Where a hand came through patchily or not at all, some of it may not have come through.
-    if has_no_greys and (hand.mean < 0.7 if hand.count else "name" not in writing):
+    is_patchy = hand.density < 0.55 or any(each.doubt == FAINT for each in seen.values())
+    if has_no_greys and is_patchy:
         seen = {label: _DROPPED if each == Seen() else each for label, each in seen.items()}
     bubbled_id = seen.pop(page.id_field.label) if page.id_field else None
     return ScannedPage(is_blank=is_blank, bubbled_id=bubbled_id, fields=seen, writing=writing)
