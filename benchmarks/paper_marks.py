@@ -97,7 +97,10 @@ def slip_on(pen, field, part, slip, rng):
         pen.write(field.boxes[0], len(text), pen.darkness * rng.uniform(0.5, 1))
     elif slip in ("faint", "ringed", "not bubbled") and (field.grids or slip != "not bubbled"):
         for point in filling.bubbles if slip != "not bubbled" else ():
-            pen.ring(point) if slip == "ringed" else pen.mark(point, rng.uniform(0.15, 0.3))
+            if slip == "faint":
+                pen.mark(point, rng.uniform(0.15, 0.3))
+            else:  # The bubble, or the letter beside it.
+                pen.ring((point[0] + rng.choice([0, 3.7]) * bool(field.options), point[1]))
         pen.put(field, Filling(cells=filling.cells))
     else:
         pen.put(field, filling)

@@ -46,7 +46,7 @@ class Grid(Record):
     """Each one's characters, from the top."""
 
     def bubble(self, column: int, row: int) -> Point:
-        return self.x + (column + 0.5) * ACROSS, self.y + CELL + 0.4 + (row + 0.5) * DOWN
+        return self.x + (column + 0.5) * ACROSS, self.y + CELL + 1 + (row + 0.5) * DOWN
 
     def cell(self, column: int) -> Point:
         return self.x + (column + 0.5) * ACROSS, self.y + CELL / 2

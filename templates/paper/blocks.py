@@ -81,7 +81,7 @@ def id_block(digits: int) -> Block:
     width = max(digits * ACROSS, _QUARTER)
     field = Field(
         label="id",
-        area=_area(width, _HEADING + CELL + 0.4 + 10 * DOWN + 6),
+        area=_area(width, _HEADING + CELL + 1 + 10 * DOWN + 6),
         grids=(Grid(x=0, y=_HEADING, columns=(_DIGITS,) * digits),),
     )
     advice = Caption(0, field.area.height - 3, "Its digits only, from the left", width)
@@ -126,7 +126,7 @@ def _grids(part: PublicPart, names: Sequence[str], shape: tuple[int, ...]) -> Bl
     signs = "" if part.kind.name == "integer" else "." if part.form.get("evaluated") else "./"
     columns = ("-", *[_DIGITS + signs] * PLACES)
     lefts = [at * (_QUARTER + GUTTER) for at in range(len(names))]
-    width, bottom = lefts[-1] + _QUARTER, _HEADING + CELL + 1.4 + len(columns[-1]) * DOWN
+    width, bottom = lefts[-1] + _QUARTER, _HEADING + CELL + 2 + len(columns[-1]) * DOWN
     box = Box(x=_ASIDE, y=bottom, width=width - _ASIDE, height=_LINE)
     field = Field(
         label=part.label,

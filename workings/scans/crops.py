@@ -10,8 +10,8 @@ from PIL import Image
 from grader.files import write_atomically
 from grader.records.paper import Box
 from workings.scans.files import decoded
-from workings.scans.ink import flattened
 from workings.scans.pages import ScannedPage
+from workings.scans.surface import flattened
 
 PER_MM = 6
 _MARGIN = 4.0

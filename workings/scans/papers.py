@@ -20,7 +20,7 @@ class Printed:
 
 def printed_for(key: KeyFolder, holder: str) -> Iterator[Printed]:
     """Every paper that may have been printed under an id, the current one first."""
-    for sheet in reversed(KeyFolder(key.path).sheets(holder).sheets):
+    for sheet in reversed(key.sheets(holder).sheets):
         for paper in reversed(sheet.papers):
             yield Printed(holder, sheet.code, stamp(holder, sheet.code, paper), paper)
 

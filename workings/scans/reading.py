@@ -1,20 +1,26 @@
 """Reading one page."""
 
+from functools import cache
+from itertools import islice, zip_longest
+
 import numpy as np
 from PIL import Image
 
 from grader.records.page_codes import PageCode
-from grader.records.paper import CODE_SIZE, Page
+from grader.records.paper import ACROSS, CODE_SIZE, DOWN, Field, Page
+from workings.scans.boxes import has_ink, measure_boxes
+from workings.scans.bubbles import measure_bubbles, written_cells
 from workings.scans.files import decoded, is_black_and_white
-from workings.scans.ink import Surface, has_ink
-from workings.scans.judging import FAINT, LEAST_WRITING, Hand, Measured, judged
+from workings.scans.judging import Hand, judged
 from workings.scans.locating import Array, Corners, codes_on, homography_of, without_streaks
 from workings.scans.pages import ScannedPage, Seen
 from workings.scans.papers import Papers
+from workings.scans.surface import Surface
 
 _SHORTER_SIDES = (800, 1600)
 """Pixels. About 100 dpi reads a scan. A page that is small or blurred in its picture gets a second look."""
 _LEAST_PER_MM = 3.3
+_BLANK = Seen()
 _DROPPED = Seen(
     doubt="It looks blank, but a scan in black and white may have lost faint ink.", is_hidden=True
 )
@@ -86,15 +92,36 @@ def _are_enough(codes: dict[PageCode, Corners]) -> bool:
 
 
 def _fields(page: Page, surface: Surface, has_no_greys: bool) -> ScannedPage:
-    measured = [Measured.of(field, surface) for field in (*page.fields, *filter(None, [page.id_field]))]
-    hand, name = Hand.of(measured), surface.writing(page.name_box)
-    seen = {each.field.label: judged(each, hand) for each in measured}
-    boxes = {f"{each.field.label} {at}": box for each in measured for at, box in enumerate(each.boxes)}
-    writing = {key: box.sketch for key, box in (boxes | {"name": name}).items() if box.area >= LEAST_WRITING}
-    is_blank = not writing and all(each == Seen() for each in seen.values())
-    # Where a hand came through patchily or not at all, some of it may not have come through.
-    is_patchy = hand.density < 0.55 or any(each.doubt == FAINT for each in seen.values())
-    if has_no_greys and is_patchy:
-        seen = {label: _DROPPED if each == Seen() else each for label, each in seen.items()}
+    fields = [*page.fields, *filter(None, [page.id_field])]
+    groups = [_groups(field) for field in fields]
+    bubbles = measure_bubbles(surface, [group for own in groups for group in own])
+    hand = Hand.of(bubbles)
+    name, *boxes = measure_boxes(surface, [page.name_box, *(box for field in fields for box in field.boxes)])
+    seen, writing, unread, start = {}, {"name": name.sketch}, iter(boxes), 0
+    for field, own in zip(fields, groups, strict=True):
+        end, cells, in_boxes = start, [], list(islice(unread, len(field.boxes)))
+        for group, grid in zip_longest(own, field.grids):
+            if grid:
+                above = np.array([grid.cell(column) for column in range(len(grid.columns))])
+                cells += written_cells(surface, above + bubbles.shift[end]).tolist()
+            end += len(group)
+        seen[field.label], start = judged(field, hand.marks[start:end], cells, in_boxes), end
+        writing |= {f"{field.label} {at}": box.sketch for at, box in enumerate(in_boxes)}
+    writing = {box: sketch for box, sketch in writing.items() if sketch}
+    is_blank = not writing and all(each == _BLANK for each in seen.values())
+    if has_no_greys and (hand.is_patchy if hand.marks else not writing):
+        seen = {label: _DROPPED if each == _BLANK else each for label, each in seen.items()}
     bubbled_id = seen.pop(page.id_field.label) if page.id_field else None
     return ScannedPage(is_blank=is_blank, bubbled_id=bubbled_id, fields=seen, writing=writing)
+
+
+def _groups(field: Field) -> list[Array]:
+    """The centres of its options, or of each grid's bubbles, column by column."""
+    if field.options:
+        return [np.array([(option.x, option.y) for option in field.options])]
+    return [_lattice(grid.columns) + grid.bubble(0, 0) for grid in field.grids]
+
+
+@cache
+def _lattice(columns: tuple[str, ...]) -> Array:
+    return np.array([(at * ACROSS, row * DOWN) for at, its in enumerate(columns) for row in range(len(its))])
