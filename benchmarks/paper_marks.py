@@ -37,9 +37,12 @@ SLIPS = (
     "faint",
     "crossed out",
     "changed in the box",
+    "faint in the box",
     "ringed",
     "not bubbled",
 )
+NEED_GREYS = ("erased", "faint", "faint in the box")
+"""In black and white these can look exactly like a mark, or like none."""
 
 
 @dataclass(frozen=True)
@@ -92,9 +95,9 @@ def slip_on(pen, field, part, slip, rng):
         for point in set(other.bubbles) - set(filling.bubbles):
             pen.fill(point)
             pen.cross(point, reach=rng.uniform(2.2, 3))
-    if slip == "changed in the box":
+    if slip.endswith("in the box"):
         pen.put(field, other)
-        pen.write(field.boxes[0], len(text), pen.darkness * rng.uniform(0.5, 1))
+        pen.write(field.boxes[0], len(text), pen.darkness * (rng.uniform(0.5, 0.7) if "faint" in slip else 1))
     elif slip in ("faint", "ringed", "not bubbled") and (field.grids or slip != "not bubbled"):
         for point in filling.bubbles if slip != "not bubbled" else ():
             if slip == "faint":
@@ -116,7 +119,7 @@ def sit(built, student, version, rng, scans, scanner=None, slips=0.25):
         pen.put(page.id_field, in_grids(page.id_field.grids, [student]))
         slip, slipped = rng.choice(SLIPS) if rng.random() < slips else "", rng.choice(page.fields)
         used, meant = scanner or Scanner.some(rng), {}
-        if slip in ("erased", "faint"):  # With no greys, nothing could tell these from a mark and from none.
+        if slip in NEED_GREYS:
             used = replace(used, is_black_and_white=False)
         for field in page.fields:
             if slip and field is slipped:

@@ -25,7 +25,7 @@ from benchmarks.paper_ink import Pen, Scanner, printed
 from benchmarks.paper_marks import sit
 
 QUESTIONS = 36
-OURS = "title: Speed\non_paper: true\nquestions:\n" + "".join(
+OURS = "title: Speed\non_paper: true\nid_digits: 9\nquestions:\n" + "".join(
     f"  - {{text: Question {number}, options: [a, b, c, d, e], answer: {'abcde'[number % 5]}}}\n"
     for number in range(QUESTIONS)
 )

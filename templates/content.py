@@ -61,6 +61,6 @@ class SheetText:
     is_solution: bool = False
     figures: Mapping[str, Exhibit] = field(default_factory=dict)
     """Those of the instructions."""
-    on_paper: bool = False
-    """Whether it is answered on a printed answer sheet."""
+    paper_code: str = ""
+    """If it is answered on a printed answer sheet: the QR code for each of its own pages, as SVG."""
     kit: Kit = field(default_factory=Kit, kw_only=True)

@@ -117,7 +117,7 @@ def _environment(folders: tuple[Path, ...]) -> Environment:
     )
     environment.filters.update(FILTERS)
     environment.globals.update(FUNCTIONS | FIGURES, part=_part, meaning=_meaning, stories=_stories)
-    environment.globals.update(multiple_choice=False, asks=lambda *_: True)
+    environment.globals.update(multiple_choice=False, on_paper=False, asks=lambda *_: True)
     return environment
 
 
@@ -194,6 +194,7 @@ def question_text(
     prompts: Mapping[str, str] | None = None,
     *,
     asked: Collection[str] | None = None,
+    on_paper: bool = False,
 ) -> QuestionText:
     """The question as a student sees it.
 
@@ -202,7 +203,7 @@ def question_text(
     out what it says about typing an answer, and `asks("name", …)`, to leave out what other parts need.
     """
     exercise = variant.exercise
-    values = dict(exercise.printable(variant.givens))
+    values = {"on_paper": on_paper, **exercise.printable(variant.givens)}
     if asked is not None:
         values = {"multiple_choice": True, "asks": lambda *names: not {*asked}.isdisjoint(names), **values}
     block = _render(variant, "solution", values, overrides)

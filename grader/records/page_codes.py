@@ -40,6 +40,11 @@ class PageCode:
     is_model: bool = False
     """Whether the page was printed with the right answers filled in."""
 
+    @classmethod
+    def of_questions(cls, exam: str) -> Self:
+        """Every page of an exam's question papers has this one."""
+        return cls(exam, "AAAA", "AAAAAA", 0)
+
     def text(self, corner: int) -> str:
         return f"W{self.exam}{self.holder}{self.stamp}{self.page:03}{corner + 4 * self.is_model}"
 

@@ -115,7 +115,9 @@ def _pdf(sheet: SheetText, overrides: Path | None) -> dict[str, bytes]:
 
     check_font(own.style.font, overrides)
     fitting = set(Page.of(own).fitting(sheet))
-    source = own.fill("sheet.typ.j2", sheet=_view(sheet, "typst", overrides), fitting=fitting)
+    source = own.fill(
+        "sheet.typ.j2", sheet=_view(sheet, "typst", overrides), fitting=fitting, paper_code=sheet.paper_code
+    )
     return {f"{_stem(sheet)}.pdf": compile_pdf(source, overrides)}
 
 

@@ -115,7 +115,7 @@ def how_to_answer(sheet: SheetText, layouts: Layouts, *, boxes: bool) -> str:
     return layouts.fill(
         "how-to-answer.md.j2",
         boxes=boxes,
-        on_paper=sheet.on_paper,
+        on_paper=bool(sheet.paper_code),
         exam=bool(typed) and sum(bool(part.options) for part in parts) == len(typed),
         kinds={form["kind"] for form in typed},
         code=len(typed) < len(parts),
@@ -152,7 +152,7 @@ def view(
             part.label.removeprefix(str(question.number)),
             marks_text(part.marks),
             markup(part.prompt),
-            "" if sheet.is_solution else text(_paper_hint(part) if sheet.on_paper else _hint(part)),
+            "" if sheet.is_solution else text(_paper_hint(part) if sheet.paper_code else _hint(part)),
             text(_grid_hint(part)),
             tuple(zip(ascii_uppercase, map(markup, part.options), strict=False)),
             round(max((figure.frame[2] for figure in pictures), default=0)),

@@ -9,8 +9,8 @@ from grader.errors import Unreadable
 from grader.kinds.base import Stored
 from grader.notation.reals import rounded
 from grader.notation.stored import stored_number
-from grader.records.key import PublicPart, flat
-from grader.records.paper import NONE, Field, Grid, Point
+from grader.records.key import PublicPart
+from grader.records.paper import Field, Grid, Point
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Filling:
 def filling(field: Field, part: PublicPart, answer: Stored) -> Filling:
     """In bubbles where they earn what `answer` does, and otherwise in writing."""
     typed = part.kind.typed(answer)
+    entries = tuple(typed.replace("[", "").replace("]", "").split(", "))
 
     def is_right(text: str) -> bool:
         with suppress(Unreadable):
@@ -40,13 +41,13 @@ def filling(field: Field, part: PublicPart, answer: Stored) -> Filling:
         if chosen and is_right(field.chosen([each.text for each in chosen])):
             return Filling(tuple((each.x, each.y) for each in chosen))
     elif field.grids:
-        values = list(map(stored_number, flat(answer)))
+        values = list(map(stored_number, entries))
         for numbers in zip(*(_spellings(value, field.grids[0]) for value in values), strict=True):
             if len(numbers) == len(field.grids) and all(numbers) and is_right(field.spelled(numbers)):
                 return in_grids(field.grids, numbers)
     elif len(field.boxes) > 1:
-        return Filling(written=tuple(typed.replace("[", "").replace("]", "").split(", ")))
-    return Filling(written=(typed or NONE,))
+        return Filling(written=entries)
+    return Filling(written=(typed or "Any good answer",))
 
 
 def in_grids(grids: Sequence[Grid], numbers: Sequence[str]) -> Filling:

@@ -38,7 +38,7 @@ def answer_sheet(
         captions=layout.captions,
         heading=heading,
         is_model=code.is_model,
-        codes=[[_qr(replace(code, page=page).text(corner)) for corner in range(4)] for page in pages],
+        codes=[[qr_svg(replace(code, page=page).text(corner)) for corner in range(4)] for page in pages],
         filled=filled,
         geometry=geometry,
         string=lambda text: typst_string(one_line(text)),
@@ -46,8 +46,7 @@ def answer_sheet(
     return compile_pdf(source, overrides)
 
 
-def _qr(text: str) -> str:
-    """As SVG."""
+def qr_svg(text: str) -> str:
     code = zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat.QRCode, ec_level="M")
     modules = np.asarray(zxingcpp.write_barcode_to_image(code, add_quiet_zones=False)) == 0
     runs = []

@@ -44,7 +44,7 @@ class AssignmentFile(Inherited):
     """Print answer sheets of bubbles and boxes, to be scanned."""
     spares: int = Field(3, ge=0, le=1000)
     """On paper: how many papers to build for whoever turns up without one."""
-    id_digits: int = Field(9, ge=1, le=18)
+    id_digits: int = Field(12, ge=1, le=18)
     """On paper: the columns of the grid in which an ID is bubbled."""
     questions: list[Any] = Field(min_length=1, max_length=MOST_QUESTIONS)
 

@@ -97,13 +97,13 @@ def _each_once(leaves: Iterable[Leaf]) -> Iterator[Leaf]:
 
 def _no_id(bubbled: Seen) -> str:
     if bubbled.doubt:
-        return f"has an id that cannot be read. {bubbled.doubt.removesuffix('.')}"
+        return f"has an id that cannot be read. {bubbled.doubt}"
     return f"has the id {bubbled.text}, which is no student's" if bubbled.text else "has no id"
 
 
 def _referred(leaf: Leaf, cause: str) -> Leaf:
     which = f" (page {leaf.page.number} of {leaf.page.holder})" if leaf.page.stamp else ""
-    return leaf.but(problems=(f"{leaf.file.name}{which} {cause}.",))
+    return leaf.but(problems=(f"{leaf.file.name}{which} {cause.removesuffix('.')}.",))
 
 
 def _settle(student: str, leaves: Sequence[Leaf], result: SortedPages) -> None:

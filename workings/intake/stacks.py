@@ -10,7 +10,7 @@ from grader.errors import WorkingsError
 from grader.files import file_digest
 from grader.records.decisions import digest
 from grader.records.key import KeyFolder
-from workings.course.build_folder import ANSWER_SHEET, DOCUMENT, SHEET_RECORD
+from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE, DOCUMENT, SHEET_RECORD
 from workings.intake.entries import File
 from workings.scans.files import BadScan, opened, page_count
 from workings.scans.pages import is_scan
@@ -54,6 +54,9 @@ class _Reader:
                 except BadScan as cause:
                     yield file.but(trouble=str(cause), digest=digest(batch.file.digest, index))
                     continue
+                if page.is_questions or (page.is_blank and not page.stamp):
+                    yield file.but(skipped="blank" if page.is_blank else "questions, which are not marked")
+                    continue
                 path = self.scratch / f"pages-{batch.number}-{index}"
                 path /= "page.png" if picture.startswith(b"\x89PNG") else "page.jpg"
                 path.parent.mkdir()
@@ -84,7 +87,8 @@ def read_stack(
 ) -> tuple[list[File], list[File]]:
     """A download's files that are not scans, and the pages of those that are."""
     scans, others = list[File](), list[File]()
-    built = {file.parts[:-1] for file in files if file.parts[-1] in (SHEET_RECORD, "solution.json")}
+    built = {file.parts[:-1] for file in files if file.parts[-1] in (SHEET_RECORD, ANSWERS_FILE)}
+    built &= {file.parts[:-1] for file in files if file.parts[-1] == ANSWER_SHEET}
     for file in files:
         if file.parts[:-1] in built and file.parts[-1] != ANSWER_SHEET and DOCUMENT.fullmatch(file.parts[-1]):
             others.append(File(parts=file.parts, skipped=_OURS))

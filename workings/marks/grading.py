@@ -142,7 +142,8 @@ class _Run:
         set_aside = write_tables(folder.path, grades, head.pending)
         save_memos(folder, memos)
 
-        came = {file.digest for file in self.download.files} if self.download else None
+        files = self.download.files if self.download else ()
+        came = {file.digest for file in files} if self.download else None
         kept = [team for team in intake.teams if came is not None and memos[team.id].counted]
         return Grading(
             folder=folder.path,
@@ -160,6 +161,7 @@ class _Run:
             resubmitted=tuple(id for t in kept if _is_behind(came or set(), memos[t.id]) for id in t.ids),
             removed_report=report_is_stale,
             is_trial=intake.is_trial,
+            black_and_white=sum(bool(file.page and file.page.has_no_greys) for file in files),
             missing_pages={team: memo.missing for team, memo in memos.items() if memo.missing},
         )
 

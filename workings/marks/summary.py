@@ -44,6 +44,8 @@ class Grading:
     """What was marked is the build's own model answers or blank sheets."""
     missing_pages: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By student."""
+    black_and_white: int = 0
+    """How many pages of this download were scanned with no greys."""
 
     @cached_property
     def results(self) -> Results:
@@ -97,6 +99,11 @@ class Grading:
         if self.obstacles:
             lines.append("Not marked, through no fault of the students:")
             lines += listed(f"{counted(count, 'student')}: {why}" for why, count in self.obstacles.items())
+        if self.black_and_white:
+            lines.append(
+                f"Scanned in black and white: {counted(self.black_and_white, 'page')}. That can lose light "
+                "pencil without a trace. If any was used, withdraw this download and scan in grey."
+            )
         if self.missing_pages:
             lines.append("Scan these pages, and grade again:")
             lines += listed(f"{student}: {' '.join(pages)}" for student, pages in self.missing_pages.items())

@@ -4,10 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
 
 from grader.errors import WorkingsError
 from grader.records.key import Sheet, Student
 from grader.records.results import StudentResult
+from workings.intake.paper_pages import Leaf
+from workings.intake.teams import Intake
 from workings.lms.destination import Destination, Parcel, Reach
 from workings.marks.marked_class import MarkedClass
 from workings.marks.revealing import Embargo, is_common, revealing
@@ -193,7 +197,21 @@ class Export:
             solved=solutions.given,
             withheld=solutions.withheld,
             attachments=solutions.files,
+            scans=self._scans(result),
         )
+
+    def _scans(self, result: StudentResult) -> tuple[Path, ...]:
+        if not any(part.pictures for part in result.parts):
+            return ()
+        from workings.returns.marked_pages import marked_pages
+
+        leaves = self._leaves[result.student.id]
+        return tuple(marked_pages(result, leaves, self.marked.key, self.marked.log.folder))
+
+    @cached_property
+    def _leaves(self) -> dict[str, tuple[Leaf, ...]]:
+        intake = Intake(self.marked.key, self.marked.log, self.marked.decisions)
+        return {student: team.leaves for team in intake.teams for student in team.ids}
 
     def notes(self) -> Iterator[str]:
         for remark, about in self.remarks.items():

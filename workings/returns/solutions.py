@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.records.key import KeyFolder, Sheet
+from grader.records.paper import is_spare
 from grader.records.results import StudentResult
 from workings.course.build_folder import BuildFolder
 from workings.marks.typeset import built_views
@@ -31,7 +32,7 @@ def solutions_for(key: KeyFolder, result: StudentResult, sheet: Sheet, labels: C
     owner = key.issued_to(result.sheet_of or result.student.id, sheet.code)
     if key.sheets(owner).sheets[-1].code != sheet.code:
         return Solutions(remarks=("No worked solution, as they did not answer their current sheet",))
-    if result.sheet_of not in ("", *result.group):
+    if result.sheet_of not in ("", *result.group) and not is_spare(result.sheet_of):
         return Solutions(remarks=("No worked solution, as they answered a classmate's sheet",))
     numbered = dict(enumerate(sheet.questions, 1))
     given = frozenset(n for n, question in numbered.items() if all(p.label in labels for p in question.parts))

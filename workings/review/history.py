@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from grader.marking.rubric import Rubric
 from grader.records.decisions import Decisions, Made
 from grader.records.results import StudentResult, Subject
+from workings.intake.scripts import page_fates
 from workings.review.items import ReviewItems
 from workings.support.printable import hanging
 
@@ -43,13 +44,17 @@ def _files(result: StudentResult, items: ReviewItems) -> Iterator[str]:
         yield f"{fate.name}, from {entries[owned.download - 1].name or 'a download'}: {became}"
     for stray, _ in items.current.team(student).assigned:
         yield f"{stray.file.name}, from {entries[stray.download - 1].name}: assigned by a marker"
+    leaves = items.current.team(student).leaves
+    yield from (f"{fate.name}: {fate.fate}, {fate.reason}" for fate in page_fates(student, leaves))
+    yield from (f"{leaf.file.name}: assigned by a marker" for leaf in leaves if leaf.is_assigned)
 
 
 def _subjects(result: StudentResult, items: ReviewItems, decisions: Decisions) -> dict[Subject, None]:
     student = result.student.id
     team = items.current.team(student)
     group = (subject for subject in decisions.about(team.id) if subject.kind != "adjustment")
-    assigned = (stray.file.subject for stray, _ in team.assigned)
+    assigned = [stray.file.subject for stray, _ in team.assigned]
+    assigned += [leaf.file.subject for leaf in team.leaves if leaf.is_assigned]
     return dict.fromkeys(
         [*group, *decisions.about(student), *result.shared, *assigned, *decisions.about(kind="drop")]
     )

@@ -17,8 +17,8 @@ _EMPTY_MEAN, _EMPTY_PEAK = 0.055, 0.16
 _FILLED_MEAN, _FILLED_COVER = 0.25, 0.6
 _STROKE_PEAK, _STROKE_COVER = 0.45, 0.2
 """Real fills have a mean of 0.4 to 0.65 in pencil and 0.55 to 0.95 in pen. Fine crosses have 0.27."""
-_PALER = 0.6
-"""What an eraser leaves is paler than this share of the same hand's other marks."""
+_PALER, _PALER_PEAK = 0.6, 0.7
+"""What an eraser leaves is paler than these shares of the same hand's other marks."""
 _FEWEST_TO_COMPARE = 3
 _PATCHY = 0.55
 
@@ -55,7 +55,7 @@ class Hand:
         mean, peak, density = np.median([means, peaks, means / covers], axis=1) if len(means) else (0, 0, 0)
         # Ticks and crosses vary more than fills do. A mark with few to go by has to be dark in itself.
         least_mean = mean * (_PALER if mean > _FILLED_COVER * peak else 0.45)
-        least_peak = _PALER * (peak if len(means) >= _FEWEST_TO_COMPARE else max(peak, 0.8))
+        least_peak = _PALER_PEAK * (peak if len(means) >= _FEWEST_TO_COMPARE else max(peak, 0.7))
         plain = firm & (bubbles.mean >= least_mean) & (bubbles.peak >= least_peak)
         faint = ~plain & ((bubbles.mean > _EMPTY_MEAN) | (bubbles.peak > _EMPTY_PEAK))
         solid = (bubbles.cover > 0.95) & (bubbles.mean > 0.9 * bubbles.peak - 0.2)

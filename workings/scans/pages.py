@@ -27,6 +27,8 @@ class ScannedPage(Record):
     is_blank: bool = False
     """Nobody has written on it."""
     is_model: bool = False
+    is_questions: bool = False
+    has_no_greys: bool = False
 
     holder: str = ""
     """The id under which its paper was built."""

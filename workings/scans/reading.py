@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 import numpy as np
 from PIL import Image
 
+from grader.errors import WorkingsError
 from grader.records.page_codes import PageCode
 from grader.records.paper import ACROSS, CODE_SIZE, DOWN, Field, Page
 from workings.scans.boxes import has_ink, measure_boxes
@@ -37,10 +38,14 @@ def read_page(picture: bytes, papers: Papers) -> ScannedPage:
     ((code, corners),) = codes.items()
     if code.exam != papers.exam:
         return ScannedPage(trouble="is a page of another exam, or of another build of it", is_foreign=True)
-    if not (printed := papers.find(code)):
-        return ScannedPage(
-            trouble="is of a paper that is not in this key. Grade with the newest copy of the key"
-        )
+    if not code.page:
+        return ScannedPage(is_questions=True)
+    try:
+        printed = papers.find(code)
+    except WorkingsError as damage:
+        return ScannedPage(trouble=f"cannot be read until the key is whole and it is graded again. {damage}")
+    if not printed:
+        return ScannedPage(trouble="is of a paper that is not in this copy of the key", is_foreign=True)
     if (homography := homography_of(printed.paper, corners)) is None:
         which = f"page {code.page} of {printed.holder}"
         return ScannedPage(trouble=f"is {which}, but is too bent or has lost too many corners. Scan it again")
@@ -86,6 +91,8 @@ def _add(codes: dict[PageCode, Corners], pixels: Array, enlarged: float) -> None
 
 
 def _are_enough(codes: dict[PageCode, Corners]) -> bool:
+    if codes and not any(code.page for code in codes):
+        return True
     found = [points for corners in codes.values() for points in corners.values()]
     sides = (np.linalg.norm(points[0] - points[1]) for points in found)
     return len(found) >= 4 and bool(min(sides) >= _LEAST_PER_MM * CODE_SIZE)
@@ -112,7 +119,9 @@ def _fields(page: Page, surface: Surface, has_no_greys: bool) -> ScannedPage:
     if has_no_greys and (hand.is_patchy if hand.marks else not writing):
         seen = {label: _DROPPED if each == _BLANK else each for label, each in seen.items()}
     bubbled_id = seen.pop(page.id_field.label) if page.id_field else None
-    return ScannedPage(is_blank=is_blank, bubbled_id=bubbled_id, fields=seen, writing=writing)
+    return ScannedPage(
+        is_blank=is_blank, bubbled_id=bubbled_id, fields=seen, writing=writing, has_no_greys=has_no_greys
+    )
 
 
 def _groups(field: Field) -> list[Array]:

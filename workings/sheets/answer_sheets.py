@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.records.key import Sheet, Student
 from grader.records.page_codes import PageCode, exam_tag, holder_tag, stamp
@@ -10,7 +11,7 @@ from grader.records.sitting import version_name
 from templates.documents.style import layouts
 from templates.paper.filling import filling
 from templates.paper.layout import Layout, lay_out
-from templates.paper.printing import Heading, answer_sheet
+from templates.paper.printing import Heading, answer_sheet, qr_svg
 from workings.course.assignment import Assignment
 
 
@@ -19,13 +20,19 @@ def unnamed_title(id: str) -> str:
     return f"Spare paper {id.removeprefix('spare-')}" if is_spare(id) else version_name(id)
 
 
+def question_paper_code(assignment: Assignment, secret: str) -> str:
+    """So that questions that are scanned with the answers are known for what they are."""
+    code = PageCode.of_questions(exam_tag(secret, assignment.id))
+    return qr_svg(code.text(0)) if assignment.on_paper else ""
+
+
 @dataclass(frozen=True)
 class AnswerSheet:
     assignment: Assignment
     student: Student
     sheet: Sheet
 
-    @property
+    @cached_property
     def _layout(self) -> Layout:
         digits = self.assignment.id_digits if unnamed_title(self.student.id) else 0
         parts = [part.public() for part in self.sheet.parts]

@@ -21,7 +21,7 @@ from templates.documents import render
 from workings.course.assignment import Assignment
 from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE
 from workings.course.entries import Setting
-from workings.sheets.answer_sheets import AnswerSheet, unnamed_title
+from workings.sheets.answer_sheets import AnswerSheet, question_paper_code, unnamed_title
 from workings.sheets.exam_items import draw_exam_item, judged_again, set_item, with_letter
 from workings.sheets.picking import picked
 from workings.sheets.setting import SetQuestion, draw, set_question, solve_again
@@ -84,7 +84,7 @@ class Issuer:
             questions.append(
                 set_item(setting, drawn, *place)
                 if isinstance(drawn, Item)
-                else set_question(setting, drawn, *place)
+                else set_question(setting, drawn, *place, self.assignment.on_paper)
             )
         return questions
 
@@ -186,10 +186,10 @@ class Issuer:
                 tuple(q.question for q in questions),
                 assignment.instructions,
                 figures=assignment.pictures,
-                on_paper=assignment.on_paper,
+                paper_code=question_paper_code(assignment, self.secret),
                 kit=kit,
             ),
-            [name for name in formats if name != "html" or not assignment.on_paper],
+            formats,
             assignment.templates,
         )
         kept = render(
@@ -205,7 +205,8 @@ class Issuer:
             model[CODE_FILE] = model_file(sheet.parts, student.id, sheet.code)
         handed_out |= {name: text.encode() for name, text in blank.items()}
         if assignment.on_paper:
-            del handed_out[ANSWERS_FILE]
+            for name in (ANSWERS_FILE, "sheet.html"):  # These are for typing into.
+                handed_out.pop(name, None)
             handed_out[ANSWER_SHEET], kept[ANSWER_SHEET] = AnswerSheet(assignment, student, sheet).pdfs(
                 self.secret
             )

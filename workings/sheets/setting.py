@@ -82,7 +82,12 @@ def _step(part: key.Part, working: str) -> str:
 
 
 def set_question(
-    setting: Setting, variant: Variant, number: int, overrides: Path | None, occasion: str
+    setting: Setting,
+    variant: Variant,
+    number: int,
+    overrides: Path | None,
+    occasion: str,
+    on_paper: bool = False,
 ) -> SetQuestion:
     parts, prompts = parts_set(setting, variant), {}
     if explain := setting.entry.explain:
@@ -94,7 +99,7 @@ def set_question(
         variant = replace(variant, parts=(*variant.parts, parts[-1]), solution=working)
     parts = labelled(parts, number)
     with setting.exercise.blamed(occasion):
-        whole = titled(question_text(variant, number, overrides, prompts), setting)
+        whole = titled(question_text(variant, number, overrides, prompts, on_paper=on_paper), setting)
         question, solution = (
             narrowed(text, variant.parts, parts) for text in (whole, with_solution(whole, variant, overrides))
         )
