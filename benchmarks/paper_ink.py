@@ -125,6 +125,7 @@ class Scanner:
     has_streaks: bool = False
     has_fold: bool = False
     is_torn: bool = False
+    shows_through: bool = False
 
     @classmethod
     def some(cls, rng: random.Random):
@@ -141,6 +142,7 @@ class Scanner:
             has_streaks=not is_photo and rng.random() < 0.15,
             has_fold=rng.random() < 0.06,
             is_torn=rng.random() < 0.05,
+            shows_through=rng.random() < 0.3,
         )
 
     def scan(self, page: Image.Image, rng: random.Random) -> Image.Image:
@@ -169,6 +171,10 @@ class Scanner:
 
     def _worn(self, page, rng):
         pen, (width, height) = Pen(page, rng), (side / PER_MM for side in page.size)
+        if self.shows_through:
+            share, back = rng.uniform(0.02, 0.06), page.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+            back = back.filter(ImageFilter.BoxBlur(1)).point(lambda light: 255 - share * (255 - light))
+            pen.page = ImageChops.multiply(pen.page, back)
         if self.has_fold:
             y = rng.uniform(0.2, 0.8) * height
             pen.line(
