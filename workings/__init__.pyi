@@ -65,6 +65,7 @@ from exercises.kit import square as square
 from exercises.kit import suggest as suggest
 from exercises.kit import when as when
 from grader.errors import WorkingsError as WorkingsError
+from workings.authoring.schema import schema as schema
 from workings.authoring.showing import Shown as Shown
 from workings.authoring.showing import catalogue as catalogue
 from workings.authoring.showing import show as show

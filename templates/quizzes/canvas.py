@@ -15,7 +15,19 @@ from xml.etree.ElementTree import Element
 from grader.files import zipped
 from grader.notation.reals import rounded
 from grader.records.key import Part
-from templates.quizzes.content import Grid, Interval, Menu, NumberBox, Pool, QuizCase, QuizQuestion, System
+from templates.quizzes.content import (
+    Essay,
+    Field,
+    Grid,
+    Group,
+    Interval,
+    Menu,
+    NumberBox,
+    Pool,
+    Quiz,
+    QuizCase,
+    System,
+)
 from templates.quizzes.fields import in_full
 from templates.quizzes.markup import add, after, heading, shortened, with_folder, xml_file
 
@@ -59,9 +71,22 @@ def _together(parts: Sequence[Part]) -> list[list[Part]]:
     """Drop-down lists can share a question if they have equal marks. A number has one to itself."""
     groups: dict[object, list[Part]] = {}
     for part in parts:
-        is_list = part.kind.picked and not part.form.get("lettered")
+        is_list = part.kind.picked and not (part.form.get("lettered") or part.kind.entry().several)
         groups.setdefault(part.marks if is_list else part.name, []).append(part)
     return list(groups.values())
+
+
+def _bundles(pools: Sequence[Pool]) -> list[list[Pool]]:
+    return [[pool] for pool in pools]
+
+
+def _warning(field: Field) -> str:
+    """A wrong tick costs just what a right one earns."""
+    if isinstance(field, Menu) and field.several:
+        right = sum(option.right for option in field.options)
+        if len(field.options) / 2 < right < len(field.options):
+            return "most of its options are right, so Canvas pays something for ticking them all"
+    return ""
 
 
 def _letters(case: QuizCase) -> list[str]:
@@ -134,18 +159,25 @@ def _add_number(box: NumberBox, shown: Element, rules: Element) -> list[str]:
 
 def _add_buttons(menu: Menu, shown: Element, rules: Element) -> dict[str, str]:
     """Returns the feedback for each option that has any."""
-    buttons = add(add(shown, "response_lid", ident=_RESPONSE, rcardinality="Single"), "render_choice")
+    ticks = "Multiple" if menu.several else "Single"
+    buttons = add(add(shown, "response_lid", ident=_RESPONSE, rcardinality=ticks), "render_choice")
     options = {str(number): option for number, option in enumerate(menu.options, 101)}
     for ident, option in options.items():
         _add_html(add(buttons, "response_label", ident=ident), "material", option.text)
     for ident, option in sorted(options.items(), key=lambda each: each[1].right):
-        if option.right or option.mistake:
+        if (option.right and not menu.several) or option.mistake:
             rule, condition = _add_rule(rules, last=option.right)
             add(condition, "varequal", ident, respident=_RESPONSE)
             if option.right:
                 add(rule, "setvar", "100", action="Set", varname="SCORE")
             else:
                 _show(rule, f"{ident}_fb")
+    if menu.several:
+        rule, condition = _add_rule(rules, last=True)
+        every = add(condition, "and")
+        for ident, option in options.items():
+            add(every, "varequal" if option.right else "not/varequal", ident, respident=_RESPONSE)
+        add(rule, "setvar", "100", action="Set", varname="SCORE")
     return {f"{ident}_fb": f"<p>{option.mistake}</p>" for ident, option in options.items() if option.mistake}
 
 
@@ -189,8 +221,12 @@ def _add_item(group: Element, ident: str, name: str, title: str, case: QuizCase,
     field = case.parts[0].field
     if isinstance(field, Grid):
         kind, mistakes = "numerical_question", _add_number(field.boxes[0][0], shown, rules)
+    elif isinstance(field, Essay):
+        kind, response = "essay_question", add(shown, "response_str", ident=_RESPONSE, rcardinality="Single")
+        add(response, "render_fib/response_label", ident="answer1", rshuffle="No")
+        add(_add_rule(rules, last=True)[1], "other")
     elif len(case.parts) == 1:
-        kind = "multiple_choice_question"
+        kind = "multiple_answers_question" if field.several else "multiple_choice_question"
         feedback |= _add_buttons(field, shown, rules)
     else:
         menus = [part.field for part in case.parts if isinstance(part.field, Menu)]
@@ -205,24 +241,30 @@ def _add_item(group: Element, ident: str, name: str, title: str, case: QuizCase,
         _add_html(add(item, "itemfeedback", ident=label), "flow_mat/material", text)
 
 
-def _add_group(section: Element, ident: str, question: QuizQuestion, pool: Pool) -> None:
-    name, marks = f"{pool.label}. {shortened(question.name, _LONGEST_NAME // 2)}", in_full(pool.marks, 6)
-    group = add(section, "section", ident=ident, title=name)
-    selection = add(group, "selection_ordering/selection")
+def _add_group(section: Element, ident: str, group: Group) -> None:
+    name, marks = f"{group.label}. {shortened(group.name, _LONGEST_NAME // 2)}", in_full(group.marks, 6)
+    element = add(section, "section", ident=ident, title=name)
+    selection = add(element, "selection_ordering/selection")
     add(selection, "selection_number", "1")
     add(selection, "selection_extension/points_per_item", marks)
-    for number, case in enumerate(pool.cases, 1):
-        _add_item(group, f"{ident}_{number}", f"{name}, variant {number}", question.title, case, marks)
+    for number, problem in enumerate(group.problems, 1):
+        (case,) = problem.cases
+        _add_item(element, f"{ident}_{number}", f"{name}, variant {number}", problem.title, case, marks)
 
 
-def _quiz(ident: str, title: str, questions: Sequence[QuizQuestion]) -> Element:
+def _quiz(ident: str, title: str, quiz: Quiz) -> Element:
     root = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
     assessment = add(root, "assessment", ident=ident, title=title)
     _add_fields(add(assessment, "qtimetadata"), cc_maxattempts="1")
     section = add(assessment, "section", ident="root_section")
-    for question in questions:
-        for place, pool in enumerate(question.pools, 1):
-            _add_group(section, f"{ident}_{question.number}_{place}", question, pool)
+    if quiz.instructions.stem:
+        item = add(section, "item", ident=f"{ident}_instructions", title="Instructions")
+        _add_fields(
+            add(item, "itemmetadata/qtimetadata"), question_type="text_only_question", points_possible="0"
+        )
+        _add_html(item, "presentation/material", f"<div>{quiz.instructions.stem}</div>")
+    for place, group in enumerate(quiz.groups, 1):
+        _add_group(section, f"{ident}_{place}", group)
     return root
 
 
@@ -262,23 +304,19 @@ def _manifest(ident: str, pictures: Sequence[str]) -> Element:
     return root
 
 
-def _write(title: str, questions: Sequence[QuizQuestion]) -> bytes:
+def _write(quiz: Quiz) -> bytes:
     # An import replaces whatever has the same identifier, so other content must have another.
-    digest = hashlib.sha256(repr(title).encode())
-    pools = [pool for question in questions for pool in question.pools]
-    for pool in pools:
-        digest.update(repr(pool).encode())
-    ident, title = f"w{digest.hexdigest()[:24]}", shortened(title, _LONGEST_NAME)
-    pictures = {
-        f"{_PICTURES}/{name}": picture
-        for pool in pools
-        for case in pool.cases
-        for name, picture in case.pictures.items()
-    }
-    marks = sum((pool.marks for pool in pools), Fraction(0))
+    digest = hashlib.sha256(repr((quiz.title, quiz.instructions.stem)).encode())
+    problems = [problem for group in quiz.groups for problem in group.problems]
+    for case in (cases := [quiz.instructions, *(problem.cases[0] for problem in problems)]):
+        digest.update(repr((case.stem, case.parts, case.working)).encode())
+    digest.update(repr([problem.title for problem in problems]).encode())
+    ident, title = f"w{digest.hexdigest()[:24]}", shortened(quiz.title, _LONGEST_NAME)
+    pictures = {f"{_PICTURES}/{name}": picture for case in cases for name, picture in case.pictures.items()}
+    marks = sum((group.marks for group in quiz.groups), Fraction(0))
     members = {
         "imsmanifest.xml": xml_file(_manifest(ident, list(pictures))),
-        f"{ident}/{ident}.xml": xml_file(_quiz(ident, title, questions)),
+        f"{ident}/{ident}.xml": xml_file(_quiz(ident, title, quiz)),
         f"{ident}/assessment_meta.xml": xml_file(_settings(ident, title, marks)),
     }
     return zipped((members | pictures).items())
@@ -289,6 +327,8 @@ CANVAS = System(
     suffix=".zip",
     objection=_objection,
     together=_together,
+    bundles=_bundles,
+    warning=_warning,
     has_room=_has_room,
     write=_write,
     next_step="Import it under Settings, Import Course Content, as a QTI .zip file. "

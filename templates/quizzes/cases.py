@@ -1,12 +1,14 @@
 """From a worded question to a case of a quiz."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from string import ascii_uppercase
 
-from exercises.choices import LETTERS, Item
+from exercises.choices import Item
 from templates.content import PartText, QuestionText
 from templates.figures import Exhibit
-from templates.quizzes.content import Asked, Grid, Menu, MenuOption, QuizCase
+from templates.quizzes.content import Asked, Field, Menu, MenuOption, QuizCase
 from templates.quizzes.markup import after, captioned, html, inline, literal, pictures_in, spaced
 
 
@@ -17,10 +19,10 @@ def _case(solved: QuestionText, parts: Sequence[Asked]) -> QuizCase:
 
 
 def _solution(part: PartText, figures: Mapping[str, Exhibit], lead: str = "<strong>Answer:</strong>") -> str:
-    return html(part.working, figures) + after(lead, html(part.answer, figures))
+    return html(part.working, figures) + (after(lead, html(part.answer, figures)) if part.answer else "")
 
 
-def typed_case(solved: QuestionText, fields: Mapping[int, Grid | Menu], marks: Fraction) -> QuizCase:
+def typed_case(solved: QuestionText, fields: Mapping[int, Field], marks: Fraction) -> QuizCase:
     """The parts at these places, for `marks` in all. Their working follows that of earlier parts."""
     figures, parts, earlier = solved.figures, [], ""
     share = marks / sum(solved.parts[place].marks for place in fields)
@@ -28,26 +30,40 @@ def typed_case(solved: QuestionText, fields: Mapping[int, Grid | Menu], marks: F
         prompt = html(part.prompt, figures)
         if place in fields:
             solution = (earlier and earlier + prompt) + _solution(part, figures)
-            parts.append(Asked(prompt, part.marks * share, fields[place], solution))
+            if isinstance(field := fields[place], Menu) and part.options:
+                prompt, field = _with_options(part, field, figures, letters=True)
+            parts.append(Asked(prompt, part.marks * share, field, solution))
             earlier = ""
         else:
             earlier += after("<em>An earlier step.</em>", prompt) + _solution(part, figures, "This gives")
     return _case(solved, parts)
 
 
-def has_pictures(question: QuestionText) -> bool:
-    return any(option.startswith("![") for option in question.parts[0].options)
+def instructions_case(markdown: str, figures: Mapping[str, Exhibit]) -> QuizCase:
+    return _case(QuestionText(0, "", markdown, (), figures=figures), [])
+
+
+def has_pictures(part: PartText) -> bool:
+    return any("![" in option for option in part.options)
+
+
+def _with_options(
+    part: PartText, menu: Menu, figures: Mapping[str, Exhibit], *, letters: bool
+) -> tuple[str, Menu]:
+    """Options that are pictures go above the buttons, by letter: a Moodle gap carries no files."""
+    prompt, texts = html(part.prompt, figures), [inline(html(text, figures)) for text in part.options]
+    if has_pictures(part):
+        prompt += f"<div>{''.join(map(captioned, ascii_uppercase, texts))}</div>"
+        texts = list(ascii_uppercase[: len(texts)])
+    elif letters:
+        texts = [f"{letter}. {text}" for letter, text in zip(ascii_uppercase, texts, strict=False)]
+    prompt += "<p><em>Choose all that apply.</em></p>" if menu.several else ""
+    options = (replace(option, text=spaced(text)) for option, text in zip(menu.options, texts, strict=True))
+    return prompt, replace(menu, options=tuple(options))
 
 
 def item_case(item: Item, solved: QuestionText) -> QuizCase:
-    """Options that are pictures go above the buttons, by letter: a Moodle gap carries no files."""
     (part,), figures = solved.parts, solved.figures
-    prompt, texts = html(part.prompt, figures), [inline(html(text, figures)) for text in part.options]
-    if has_pictures(solved):
-        prompt += f"<div>{''.join(map(captioned, LETTERS, texts))}</div>"
-        texts = list(LETTERS)
-    options = tuple(
-        MenuOption(spaced(text), option.right, literal(option.mistake))
-        for text, option in zip(texts, item.options, strict=True)
-    )
-    return _case(solved, [Asked(prompt, part.marks, Menu(options), _solution(part, figures))])
+    menu = Menu(tuple(MenuOption("", option.right, literal(option.mistake)) for option in item.options))
+    prompt, menu = _with_options(part, menu, figures, letters=False)
+    return _case(solved, [Asked(prompt, part.marks, menu, _solution(part, figures))])

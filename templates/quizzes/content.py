@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeAlias
 
 from grader.records.key import Part
 
@@ -46,16 +47,24 @@ class MenuOption:
 
 @dataclass(frozen=True)
 class Menu:
-    """Exactly one option is right."""
-
     options: tuple[MenuOption, ...]
+    several: bool = False
+    """Whether every right option must be ticked. If not, any one of them earns the marks."""
+
+
+@dataclass(frozen=True)
+class Essay:
+    """A box for text that a person marks."""
+
+
+Field: TypeAlias = Grid | Menu | Essay
 
 
 @dataclass(frozen=True)
 class Asked:
     prompt: str
     marks: Fraction
-    field: Grid | Menu
+    field: Field
     solution: str
 
 
@@ -82,13 +91,32 @@ class Pool:
 
 
 @dataclass(frozen=True)
-class QuizQuestion:
-    number: int
+class Problem:
+    """What the system calls a question."""
+
     title: str
     """Plain text, for students. It may be empty."""
+    cases: Sequence[QuizCase]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Problems of which a student gets one."""
+
+    number: int
+    label: str
     name: str
     """Plain text, for the instructor."""
-    pools: Sequence[Pool]
+    marks: Fraction
+    problems: Sequence[Problem]
+
+
+@dataclass(frozen=True)
+class Quiz:
+    title: str
+    instructions: QuizCase
+    """They are its stem, which may be empty."""
+    groups: Sequence[Group]
 
 
 @dataclass(frozen=True)
@@ -101,6 +129,10 @@ class System:
     """Why it would not mark these boxes as Workings does. Empty if it would."""
     together: Callable[[Sequence[Part]], list[list[Part]]]
     """The parts that it marks as they are, split into those that can share a case."""
+    bundles: Callable[[Sequence[Pool]], list[list[Pool]]]
+    """A question's pools, split into those whose cases it can show as one problem."""
     has_room: Callable[[QuizCase], bool]
-    write: Callable[[str, Sequence[QuizQuestion]], bytes]
+    write: Callable[[Quiz], bytes]
+    warning: Callable[[Field], str]
+    """How it would mark this less fairly than Workings does, if it would."""
     next_step: str

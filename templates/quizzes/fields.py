@@ -14,8 +14,8 @@ from grader.kinds.vector import VectorKind
 from grader.notation.reals import decimal_text, rounded
 from grader.notation.stored import stored_number
 from grader.notation.tolerance import CANCELLATION, Tolerance
-from grader.records.key import Part
-from templates.quizzes.content import Grid, Interval, Menu, MenuOption, NumberBox
+from grader.records.key import Part, flat
+from templates.quizzes.content import Essay, Field, Grid, Interval, Menu, MenuOption, NumberBox
 from templates.quizzes.markup import literal
 
 _FIGURES_HELD = 12
@@ -27,8 +27,10 @@ class Unmarkable(Exception):
     """Neither boxes nor a list would mark this part as Workings does. The message says why."""
 
 
-def field_of(part: Part) -> Grid | Menu:
+def field_of(part: Part) -> Field:
     kind = part.kind
+    if kind.by_hand:
+        return Essay()
     if kind.numeric:
         return _grid(part)
     if kind.picked:
@@ -37,21 +39,32 @@ def field_of(part: Part) -> Grid | Menu:
 
 
 def _menu(part: Part) -> Menu:
-    if any(other != part.answer for other in part.also):
+    several = part.kind.entry().several
+    if any(other != part.answer for other in part.also) and not part.form.get("lettered"):
         raise Unmarkable("it has several right answers")
     names = part.form.get("options")
     answers = {name: name for name in names} if names else {"yes": True, "no": False}
+    if several and not part.answer:
+        raise Unmarkable("none of its options applies, and no tick would count as no answer")
     if len(answers) < 2:
         raise Unmarkable("it has only one option")
     return Menu(
         tuple(
             MenuOption(
                 literal(name),
-                answer == part.answer,
-                next((literal(mistake.message) for mistake in part.mistakes if mistake.answer == answer), ""),
+                answer in flat([part.answer, *part.also]),
+                next(
+                    (
+                        literal(mistake.message)
+                        for mistake in part.mistakes
+                        if flat(mistake.answer) == [answer]
+                    ),
+                    "",
+                ),
             )
             for name, answer in answers.items()
-        )
+        ),
+        several,
     )
 
 

@@ -5,17 +5,30 @@ The rules are those of Moodle's question/type/multianswer/questiontype.php and q
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from html import escape
 from itertools import count
-from math import gcd, lcm
+from math import ceil, gcd, lcm
 from string import ascii_lowercase
 from xml.etree.ElementTree import Element
 
 from grader.notation.reals import rounded
 from grader.records.key import Part
-from templates.quizzes.content import Asked, Grid, Interval, Menu, NumberBox, QuizCase, QuizQuestion, System
+from templates.quizzes.content import (
+    Asked,
+    Essay,
+    Field,
+    Grid,
+    Interval,
+    Menu,
+    NumberBox,
+    Pool,
+    Problem,
+    Quiz,
+    QuizCase,
+    System,
+)
 from templates.quizzes.fields import in_full
 from templates.quizzes.markup import add, after, heading, pictures_in, shortened, with_folder, xml_file
 
@@ -94,7 +107,12 @@ def _menu(menu: Menu, weight: int) -> str:
     """Buttons, because a drop-down list cannot show maths."""
     layout = "H" if sum(len(option.text) for option in menu.options) <= _SHORT_OPTIONS else "V"
     alternatives = (_alternative(_inside_gap(each.text), each.right, each.mistake) for each in menu.options)
-    return f"<div>{{{weight}:MULTICHOICE_{layout}:{'~'.join(alternatives)}}}</div>"
+    if not menu.several:
+        return f"<div>{{{weight}:MULTICHOICE_{layout}:{'~'.join(alternatives)}}}</div>"
+    # Moodle shares 100% among the right ticks. The wrong ones take that away, in whole percentages.
+    cost = ceil(100 / max(1, sum(not option.right for option in menu.options)))
+    ticks = (re.sub("^%0%", f"%-{cost}%", alternative) for alternative in alternatives)
+    return f"<div>{{{weight}:MULTIRESPONSE:{'~'.join(ticks)}}}</div>"
 
 
 def _weights(parts: Sequence[Asked]) -> list[int]:
@@ -120,7 +138,8 @@ def _texts(title: str, cases: Sequence[QuizCase]) -> tuple[str, str]:
             marks = letter and f"{letter} [{in_full(part.marks, 4)}]"
             field, weight = part.field, next(weights)
             question += after(marks, _outside_gap(part.prompt))
-            question += _grid(field, weight) if isinstance(field, Grid) else _menu(field, weight)
+            if not isinstance(field, Essay):
+                question += _grid(field, weight) if isinstance(field, Grid) else _menu(field, weight)
             solution += after(letter, part.solution)
     return question, solution
 
@@ -140,13 +159,22 @@ def _name(text: str) -> str:
     return name.replace("//", "/")
 
 
-def _variants(question: QuizQuestion) -> Iterator[list[QuizCase]]:
-    for i in range(max(len(pool.cases) for pool in question.pools)):
-        yield [pool.cases[i % len(pool.cases)] for pool in question.pools]
-
-
 def _together(parts: Sequence[Part]) -> list[list[Part]]:
-    return [list(parts)]
+    return [[part for part in parts if not part.by_hand], *([part] for part in parts if part.by_hand)]
+
+
+def _is_essay(case: QuizCase) -> bool:
+    return isinstance(case.parts[0].field, Essay)
+
+
+def _bundles(pools: Sequence[Pool]) -> list[list[Pool]]:
+    """A cloze question has no gap for an essay."""
+    cloze = [pool for pool in pools if not _is_essay(pool.cases[0])]
+    return [*([cloze] if cloze else []), *([pool] for pool in pools if _is_essay(pool.cases[0]))]
+
+
+def _warning(field: Field) -> str:
+    return ""
 
 
 def _has_room(case: QuizCase) -> bool:
@@ -154,23 +182,40 @@ def _has_room(case: QuizCase) -> bool:
     return True
 
 
-def _write(title: str, questions: Sequence[QuizQuestion]) -> bytes:
-    quiz = Element("quiz")
-    for question in questions:
-        marks = in_full(sum((pool.marks for pool in question.pools), Fraction(0)), 6)
-        name = f"{question.number:0{len(str(len(questions)))}}. {_name(question.name)}"
-        folders = (_name(title), f"{name} ({marks} mark{'' if marks == '1' else 's'})")
-        # A doubled slash is a slash. The spaces, which Moodle trims, keep it apart from the dividing ones.
-        path = "/".join(f" {folder.replace('/', '//')} " if "/" in folder else folder for folder in folders)
-        add(add(quiz, "question", type="category"), "category/text", f"$course$/top/{path}")
-        for number, cases in enumerate(_variants(question), 1):
-            text, solution = _texts(question.title, cases)
-            pictures = {file: picture for case in cases for file, picture in case.pictures.items()}
-            element = add(quiz, "question", type="cloze")
-            add(element, "name/text", f"{name}, variant {number}")
-            _add_html(element, "questiontext", text, pictures)
-            _add_html(element, "generalfeedback", solution, pictures)
-    return xml_file(quiz)
+def _add_category(root: Element, *folders: str) -> None:
+    # A doubled slash is a slash. The spaces, which Moodle trims, keep it apart from the dividing ones.
+    path = "/".join(f" {folder.replace('/', '//')} " if "/" in folder else folder for folder in folders)
+    add(add(root, "question", type="category"), "category/text", f"$course$/top/{path}")
+
+
+def _add_problem(root: Element, name: str, problem: Problem, marks: str) -> None:
+    text, solution = _texts(problem.title, problem.cases)
+    pictures = {file: picture for case in problem.cases for file, picture in case.pictures.items()}
+    element = add(root, "question", type="essay" if _is_essay(problem.cases[0]) else "cloze")
+    add(element, "name/text", name)
+    _add_html(element, "questiontext", text, pictures)
+    _add_html(element, "generalfeedback", solution, pictures)
+    if _is_essay(problem.cases[0]):
+        add(element, "defaultgrade", marks)
+        add(element, "responseformat", "editor")
+        _add_html(element, "graderinfo", solution, pictures)
+
+
+def _write(quiz: Quiz) -> bytes:
+    root = Element("quiz")
+    if quiz.instructions.stem:
+        _add_category(root, _name(quiz.title), "Instructions")
+        element = add(root, "question", type="description")
+        add(element, "name/text", "Instructions")
+        _add_html(element, "questiontext", quiz.instructions.stem, quiz.instructions.pictures)
+    for group in quiz.groups:
+        marks = in_full(group.marks, 6)
+        zeros = "0" * (len(str(quiz.groups[-1].number)) - len(str(group.number)))
+        name = f"{zeros}{shortened(group.label, 20)}. {_name(group.name)}"
+        _add_category(root, _name(quiz.title), f"{name} ({marks} mark{'' if marks == '1' else 's'})")
+        for number, problem in enumerate(group.problems, 1):
+            _add_problem(root, f"{name}, variant {number}", problem, marks)
+    return xml_file(root)
 
 
 MOODLE = System(
@@ -178,6 +223,8 @@ MOODLE = System(
     suffix=".xml",
     objection=_objection,
     together=_together,
+    bundles=_bundles,
+    warning=_warning,
     has_room=_has_room,
     write=_write,
     next_step="Import it into the question bank as Moodle XML. "

@@ -24,7 +24,7 @@ from grader.records.key import Part
 from templates import documents
 from templates.content import QuestionText, SheetText
 from templates.question_text import labelled, question_text, with_solution, worded
-from workings.authoring.showing import checked_options, find_exercises, seeded_variant
+from workings.authoring.showing import checked_options, find_exercises, is_assignment, seeded_variant
 from workings.course.assignment import load_assignment
 from workings.support.parallel import run_all
 from workings.support.printable import counted
@@ -90,7 +90,7 @@ class _Subject:
 
     def load(self) -> tuple[Exercise, dict[str, Any], Mapping[str, Any], Path | None]:
         """The exercise, its options, its marking settings and the folder of templates."""
-        if _is_assignment(self.source):
+        if is_assignment(self.source):
             assignment = load_assignment(Path(self.source))
             setting = assignment.questions[self.position]
             known = setting.exercise.options_model.model_fields
@@ -99,10 +99,6 @@ class _Subject:
             return setting.exercise, options, setting.marking, assignment.templates
         exercise = find_exercises(self.source)[self.position]
         return exercise, checked_options(exercise, self.written), {}, None
-
-
-def _is_assignment(name: str) -> bool:
-    return name.endswith((".yaml", ".yml"))
 
 
 def _typed_faults(variant: Variant) -> Iterator[str]:
@@ -129,7 +125,7 @@ def _constructs(text: QuestionText) -> set[str]:
     pieces = [
         text.stem,
         text.working,
-        *(piece for p in text.parts for piece in (p.prompt, p.working, p.answer)),
+        *(piece for p in text.parts for piece in (p.prompt, *p.options, p.working, p.answer)),
     ]
     lines = (line for line in "\n".join(pieces).splitlines() if not line.startswith("!["))
     return {re.sub(r"-?[\d.]+|\b[A-Za-z]\b", "0", line) for line in lines}
@@ -146,6 +142,10 @@ def _guesses(variants: Sequence[Variant], enforce: bool) -> tuple[list[Guess], l
         if enforce and guess.score > allowed_score(parts[0], len(parts)):
             faults.append(f"always answering {guess.answer} scores {guess.score:.0%} on {name!r}")
     return guesses, faults
+
+
+def _unshuffled(part: Part) -> object:
+    return sorted(part.answer) if part.form["kind"] == "choose_all" else part.answer
 
 
 def _verify(subject: _Subject) -> Verification:
@@ -196,9 +196,11 @@ def _verify(subject: _Subject) -> Verification:
     guesses: list[Guess] = []
     with suppress(Unreadable):  # Reported above, with its seed.
         # Options pin givens on purpose, so the scores are then shown but not judged.
-        guesses, guessable = _guesses(drawn, enforce=not options)
+        is_written = isinstance(exercise, WrittenExercise)
+        # A written question's answer is as fixed as its author meant it to be.
+        guesses, guessable = ([], []) if is_written else _guesses(drawn, enforce=not options)
         faults = guessable + faults
-    distinct = len({json.dumps([part.answer for part in variant.parts]) for variant in drawn})
+    distinct = len({json.dumps([_unshuffled(part) for part in variant.parts]) for variant in drawn})
     found_out = tuple(guesses), tuple(faults), tuple(notes)
     return Verification(exercise.name, subject.seeds, distinct, *found_out, typeset is not None, _work(drawn))
 
@@ -227,13 +229,13 @@ def verify(
 
     In an assignment, `options` go to each question that has them, in place of its own.
     """
-    for name in filter(_is_assignment, map(str, names if options else ())):
+    for name in filter(is_assignment, map(str, names if options else ())):
         _refuse_unknown_options(name, options or {})
     subjects = [
         _Subject(name, position, options or {}, seeds)
         for name in map(str, names or Registry().names)
         for position in range(
-            len(load_assignment(Path(name)).questions if _is_assignment(name) else find_exercises(name))
+            len(load_assignment(Path(name)).questions if is_assignment(name) else find_exercises(name))
         )
     ]
     return list(run_all(_verify, subjects, doing="Verifying", jobs=jobs))

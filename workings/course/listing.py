@@ -212,12 +212,16 @@ class Listing:
         members = [
             replace(
                 one,
-                entry=one.entry.model_copy(update={"marks": marks, "title": one.entry.title or entry.title}),
+                entry=one.entry.model_copy(update={"marks": marks, **_lent(entry, one.entry)}),
             )
             for one in members
         ]
         is_shared = file.same_for_all if entry.same_for_all is None else entry.same_for_all
         return Pool(listed.id, entry.pick, tuple(members), bool(is_shared), note if len(worths) > 1 else "")
+
+
+def _lent(pool: PoolEntry, member: QuestionEntry) -> dict[str, Any]:
+    return {name: getattr(member, name) or getattr(pool, name) for name in ("title", "rubric")}
 
 
 def _worth(setting: Setting) -> Fraction:

@@ -9,7 +9,7 @@ from exercises.registry import Registry
 from grader.errors import WorkingsError, suggest
 from workings.authoring.showing import find_exercises
 
-_OWN_FILE = re.compile(r".+\.py(:[\w-]+)?")
+_OWN_FILE = re.compile(r".+\.(py|ya?ml)(:[\w.-]+)?")
 
 
 def select(names: Sequence[str]) -> list[Exercise]:

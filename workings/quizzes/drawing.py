@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from math import ceil
 
 from exercises.draw import Draw
 from exercises.variant import Variant
+from exercises.written.exercise import WrittenExercise
 from grader.errors import WorkingsError
 from templates.item_text import item_text
 from templates.quizzes.cases import has_pictures, item_case, typed_case
@@ -18,7 +20,7 @@ from workings.course.assignment import Assignment
 from workings.course.entries import Setting
 from workings.quizzes.plan import QuestionPlan, fields
 from workings.sheets.exam_items import draw_exam_item
-from workings.sheets.setting import draw, set_question
+from workings.sheets.setting import draw, parts_set, set_question
 from workings.support.parallel import run_all
 
 _MOST_DRAWS = 300
@@ -44,7 +46,9 @@ def _givens(variants: Sequence[Variant]) -> frozenset[bytes]:
     return frozenset(
         _digest(
             variant.exercise.name,
-            variant.stored_givens
+            variant.stored_givens["values"]
+            if isinstance(variant.exercise, WrittenExercise)
+            else variant.stored_givens
             if all(part.guessable for part in variant.solution.parts)
             else [part.answer for part in variant.parts],
         )
@@ -54,10 +58,10 @@ def _givens(variants: Sequence[Variant]) -> frozenset[bytes]:
 
 def _item(assignment: Assignment, setting: Setting, plan: QuestionPlan, rng: Draw, occasion: str) -> _Drawn:
     item = draw_exam_item(replace(setting, part=plan.parts[0]), rng, occasion, ())
-    worded = partial(item_text, item, plan.number, assignment.templates, marks=plan.marks)
+    worded = partial(item_text, item, plan.candidate.number, assignment.templates, marks=plan.marks)
     with setting.exercise.blamed(occasion):
         question, solved = worded(letters=False)
-        case = item_case(item, worded(letters=True)[1] if has_pictures(question) else solved)
+        case = item_case(item, worded(letters=True)[1] if has_pictures(question.parts[0]) else solved)
     statements = sorted(option.text for option in item.options) if item.record.claims else []
     return _Drawn(case, _givens(item.variants), _digest(question.stem, question.parts[0].prompt, statements))
 
@@ -68,11 +72,16 @@ def _typed(
     for _ in range(_MOST_DRAWS):
         variant = draw(setting, rng, occasion)
         with suppress(Unmarkable):
-            asked = fields(plan, variant.parts, system)
-            solved = set_question(setting, variant, plan.number, assignment.templates, occasion).solution
+            asked = fields(plan, parts_set(setting, variant), system)
+            solved = set_question(
+                setting, variant, plan.candidate.number, assignment.templates, occasion
+            ).solution
             with setting.exercise.blamed(occasion):
                 case = typed_case(solved, asked, plan.marks)
-            return _Drawn(case, _givens([variant]), _digest(case.stem, [part.prompt for part in case.parts]))
+            # For a written question, options in another order are another variant.
+            prompts = [(part.prompt, part.options if setting.written else ()) for part in solved.parts]
+            asks = [prompts[place] for place in asked]
+            return _Drawn(case, _givens([variant]), _digest(case.stem, asks))
     raise WorkingsError(
         f"{setting.where}: in {_MOST_DRAWS} draws of {setting.exercise.name}, {system.name} could mark none. "
         "Give it `multiple_choice: true`."
@@ -81,7 +90,7 @@ def _typed(
 
 def _attempt(assignment: Assignment, system: System, secret: str, task: tuple[QuestionPlan, int]) -> _Drawn:
     plan, attempt = task
-    setting, occasion = assignment.questions[plan.number - 1], f"draw {attempt} for the quiz"
+    setting, occasion = assignment.questions[plan.candidate.at], f"draw {attempt} for the quiz"
     # The typed pools of a question share a stream, so that with one variant they ask about the same givens.
     rng = Draw.keyed(secret, assignment.id, setting.id, plan.parts[0] if plan.is_item else None, str(attempt))
     drawn = (
@@ -117,7 +126,8 @@ class _Filling:
 
 
 def wanted(assignment: Assignment, plan: QuestionPlan, variants: int) -> int:
-    return 1 if assignment.questions[plan.number - 1].entry.same_for_all else variants
+    is_shared = assignment.questions[plan.candidate.at].entry.same_for_all
+    return 1 if is_shared else ceil(variants / plan.candidate.rivals)
 
 
 def draw_pools(
@@ -152,10 +162,15 @@ def draw_pools(
 
 def _shared_givens(assignment: Assignment, plan: QuestionPlan, rival: QuestionPlan) -> WorkingsError:
     item, other = (plan, rival) if plan.is_item else (rival, plan)
-    setting = assignment.questions[plan.number - 1]
+    setting = assignment.questions[plan.candidate.at]
     why = f" ({item.reason})" if item.reason else ""
+    advice = (
+        "Add a `draw:`, or make that part a question of its own."
+        if setting.written
+        else "Pin fewer givens under `with:`, or ask one part alone with `multiple_choice: true` and `part:`."
+    )
     return WorkingsError(
         f"{setting.where}: the part {item.parts[0]!r} of {setting.exercise.name} is multiple choice{why}. "
         f"Its options could give away {other.parts[0]!r}, and there are no other givens to ask it of. "
-        "Pin fewer givens under `with:`, or ask one part alone with `multiple_choice: true` and `part:`."
+        f"{advice}"
     )

@@ -1,18 +1,21 @@
 """Exporting an assignment as a question bank that Moodle or Canvas draws from and marks."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from exercises.draw import Draw
 from grader.errors import WorkingsError
 from grader.files import StrPath, write_atomically
 from templates.documents import require
 from templates.quizzes.canvas import CANVAS
-from templates.quizzes.content import Pool, QuizCase, QuizQuestion, System
+from templates.quizzes.cases import instructions_case
+from templates.quizzes.content import Pool, Quiz, System
 from templates.quizzes.moodle import MOODLE
-from workings.course.assignment import Assignment, load_assignment
+from workings.course.assignment import load_assignment
 from workings.quizzes.drawing import draw_pools, wanted
+from workings.quizzes.places import Candidate, candidates, groups
 from workings.quizzes.plan import QuestionPlan, plan_quiz
 from workings.support.printable import counted, printable
 
@@ -36,6 +39,8 @@ class Bank:
     """The parts that have fewer distinct variants than were asked for, and how many they have."""
     shared: tuple[int, ...]
     """The questions that are the same for all, and so have one variant."""
+    notes: Mapping[str, str]
+    """Where the system asks or marks a question less well than a sheet would."""
     next_step: str
 
     def summary(self) -> str:
@@ -58,18 +63,9 @@ class Bank:
             lines += [f"  {part}: {number:,}" for part, number in self.fewer.items()]
         if self.shared:
             lines.append(f"The same for all, in one variant: question {', '.join(map(str, self.shared))}.")
+        if self.notes:
+            lines += ["Take note of these:", *(f"  {part}: {note}" for part, note in self.notes.items())]
         return printable("\n".join([*lines, self.next_step]))
-
-
-def _questions(
-    assignment: Assignment, pools: Mapping[QuestionPlan, Sequence[QuizCase]]
-) -> list[QuizQuestion]:
-    questions = []
-    for number, setting in enumerate(assignment.questions, 1):
-        title = setting.exercise.title if setting.entry.title is None else setting.entry.title
-        own = [Pool(plan.label, plan.marks, cases) for plan, cases in pools.items() if plan.number == number]
-        questions.append(QuizQuestion(number, title, title.strip() or setting.id, own))
-    return questions
 
 
 def _export(
@@ -81,30 +77,56 @@ def _export(
         raise WorkingsError(f"{out} must be a file whose name ends in {system.suffix}.")
     assignment = load_assignment(file)
     require(["html"])
-    plans = plan_quiz(assignment, system)
+    secret = secrets.token_hex(32) if seed is None else str(seed)
+    settings = assignment.questions
+    plans = plan_quiz(settings, candidates(assignment, Draw.keyed(secret, assignment.id)), system)
     sizes = {plan: wanted(assignment, plan, variants) for plan in plans}
     if sum(sizes.values()) > MOST_CASES:
         raise WorkingsError(
             f"This bank would hold {sum(sizes.values()):,} problems, and the most is {MOST_CASES:,}. "
             "Ask for fewer variants, or split the assignment."
         )
-    secret = secrets.token_hex(32) if seed is None else str(seed)
     pools = draw_pools(assignment, plans, system, secret, variants, jobs)
     title = assignment.title.strip() or assignment.id
-    write_atomically(out, system.write(title, _questions(assignment, pools)))
+    own: dict[Candidate, list[Pool]] = {plan.candidate: [] for plan in plans}
+    for plan, cases in pools.items():
+        own[plan.candidate].append(Pool(plan.label, plan.marks, cases))
+    instructions = instructions_case(assignment.instructions, assignment.pictures)
+    write_atomically(out, system.write(Quiz(title, instructions, [*groups(settings, own, system)])))
 
     def named(plan: QuestionPlan) -> str:
-        exercise = assignment.questions[plan.number - 1].exercise.name
+        exercise = settings[plan.candidate.at].exercise.name
         return f"{plan.label} ({exercise}: {', '.join(plan.parts)})"
 
+    def should_vary(plan: QuestionPlan) -> bool:
+        written = settings[plan.candidate.at].written
+        return not written or bool(written.sources)
+
+    notes = {
+        named(plan): why
+        for plan in plans
+        for part in pools[plan][0].parts
+        if (why := system.warning(part.field))
+    }
+    for candidate, each in own.items():
+        if candidate.rivals > 1 and len(system.bundles(each)) > 1:
+            why = f"{system.name} keeps its parts apart, so a student gets one of them, for all the marks"
+            notes[f"{candidate.number} ({settings[candidate.at].id})"] = why
     return Bank(
         path=out,
-        questions=len(assignment.questions),
+        questions=plans[-1].candidate.number,
         variants=variants,
         converted={named(plan): plan.reason for plan in plans if plan.reason and plan.is_item},
         split={named(plan): plan.reason for plan in plans if plan.entry is not None},
-        fewer={named(plan): len(pools[plan]) for plan in plans if len(pools[plan]) < sizes[plan]},
-        shared=tuple(dict.fromkeys(plan.number for plan in plans if sizes[plan] < variants)),
+        fewer={
+            named(plan): len(pools[plan])
+            for plan in plans
+            if len(pools[plan]) < sizes[plan] and should_vary(plan)
+        },
+        shared=tuple(
+            dict.fromkeys(one.number for one in own if settings[one.at].entry.same_for_all and variants > 1)
+        ),
+        notes=notes,
         next_step=system.next_step,
     )
 

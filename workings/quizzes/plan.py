@@ -13,11 +13,11 @@ from exercises.draw import Draw
 from grader.errors import WorkingsError
 from grader.records.key import Part, open_ended
 from templates.question_text import labelled
-from templates.quizzes.content import Grid, Menu, System
+from templates.quizzes.content import Field, Grid, System
 from templates.quizzes.fields import Unmarkable, field_of, one_by_one
-from workings.course.assignment import Assignment
 from workings.course.entries import EXPLAIN, Setting
-from workings.sheets.setting import draw, shared_out
+from workings.quizzes.places import Candidate
+from workings.sheets.setting import draw, parts_set
 
 _TRIALS = 8
 
@@ -26,8 +26,7 @@ _TRIALS = 8
 class QuestionPlan:
     """For one pool: the parts that each of its cases asks."""
 
-    number: int
-    """The question's, from 1."""
+    candidate: Candidate
     label: str
     parts: tuple[str, ...]
     marks: Fraction
@@ -47,14 +46,14 @@ def outline(parts: Sequence[Part]) -> tuple[tuple[str, Fraction], ...]:
     return tuple((part.name, part.marks) for part in parts)
 
 
-def _markable(part: Part, system: System) -> Grid | Menu:
+def _markable(part: Part, system: System) -> Field:
     field = field_of(part)
     if isinstance(field, Grid) and (objection := system.objection(field)):
         raise Unmarkable(objection)
     return field
 
 
-def fields(plan: QuestionPlan, parts: Sequence[Part], system: System) -> dict[int, Grid | Menu]:
+def fields(plan: QuestionPlan, parts: Sequence[Part], system: System) -> dict[int, Field]:
     """How the plan's parts are answered in one draw, by their places in it. Or raises `Unmarkable`."""
     if outline(parts) != plan.outline:
         raise Unmarkable("its parts are not the usual ones")
@@ -79,13 +78,15 @@ def _reason(trials: Sequence[Part], system: System) -> str:
 
 
 def _trial(setting: Setting, seed: int) -> Sequence[Part]:
-    return draw(setting, Draw(f"quiz trial {seed}"), "a trial draw").parts
+    return parts_set(setting, draw(setting, Draw(f"quiz trial {seed}"), "a trial draw"))
 
 
 def _refusals(setting: Setting) -> list[str]:
     kinds = {part.name: part.form["kind"] for part in _trial(setting, 0)}
     if setting.entry.multiple_choice:
         kinds = {name: kind for name, kind in kinds.items() if name == (setting.part or setting.usual_part)}
+    else:  # Free text becomes an essay. `explain` cannot: it is about answers that would be on other givens.
+        kinds = {name: kind for name, kind in kinds.items() if kind != "text"}
     if setting.entry.explain:
         kinds[EXPLAIN] = "text"
     return [
@@ -103,28 +104,29 @@ def _entries(part: Part, system: System) -> int:
     return 0
 
 
-def _plans(setting: Setting, number: int, system: System) -> list[QuestionPlan]:
-    marks = setting.entry.marks
+def _plans(setting: Setting, candidate: Candidate, system: System) -> list[QuestionPlan]:
+    marks, number = setting.entry.marks, candidate.number
     if setting.entry.multiple_choice:
         name = setting.part or setting.usual_part
-        return [QuestionPlan(number, str(number), (name,), marks or Fraction(1), is_item=True)]
+        return [QuestionPlan(candidate, str(number), (name,), marks or Fraction(1), is_item=True)]
     trials = [_trial(setting, seed) for seed in range(_TRIALS)]
     ((usual, _),) = Counter(map(outline, trials)).most_common(1)
     is_pinned = all([part.answer for part in each] == [part.answer for part in trials[0]] for each in trials)
+    is_pinned |= bool(setting.written and not setting.written.sources)
     trials = [parts for parts in trials if outline(parts) == usual]
     parts = labelled(trials[0], number)
-    if marks:
-        shares = shared_out(marks, [part.marks for part in parts])
-        parts = [part.but(marks=share) for part, share in zip(parts, shares, strict=True)]
     reasons = {each[0].name: _reason(each, system) for each in zip(*trials, strict=True)}
     typed = [part for part in parts if not reasons[part.name]]
+    for part in [part for part in parts if reasons[part.name] and part.kind.entry().several]:
+        advice = "Add an option such as “None of these”"
+        raise WorkingsError(f"{setting.where}: a quiz cannot ask this, as {reasons[part.name]}. {advice}.")
 
     def plan(*group: Part) -> QuestionPlan:
         label = ", ".join(part.label for part in group) if len(group) < len(parts) else str(number)
         names, total = tuple(part.name for part in group), sum((part.marks for part in group), Fraction(0))
         reason = reasons[names[0]]
         return QuestionPlan(
-            number, label, names, total, bool(reason), reason, usual, tuple(p.name for p in typed)
+            candidate, label, names, total, bool(reason), reason, usual, tuple(p.name for p in typed)
         )
 
     plans = [plan(*group) for group in system.together(typed) if group]
@@ -138,9 +140,10 @@ def _plans(setting: Setting, number: int, system: System) -> list[QuestionPlan]:
     return sorted(plans, key=lambda plan: plan.label)
 
 
-def plan_quiz(assignment: Assignment, system: System) -> list[QuestionPlan]:
-    if refusals := [line for setting in assignment.questions for line in _refusals(setting)]:
+def plan_quiz(
+    settings: Sequence[Setting], candidates: Sequence[Candidate], system: System
+) -> list[QuestionPlan]:
+    if refusals := [line for setting in settings for line in _refusals(setting)]:
         advice = "Take these out of the assignment file, or set them on a sheet with `workings build`."
         raise WorkingsError("\n".join([f"{system.name} cannot mark every part.", *refusals, advice]))
-    numbered = enumerate(assignment.questions, 1)
-    return [plan for number, setting in numbered for plan in _plans(setting, number, system)]
+    return [plan for each in candidates for plan in _plans(settings[each.at], each, system)]

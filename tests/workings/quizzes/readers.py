@@ -9,7 +9,7 @@ quiz page's script, which rounds what is typed.
 import re
 import zipfile
 from base64 import b64decode
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from html import unescape
 from xml.etree import ElementTree
@@ -30,6 +30,17 @@ class Buttons:
     def pick(self, text):
         (choice,) = [choice for choice in self.choices if unescape(choice.text) == text]
         return choice
+
+
+@dataclass
+class Ticks:
+    choices: list
+    weight: float = 1
+
+    def tick(self, *words):
+        """The credit for the choices that end in these words."""
+        ticked = [choice for choice in self.choices if unescape(choice.text).endswith(words)]
+        return min(1, max(0, sum(choice.credit for choice in ticked)))
 
 
 @dataclass
@@ -82,6 +93,10 @@ def _gap(found):
     if found["type"] == "NUMERICAL":
         assert all(re.fullmatch(r"-?\d+\.?\d*:\d+\.?\d*", choice.text) for choice in choices)
         return MoodleBox(choices, int(found["weight"]))
+    if found["type"] == "MULTIRESPONSE":
+        total = sum(choice.credit for choice in choices if choice.credit > 0)
+        shares = [replace(each, credit=each.credit / total) if each.credit > 0 else each for each in choices]
+        return Ticks(shares, int(found["weight"]))
     assert found["type"] in ("MULTICHOICE_V", "MULTICHOICE_H")
     assert len(choices) > 1
     return Buttons(choices, int(found["weight"]))
@@ -103,6 +118,11 @@ def read_moodle(path):
         if element.get("type") == "category":
             names = re.split("(?<!/)/(?!/)", element.findtext("category/text"))
             questions = categories.setdefault(tuple(name.replace("//", "/").strip() for name in names), [])
+            continue
+        if element.get("type") in ("description", "essay"):
+            text, files = _with_files(element.find("questiontext"))
+            solution = element.findtext("graderinfo/text", "")
+            questions.append(Question(element.findtext("name/text"), text, solution, [], files))
             continue
         assert element.get("type") == "cloze"
         (text, files), (solution, more) = (
@@ -183,7 +203,12 @@ def _item(item, points, files):
             blank = f"[{response.get('ident').removeprefix('response_')}]"
             assert text.count(blank) == 1
             text = text.replace(blank, f"{{#{number}}}")
-    else:
+    elif fields["question_type"] == "multiple_answers_question":
+        right = [test.text for test in item.findall(".//conditionvar/and/varequal")]
+        for label, choice in zip(item.iter("response_label"), gaps[0].choices, strict=True):
+            choice.credit = (1 if label.get("ident") in right else -1) / len(right)
+        gaps = [Ticks(gaps[0].choices)]
+    elif fields["question_type"] != "essay_question":
         assert (fields["question_type"], len(gaps)) == ("multiple_choice_question", 1)
     return Question(
         item.get("title"), text, feedback["general_fb"], gaps, files, feedback.get("general_incorrect_fb", "")
@@ -206,4 +231,6 @@ def read_canvas(path):
         groups.append(
             Group(section.get("title"), points, [_item(i, points, files) for i in section.iter("item")])
         )
-    return settings | {"ident": quiz.get("ident")}, groups
+    instructions = quiz.findtext("section/item/presentation/material/mattext", "")
+    assert set(re.findall('src="([^"]*)"', instructions)) <= files.keys()
+    return settings | {"ident": quiz.get("ident"), "instructions": instructions}, groups
