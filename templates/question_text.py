@@ -195,17 +195,23 @@ def question_text(
     *,
     asked: Collection[str] | None = None,
     on_paper: bool = False,
+    typed: bool = False,
 ) -> QuestionText:
     """The question as a student sees it.
 
     `overrides` is a folder of the instructor's own wording, and `prompts` words the parts that they added.
     `asked` names the parts of a multiple-choice item. A template can then test `multiple_choice`, to leave
     out what it says about typing an answer, and `asks("name", …)`, to leave out what other parts need.
+    With `typed`, the parts that are `asked` are answered as usual.
     """
     exercise = variant.exercise
     values = {"on_paper": on_paper, **exercise.printable(variant.givens)}
     if asked is not None:
-        values = {"multiple_choice": True, "asks": lambda *names: not {*asked}.isdisjoint(names), **values}
+        values = {
+            "multiple_choice": not typed,
+            "asks": lambda *names: not {*asked}.isdisjoint(names),
+            **values,
+        }
     block = _render(variant, "solution", values, overrides)
     if not block.stories and (exercise.story not in (None, NO_STORY) or exercise.draws_story):
         story_of(variant, ())  # Refuses a choice that would go unheeded.

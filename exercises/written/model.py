@@ -53,6 +53,8 @@ class _Answerable(Settings):
     """The default is 1 for each part."""
     tolerance: Tolerance | None = None
     """How far out a number may be, in place of 1%."""
+    unit: str | None = None
+    """The unit of a number, such as cm, which a student may type after it."""
     shuffle: bool | None = None
     """False keeps the options in the order in which they are written."""
     variables: OneOrMore[Name] | dict[Name, str] | None = None

@@ -175,20 +175,23 @@ class Calculation:
                 )
         raise ValueError("it has no value in the range of its variables")
 
+    def _following(self, formulas: Any, scope: Scope) -> Callable[..., Any] | None:
+        used = set() if self.domain else {name for formula in flat(formulas) for name in names_in(formula)}
+        return scope.following(used, lambda values: _each(lambda each: symbolic(each, values), formulas))
+
     def solved(self, scope: Scope, plain: Callable[[str], str]) -> SolvedPart:
         written, (answer, *also) = self.written, (self._value(each, scope) for each in self.right)
         mistakes = []
         for formulas, message in self.wrong:
             told = plain(filled(message, scope.drawn))
             with suppress(ArithmeticError, ValueError):  # A slip that leads to no number needs no feedback.
-                mistakes.append(Mistake(self._value(formulas, scope), told, credit=None))
+                value = self._value(formulas, scope)
+                mistakes.append(Mistake(self._following(formulas, scope) or value, told, credit=None))
         settings: dict[str, Any] = {"marks": written.marks or 1, "also": also, "mistakes": mistakes}
         if self.domain:
             return Expression(self.name, answer, domain=self.domain, **settings)
-        settings["tolerance"] = written.tolerance
-        settings["follows"] = scope.following(
-            self.uses, lambda values: _each(lambda formula: symbolic(formula, values), self.right[0])
-        )
+        settings |= {"tolerance": written.tolerance, "unit": written.unit}
+        settings["follows"] = self._following(self.right[0], scope)
         if self.sort == "matrix":
             return _Matrix(self.name, answer, rows=written.rows, columns=written.columns, **settings)
         if self.sort == "vector":

@@ -126,7 +126,7 @@ class Choosing:
             "marks": self.written.marks or 1,
         }
         if self.sort == "choose all":
-            mistakes = [Mistake([option], message) for option, message in told.items()]
+            mistakes = [Mistake([option], message, credit=None) for option, message in told.items()]
             return ChooseAll(
                 self.name, [names[at] for at in order if at in right], mistakes=mistakes, **settings
             )

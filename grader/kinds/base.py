@@ -149,6 +149,10 @@ class Kind(ABC, Generic[V]):
         """All the answers that could be given, where they can be listed. Otherwise none."""
         return ()
 
+    def shows(self, value: V, mistake: Stored) -> bool:
+        """Whether an answer has a named mistake in it."""
+        return self.compare(value, mistake).credit == 1
+
     def confusable(self, other: Stored, expected: Stored) -> bool:
         """Whether someone who worked out `other`, and rounded it as advised, might get full marks."""
         return self.compare(self.read(self.typed(other)).value, expected).credit == 1

@@ -105,6 +105,9 @@ class ChooseAllKind(Kind[tuple[str, ...]]):
         stray = Fraction(len(ticked - right), len(self.options) - len(right)) if ticked - right else 0
         return Comparison(max(found - stray, Fraction(0)))
 
+    def shows(self, value: tuple[str, ...], mistake: Stored) -> bool:
+        return set(self._stored(mistake)) <= set(value)
+
     def typed(self, expected: Stored) -> str:
         right = self._stored(expected)
         return ", ".join(compress(self.letters, (option in right for option in self.options))) or NONE

@@ -109,7 +109,7 @@ def _followed(part: Part, reading: Reading[Any], followed: Followed) -> Outcome:
 
 
 def _is_made(mistake: StoredMistake, part: Part, value: Any, earlier: Sequence[tuple[Part, str]]) -> bool:
-    if part.kind.compare(value, mistake.answer).credit == 1:
+    if part.kind.shows(value, mistake.answer):
         return True
     followed = mistake.follow and follow_through(part, mistake.follow, value, earlier)
     return bool(followed and followed.comparison.credit == 1)

@@ -49,7 +49,7 @@ def diagnosed(kind: Kind[Any], value: Any, comparison: Comparison, targets: Sequ
 
 def by_wrong_method(kind: Kind[Any], comparison: Comparison) -> Comparison:
     """What is left once the method is known to be wrong: matching half or less is chance."""
-    is_chance = kind.rules > 1 and comparison.credit <= Fraction(1, 2)
+    is_chance = kind.rules > 1 and not kind.picked and comparison.credit <= Fraction(1, 2)
     return replace(comparison, credit=Fraction(0)) if is_chance else comparison
 
 

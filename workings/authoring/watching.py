@@ -61,11 +61,11 @@ def watch(name: str, page: Path, seed: str, options: Mapping[str, Any] | None = 
             )
         except (WorkingsError, OSError) as error:
             fault = str(error)
+        seen = [before.get(path, now) for path, now in zip(sources, _editions(sources), strict=True)]
         if (html, fault) != last:
             last = html, fault
             _write(page, html + (_BANNER % escape(fault) if fault else ""))
             yield fault
-        seen = [before.get(path, now) for path, now in zip(sources, _editions(sources), strict=True)]
         waited = 0
         while _editions(sources) == seen and not (fault and waited >= _PAUSES_BEFORE_A_RETRY):
             time.sleep(_PAUSE)

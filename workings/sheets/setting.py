@@ -99,7 +99,9 @@ def set_question(
         variant = replace(variant, parts=(*variant.parts, parts[-1]), solution=working)
     parts = labelled(parts, number)
     with setting.exercise.blamed(occasion):
-        whole = titled(question_text(variant, number, overrides, prompts, on_paper=on_paper), setting)
+        chosen = setting.entry.parts
+        whole = question_text(variant, number, overrides, prompts, asked=chosen, typed=True, on_paper=on_paper)
+        whole = titled(whole, setting)
         question, solution = (
             narrowed(text, variant.parts, parts) for text in (whole, with_solution(whole, variant, overrides))
         )

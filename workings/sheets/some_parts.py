@@ -13,12 +13,18 @@ from templates.content import PartText, QuestionText
 def only(names: Collection[str], parts: Sequence[Part]) -> list[Part]:
     """Where these follow through from a part that is left out, its true answer is written in."""
     gone = {part.name: part for part in parts if part.name not in names}
-    return [
-        part.but(follow=part.follow and _without(part.follow, gone)) for part in parts if part.name in names
-    ]
+    return [_alone(part, gone) for part in parts if part.name in names] if gone else list(parts)
+
+
+def _alone(part: Part, gone: Mapping[str, Part]) -> Part:
+    follows = [kept for follow in part.follows if (kept := _without(follow, gone))]
+    mistakes = tuple(each.but(follow=each.follow and _without(each.follow, gone)) for each in part.mistakes)
+    return part.but(follow=next(iter(follows), None), routes=tuple(follows[1:]), mistakes=mistakes)
 
 
 def _without(follow: Follow, gone: Mapping[str, Part]) -> Follow | None:
+    if follow.sources <= gone.keys() or any(name in gone for name, _ in follow.calls.values()):
+        return None
     known = {v: true_number(gone[name], at) for v, (name, at) in follow.inputs.items() if name in gone}
 
     def written_in(formula: Any) -> Any:
@@ -27,7 +33,8 @@ def _without(follow: Follow, gone: Mapping[str, Part]) -> Follow | None:
         return re.sub(r"\w+", lambda word: f"({known[word[0]]})" if word[0] in known else word[0], formula)
 
     inputs = {variable: source for variable, source in follow.inputs.items() if variable not in known}
-    return follow.but(inputs=inputs, formula=written_in(follow.formula)) if inputs else None
+    calls = {v: (name, {x: written_in(at[x]) for x in at}) for v, (name, at) in follow.calls.items()}
+    return follow.but(inputs=inputs, calls=calls, formula=written_in(follow.formula))
 
 
 def narrowed(text: QuestionText, whole: Sequence[Part], kept: Sequence[Part]) -> QuestionText:
@@ -39,7 +46,7 @@ def narrowed(text: QuestionText, whole: Sequence[Part], kept: Sequence[Part]) ->
         needed = {part.name}
         for earlier in reversed(whole):
             if earlier.name in needed and earlier.follow:
-                needed |= {source for source, _ in earlier.follow.inputs.values()} - told
+                needed |= earlier.follow.sources - told
         steps = [worded for name, worded in texts.items() if name in needed - told and worded.answer]
         told |= needed
         lead = [f"{step.working or step.prompt}\n\nThis gives {step.answer}." for step in steps]

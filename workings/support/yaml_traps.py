@@ -14,7 +14,7 @@ _ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|x[0-9A-F]{2}|[a-zA-Z
 _COMMAND = re.compile(r"\\(?!n|[uUx][0-9a-fA-F]{2})[a-zA-Z]{2,}|\\(?:nabla|neq|newline)")
 _COMMENT = re.compile(r" #(?P<words>[^\r\n]*)")
 _LAID_OUT = re.compile(r"\n[ \t]*(?:\|.*\||```|[-*] |\d+\. )")
-_SIGN_FIRST = re.compile(r"(?:^\s*- +|^\s*\w+: +|[\[,] *)(?P<sign>\{\{|[*&!%@`>|])(?![-+]?\s*$)")
+_SIGN_FIRST = re.compile(r"(?:^\s*- +|^[\s-]*\w+: +|[\[,] *)(?P<sign>\{\{|[*&!%@`>|])(?![-+]?\s*$)")
 
 
 def cure(problem: str, line: str) -> str:

@@ -59,7 +59,9 @@ def test_as_an_exam_it_keeps_its_own_options_and_is_marked_from_a_scanners_table
         (_, _, *labels), (_, _, *first), (_, _, *second) = csv.reader(table)
     rows = [["student", "version", *labels], ["ada", "A", *first], ["ben", "B", *second]]
     rows.append(["cy", "B", "AB", "ABCD", *second[2:]])
-    (scan := tmp_path / "scan.csv").write_text("\n".join(",".join(x.replace(", ", "") for x in row) for row in rows))
+    (scan := tmp_path / "scan.csv").write_text(
+        "\n".join(",".join(x.replace(", ", "") for x in row) for row in rows)
+    )
     ada, ben, cy = workings.grade(exam, scan, out=tmp_path / "results", jobs=1).results.students
     assert ada.score == ada.out_of == ben.score and ada.status == ben.status == "marked"
     assert [part.outcome.verdict for part in cy.parts[:3]] == ["unreadable", "incorrect", "correct"]
@@ -93,7 +95,9 @@ def test_both_systems_get_every_question(exported, tmp_path):
         heads, tosses = map(int, re.search(r"(\d+) times in (\d+)", question.text).groups())
         assert question.gaps[0].type(f"{heads / tosses:.4f}").credit == 1
     assert not groups["13"][0].gaps and "second derivative" in groups["13"][0].solution
-    starts = [{re.sub(r"<.*?>|\d", "", each.text)[:25] for each in groups[place]} for place in ("16", "17", "18")]
+    starts = [
+        {re.sub(r"<.*?>|\d", "", each.text)[:25] for each in groups[place]} for place in ("16", "17", "18")
+    ]
     assert [len(each) for each in starts] == [2, 2, 2] and len(set().union(*starts)) == 6
 
 

@@ -27,7 +27,9 @@ class Course:
         return self.write(text.replace(old, new), name)
 
     def build(self, variants=1, formats="md", **settings):
-        return workings.build(self.file, variants=variants, out=self.out, formats=formats, seed=1, jobs=1, **settings)
+        return workings.build(
+            self.file, variants=variants, out=self.out, formats=formats, seed=1, jobs=1, **settings
+        )
 
     def refusal(self, **settings):
         with pytest.raises(workings.WorkingsError) as error:
@@ -44,7 +46,9 @@ class Course:
     def mark(self, *texts):
         """The outcomes of these answers to the first question."""
         question = self.sheets()[0].questions[0]
-        return mark_question(question, {part.label: text for part, text in zip(question.parts, texts, strict=False)})
+        return mark_question(
+            question, {part.label: text for part, text in zip(question.parts, texts, strict=False)}
+        )
 
 
 @pytest.fixture

@@ -42,20 +42,27 @@ def test_picks_differ_never_repeat_and_are_worth_the_same(course):
     assert "each question was made worth 1." in course.build(8).summary()
     asked = {tuple(question.id for question in sheet.questions) for sheet in course.sheets()}
     assert len(asked) > 4 and {len(set(ids)) for ids in asked} == {4}
-    assert len({tuple(sum(p.marks for p in q.parts) for q in sheet.questions) for sheet in course.sheets()}) == 1
+    assert (
+        len({tuple(sum(p.marks for p in q.parts) for q in sheet.questions) for sheet in course.sheets()}) == 1
+    )
     assert "line 2: 5 are picked from only 4" in course.edit("pick: 2", "pick: 4").refusal()
 
 
 def test_a_shared_pool_gives_a_late_student_the_same_questions_though_the_bank_has_grown(course):
     course.write(BANK, "bank.yaml").ask("- {pick: 2, from: bank.yaml, same_for_all: true}").build(2)
-    course.write("".join(f"- {{text: Find {n}., answer: {n}}}\n" for n in range(9)) + BANK, "bank.yaml").build(4)
+    course.write(
+        "".join(f"- {{text: Find {n}., answer: {n}}}\n" for n in range(9)) + BANK, "bank.yaml"
+    ).build(4)
     assert len({sheet.model_dump_json(include={"questions"}) for sheet in course.sheets()}) == 1
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("- text: Whcih", "".join(f"- {{text: Find {n}., answer: 1, marks: 2}}\n" for n in range(5)) + "- text: Whcih"),
+        (
+            "- text: Whcih",
+            "".join(f"- {{text: Find {n}., answer: 1, marks: 2}}\n" for n in range(5)) + "- text: Whcih",
+        ),
         ("[Baging, Deeper trees, Fewer rows]", "[Fewer rows, Baging, Deeper trees]"),
         ("can learn XOR., answer: true}", "can learn XOR., answer: true, solution: Look.}"),
     ],
@@ -68,9 +75,16 @@ def test_adding_or_moving_changes_no_issued_sheet(built, old, new):
 
 def test_typos_and_wrong_answers_are_corrected_without_a_reissue(built):
     before = codes(built)
-    assert not built.edit("Whcih", "Which", "bank.yaml").edit("Baging", "Bagging", "bank.yaml").build(8).changed_answers
+    assert (
+        not built.edit("Whcih", "Which", "bank.yaml")
+        .edit("Baging", "Bagging", "bank.yaml")
+        .build(8)
+        .changed_answers
+    )
     assert any("Which of these lowers variance" in built.printed(f"variant-{n}") for n in range(1, 9))
-    changed = built.edit("a + 4", "a + 3", "bank.yaml").edit("true", "false", "bank.yaml").build(8).changed_answers
+    changed = (
+        built.edit("a + 4", "a + 3", "bank.yaml").edit("true", "false", "bank.yaml").build(8).changed_answers
+    )
     assert set(changed) == {"sum: answer", "a-perceptron-can-learn-xor: answer"}
     assert codes(built) == before
 
@@ -106,7 +120,7 @@ def test_a_pool_has_one_column_and_its_questions_are_reported_and_dropped_by_id(
     with pytest.raises(workings.WorkingsError, match=r"different questions as 1\. Name one of .*sum"):
         review.question("1")
     review.drop(review.question("sum"))
-    students = workings.grade(built.out, out=results, jobs=1).results.students
+    students = workings.grade(built.out, built.folder / "in", out=results, jobs=1).results.students
     had = [any(question.id == "sum" for question in sheet.questions) for sheet in built.sheets()]
     assert [student.out_of for student in students] == [2 - each for each in had]
 

@@ -5,7 +5,10 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><rect width="40" height="20" fill="red"/>%s</svg>'
+SVG = (
+    '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20">'
+    '<rect width="40" height="20" fill="red"/>%s</svg>'
+)
 
 
 def ask(course, picture):
@@ -17,7 +20,9 @@ def test_only_a_pictures_pixels_are_handed_out(course):
     ask(course, "![A <b>red</b> box](overfit 1.svg)").build(formats="md,html,tex,pdf")
     folder = course.out / "students/variant-1"
     assert not [path for path in folder.iterdir() if re.search(rb"overfit|alert\(1\)", path.read_bytes())]
-    pixels, alt = re.search('<img src="data:image/png;base64,(.*?)" alt="(.*?)"', (folder / "sheet.html").read_text()).groups()
+    pixels, alt = re.search(
+        '<img src="data:image/png;base64,(.*?)" alt="(.*?)"', (folder / "sheet.html").read_text()
+    ).groups()
     assert alt == "A &lt;b&gt;red&lt;/b&gt; box"
     assert Image.open(BytesIO(base64.b64decode(pixels))).convert("RGB").getpixel((9, 9)) == (255, 0, 0)
 
@@ -58,7 +63,9 @@ def test_a_bank_finds_pictures_from_its_own_folder_and_by_a_drawn_name(course):
 def test_a_picture_that_cannot_be_used_is_refused_with_its_line(course, picture, said):
     Image.new("1", (9, 9)).save(outside := course.folder.parent / "outside.png")
     (course.folder / "link.png").symlink_to(outside)
-    course.write(SVG % "", "box.svg").write(SVG % f'<image href="{outside}" width="9" height="9"/>', "linking.svg")
+    course.write(SVG % "", "box.svg").write(
+        SVG % f'<image href="{outside}" width="9" height="9"/>', "linking.svg"
+    )
     if "heavy" in picture:
         (course.folder / "heavy.png").write_bytes(bytes(5_000_001))
     if "vast" in picture:

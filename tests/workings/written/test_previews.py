@@ -14,7 +14,9 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
 def test_a_preview_shows_every_question_of_a_pool(course):
     course.ask("- {pick: 1, from: [{text: Why so?}, {text: How so?, answer: 42}]}\n- norms")
     shown = workings.show(course.file)
-    assert all(text in shown.question for text in ("Why so?", "How so?", "1 of 2 from pool", "Question 3: Norms"))
+    assert all(
+        text in shown.question for text in ("Why so?", "How so?", "1 of 2 from pool", "Question 3: Norms")
+    )
     assert "$42$" in shown.solution
 
 
@@ -42,6 +44,8 @@ def test_the_schema_accepts_the_examples(editor, path):
     editor.validate(json.loads(json.dumps(written, default=str)))
 
 
-@pytest.mark.parametrize("question", [{"text": "Why?", "anwser": 1}, {"pick": 2}, {"text": "Why?", "options": "a"}])
+@pytest.mark.parametrize(
+    "question", [{"text": "Why?", "anwser": 1}, {"pick": 2}, {"text": "Why?", "options": "a"}]
+)
 def test_the_schema_objects_to_slips(editor, question):
     assert not editor.is_valid({"questions": [question]})

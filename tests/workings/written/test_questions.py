@@ -1,10 +1,15 @@
 import re
 from fractions import Fraction
 from math import log2
+from pathlib import Path
 
 import pytest
 
 import workings
+from grader.marking.answer import mark_answer
+from workings.sheets.some_parts import only
+
+EXAMPLE = Path(__file__).parents[3] / "examples/quiz/quiz.yaml"
 
 
 @pytest.mark.parametrize(
@@ -23,7 +28,7 @@ import workings
         ("answer: 'sqrt(t^2)', variables: {t: 0..5}", "t", "-t"),
         ("answer: [1, 1/2]", "(1, 0.5)", "[2, 3]"),
         ("answer: [[1, 2], [3, 4]]", "[1 2; 3 4]", "[[5, 6], [7, 8]]"),
-        ("draw: {p: [0]}, answer: -p*log2(p) + (-8)^(1/3)", "-2", "2"),
+        ("draw: {p: [8]}, answer: 0*log2(0) + (-p)^(1/3)", "-2", "2"),
     ],
 )
 def test_each_sort_of_answer_is_marked(course, settings, right, wrong):
@@ -46,10 +51,14 @@ def test_the_key_fits_the_printed_numbers_which_meet_the_conditions(course):
     """).build(25)
     seen = set()
     for number, sheet in enumerate(course.sheets(), 1):
-        found = re.search(r"(\d+) of (\d+) (?:cats|dogs), times (0\.\d\d?)\.", course.printed(f"variant-{number}"))
+        found = re.search(
+            r"(\d+) of (\d+) (?:cats|dogs), times (0\.\d\d?)\.", course.printed(f"variant-{number}")
+        )
         h, n, r = map(float, found.groups())
         assert n % 5 == 0 and n / 3 < h < n and 2 * h != n and 0.1 <= r <= 0.3
-        assert float(sheet.parts[0].kind.typed(sheet.parts[0].answer)) == pytest.approx(-r * log2(h / n), rel=1e-3)
+        assert float(sheet.parts[0].kind.typed(sheet.parts[0].answer)) == pytest.approx(
+            -r * log2(h / n), rel=1e-3
+        )
         seen.add(found[0])
     assert len(seen) > 20
 
@@ -120,7 +129,10 @@ def test_only_drawn_values_are_filled_in(course, text, printed):
 @pytest.mark.parametrize(
     ("settings", "said"),
     [
-        ("options: [Bias, Noise]\nanswer: Bais", "line 4: 'Bais' is not among the options. Did you mean 'Bias'?"),
+        (
+            "options: [Bias, Noise]\nanswer: Bais",
+            "line 4: 'Bais' is not among the options. Did you mean 'Bias'?",
+        ),
         ("options: [p1, p2]\nanswer: p1, p2", "write [p1, p2]"),
         ("options: [p1, p2]", "need an `answer:`"),
         ("options: [p1, p1]\nanswer: p1", "there twice"),
@@ -134,7 +146,10 @@ def test_only_drawn_values_are_filled_in(course, text, printed):
         ("answer: [[1, 2], [3]]", "rows of one length"),
         ("answer: [1, 2]\nentries: [u]", "line 4: the answer has 2 entries"),
         ("draw: {n: 1..5}\nanswer: N", "the name is n"),
-        ("draw: {n: 1..5}\nanswer: 1/(n - n)", "line 4: a formula has no value (a division by zero) in any draw"),
+        (
+            "draw: {n: 1..5}\nanswer: 1/(n - n)",
+            "line 4: a formula has no value (a division by zero) in any draw",
+        ),
         ("draw: {n: 1..5}\nwhere: n > 5\nanswer: n", "line 4: the condition n > 5 is not met in any draw"),
         ("draw: {n: 1..5}\nwhere: n\nanswer: n", "is not a condition"),
         ("draw: {n: 5..1}\nanswer: n", "range is empty"),
@@ -189,18 +204,28 @@ def test_valid_yaml_is_read(course):
         '- text: "Très bien: C#?\\nYes."  # a comment\r\n'
         "  draw: {n: [5]}\r\n  options: [{{ n }}, $5, no, 010, None]\r\n  answer: no # a comment\r\n"
     ).build()
-    assert all(text in course.printed() for text in ("Why?", "Très bien: C#?", "** 5\n", "** 010\n", "** None\n"))
+    assert all(
+        text in course.printed() for text in ("Why?", "Très bien: C#?", "** 5\n", "** 010\n", "** None\n")
+    )
 
 
 def test_only_some_parts_of_a_built_in_are_set_and_they_still_follow_through(course):
-    course.ask("- {exercise: confusion-matrix, parts: [f1, precision], marks: 4}").build()
-    precision, f1 = course.sheets()[0].parts
-    assert (precision.label, f1.label, precision.marks + f1.marks) == ("1a", "1b", 4)
+    course.ask("- {exercise: bayes-rule, parts: [posterior, evidence], marks: 4}").build()
+    evidence, posterior = course.sheets()[0].parts
+    assert (evidence.label, posterior.label, evidence.marks + posterior.marks) == ("1a", "1b", 4)
     assert "**(c)**" not in course.printed()
-    p, f = Fraction(precision.answer), Fraction(f1.answer)
-    recall, slip = p * f / (2 * p - f), p / 2
-    assert course.mark(str(slip), str(2 * slip * recall / (slip + recall)))[1].followed
-    assert "Did you mean 'f1'?" in course.edit("f1,", "f_1,").refusal()
+    slip = (1 + Fraction(evidence.answer)) / 2
+    joint = Fraction(evidence.answer) * Fraction(posterior.answer)
+    assert course.mark(str(slip), str(joint / slip))[1].followed
+    assert "Did you mean 'evidence'?" in course.edit("evidence", "evidense").refusal()
+
+
+def test_a_part_that_is_left_out_counts_as_known():
+    parts = workings.show(f"{EXAMPLE}:screening", seed=1).parts
+    precision, f1 = only(["P", "c"], parts)
+    recall, slip = Fraction(parts[1].answer), Fraction(1, 5)
+    own = str(2 * slip * recall / (slip + recall))
+    assert mark_answer(f1, own, [(precision, str(slip))]).followed
 
 
 def test_a_fixed_question_is_no_fault_but_feedback_on_the_right_answer_is(course):
