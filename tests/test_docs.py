@@ -79,7 +79,9 @@ def test_the_catalogue_lists_every_exercise_once():
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/instructors.md", "docs/student-code.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/instructors.md", "docs/own-questions.md", "docs/student-code.md"]
+)
 def test_a_pages_first_assignment_is_valid(page, tmp_path):
     (tmp_path / "set.yaml").write_text(blocks(PAGES[ROOT / page], "yaml")[0], encoding="utf-8")
     assert len(load_assignment(tmp_path / "set.yaml").questions) >= 3

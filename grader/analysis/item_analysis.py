@@ -64,7 +64,7 @@ def _analysis(name: PartId, marks: Sequence[tuple[PartResult, float | None]]) ->
     varies = len(pairs) >= _FEWEST_TO_CORRELATE and len(set(credits)) > 1 and len(set(rests)) > 1
     return PartAnalysis(
         name,
-        marks[0][0].label,
+        marks[0][0].class_label,
         len(marks),
         statistics.fmean(float(outcome.credit) for outcome in outcomes),
         statistics.correlation(credits, rests) if varies else None,

@@ -65,7 +65,7 @@ def _wrong(name: PartId, part: Part, marked: PartResult, right: Value) -> Wrong:
     value = _typed_value(part, marked.given)
     outcome, key = marked.outcome, part.kind.typed(part.answer)
     return Wrong(
-        name, marked.label, marked.given, value, right, exact, outcome.mistake, outcome.followed, key
+        name, marked.class_label, marked.given, value, right, exact, outcome.mistake, outcome.followed, key
     )
 
 

@@ -100,6 +100,14 @@ class PartResult(Record):
     """The marker's words to the student."""
     pool: str = ""
     """The pool that its question was picked from."""
+
+    @property
+    def class_label(self) -> str:
+        """What to call it across the class, where a pool's questions stand at different numbers."""
+        if not self.pool:
+            return self.label
+        return self.question if self.label.isdigit() else f"{self.question}:{self.name}"
+
     pictures: tuple[str, ...] = ()
     """Of the answer, as in `Pending`."""
     rubric: tuple[RubricItem, ...] = ()

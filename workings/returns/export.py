@@ -53,6 +53,13 @@ class Export:
     """Those who are sent answers."""
     shows_common_answers: bool = False
 
+    @cached_property
+    def points(self) -> Fraction | None:
+        """What marks are scaled to. A pool's question that is dropped leaves only some with less to earn."""
+        results = self.marked.results.students
+        is_uneven = any(part.pool and part.dropped for result in results for part in result.parts)
+        return self.lms.points or (max(result.out_of for result in results) if is_uneven else None)
+
     def add(self, student: str, result: StudentResult | None) -> None:
         if reason := self._reason_to_leave_out(student, result):
             self.left_out[reason].append(student)
@@ -64,7 +71,7 @@ class Export:
             raise WorkingsError(
                 f"The key has changed since {student} was marked. Run `workings grade` again, then return."
             )
-        points, earlier = self.lms.points, self.sent.get(student, Sent(mark=""))
+        points, earlier = self.points, self.sent.get(student, Sent(mark=""))
         mark = self.final[student] = result.score * points / result.out_of if points else result.score
         labels = self.embargo.shown(result, sheet)
         if not self.reveal:
@@ -118,7 +125,7 @@ class Export:
                 people[student].name,
                 people[student].email,
                 self.final[student],
-                self.lms.points or self.sheets[student].result.out_of,
+                self.points or self.sheets[student].result.out_of,
                 codes[student],
                 "no" if by_lms else "yes",
             ]
@@ -169,7 +176,7 @@ class Export:
         return ""
 
     def _marked_sheet(self, result: StudentResult, sheet: Sheet, labels: set[str]) -> MarkedSheet:
-        key, student, points = self.marked.key, result.student.id, self.lms.points
+        key, student, points = self.marked.key, result.student.id, self.points
         solutions = solutions_for(key, result, sheet, labels) if self.reveal or labels else Solutions()
         for remark in solutions.remarks:
             self.remarks[remark].append(student)
@@ -225,7 +232,7 @@ class Export:
 
     def _notes_on_marks(self) -> Iterator[str]:
         out_of = {self.sheets[student].result.out_of for student in self.final}
-        points, totals = self.lms.points, " or ".join(map(mark_text, sorted(out_of)))
+        points, totals = self.points, " or ".join(map(mark_text, sorted(out_of)))
         if points is None:
             yield (
                 f"The marks are out of {totals}. If {self.lms_name} has other points for the assignment, "

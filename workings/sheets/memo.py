@@ -17,6 +17,7 @@ from grader.files import file_digest, write_atomically
 from grader.records.decisions import digest
 from grader.records.key import FORMAT, Record, Student, load_record, record_text
 from templates.documents.pictures import PictureFolder
+from templates.figures.picture import BadPicture
 from workings.course.assignment import Assignment
 from workings.course.build_folder import BuildFolder
 from workings.support.release import code_digest
@@ -53,7 +54,13 @@ class BuildMemo:
         styling = sorted(assignment.templates.rglob("*")) if assignment.templates else []
         files = [(path.name, file_digest(path)) for path in (*assignment.banks, *styling) if path.is_file()]
         questions = assignment.questions
-        pictures = [*assignment.pictures, *(name for each in questions for name in _pictures(each.exercise))]
+        try:
+            pictures = [
+                *assignment.pictures,
+                *(one for each in questions for one in _pictures(each.exercise)),
+            ]
+        except BadPicture:  # Its name depends on a draw.
+            return cls(folder, None)
         options = repr([question.options for question in questions])  # They hold any network that was read.
         release = code_digest(*PACKAGES), metadata.version("sympy"), metadata.version("typst")
         text = assignment.text, assignment.id, assignment.title

@@ -100,7 +100,9 @@ def set_question(
     parts = labelled(parts, number)
     with setting.exercise.blamed(occasion):
         chosen = setting.entry.parts
-        whole = question_text(variant, number, overrides, prompts, asked=chosen, typed=True, on_paper=on_paper)
+        whole = question_text(
+            variant, number, overrides, prompts, asked=chosen, typed=True, on_paper=on_paper
+        )
         whole = titled(whole, setting)
         question, solution = (
             narrowed(text, variant.parts, parts) for text in (whole, with_solution(whole, variant, overrides))
