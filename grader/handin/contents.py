@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 
 from grader.errors import Unreadable
@@ -14,7 +15,7 @@ from grader.handin import handout
 from grader.handin.answers_file import read_answers
 from grader.handin.documents import LARGEST_DOCUMENT, LARGEST_FILE, Untouched, read_document
 from grader.handin.labels import any_label
-from grader.handin.source import notebook_text, read_source
+from grader.handin.source import Source, notebook_text, read_source
 from grader.records.decisions import digest
 from grader.records.key import PublicPart
 
@@ -102,6 +103,11 @@ def code_in(path: Path, *, ignore_layout: bool = False) -> Contents:
     except Unreadable:
         defined = frozenset(_DEFINITION.findall(decode(_start(path, LARGEST_FILE))))
         return Contents(True, readable=False, topics=defined, digest=file_digest(path))
+    return _code_in(source, ignore_layout)
+
+
+@lru_cache(maxsize=64)  # A download is recognised by a sample of its files, and then each is chosen.
+def _code_in(source: Source, ignore_layout: bool) -> Contents:
     dump: Callable[[ast.AST], str] = ast.dump if ignore_layout else lambda _: ""
     written: dict[str, str] = {}
     stubs: set[str] = set()

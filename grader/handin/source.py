@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from grader.files import decode
 LARGEST_CODE = 2**20
 LARGEST_NOTEBOOK = 50 * 2**20
 
+_LARGEST_KEPT = 2**16
 _NOT_TEXT = {b"PK\x03\x04": "a Word or zip file", b"%PDF": "a PDF", b"{\\rtf": "an RTF file"}
 _NOTEBOOK = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)"')
 _IMPORTING = re.compile(r"(?m)(?:\b(?:import|from)|%run)[ \t][^\n#]*")
@@ -67,6 +69,10 @@ def excerpt(text: str, longest: int) -> str:
 def read_source(path: Path) -> Source:
     """The code in a file, or `Unreadable` with the cause."""
     data, is_notebook = _load(path)
+    return (_source if len(data) > _LARGEST_KEPT else _kept_source)(data, is_notebook)
+
+
+def _source(data: bytes, is_notebook: bool) -> Source:
     if len(data) > (LARGEST_NOTEBOOK if is_notebook else LARGEST_CODE):
         raise Unreadable(
             "The notebook is larger than 50 MB. Clear its outputs and save it again."
@@ -84,6 +90,9 @@ def read_source(path: Path) -> Source:
     if any("\0" in cell.rstrip("\0") for cell in cells):
         raise Unreadable("The code file is not text. Save it as plain text, called functions.py.")
     return Source(tuple(map(_tidy, cells)), is_notebook)
+
+
+_kept_source = lru_cache(maxsize=64)(_source)  # A file is read to recognise it, to choose it and to mark it.
 
 
 def imported_by(code: Path, modules: Mapping[str, Path]) -> dict[str, Path]:

@@ -93,7 +93,8 @@ def _if_right_in_last_process(program: Program, part: Part) -> Outcome | None:
         trial = Trial(program, stored_as(FunctionForm, part.form, part))
         if trial.load_in_last_process():
             answer = stored_as(FunctionAnswer, part.answer, part)
-            if all(_passes(trial.call(case.arguments), case.expected, trial.form) for case in answer.cases):
+            tried = list(zip(trial.call_together(answer.cases), answer.cases, strict=False))
+            if tried and all(_passes(attempt, case.expected, trial.form) for attempt, case in tried):
                 return _outcome(len(answer.groups), len(answer.groups), "groups of cases", [])
     return None
 
@@ -213,12 +214,13 @@ def _mark(trial: Trial, part: Part) -> Outcome:
     answer = stored_as(FunctionAnswer, part.answer, part)
     # The examples go first: what the process says before it has seen a hidden case is safe to show.
     examples = _failed_examples(trial)
+    together = trial.call_together(answer.cases)
     attempts: dict[int, Attempt] = {}
     failed: list[int] = []
     stopped: set[int] = set()
     for position, case in enumerate(answer.cases):
         if case.group not in stopped:
-            attempt = attempts[position] = trial.call(case.arguments)
+            attempt = attempts[position] = together[position] if together else trial.call(case.arguments)
             if not _passes(attempt, case.expected, form):
                 failed.append(position)
             if attempt.stop:

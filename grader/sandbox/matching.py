@@ -60,6 +60,8 @@ def difference(returned: Any, expected: Any, tolerance: float, slack: float = 1)
 
 
 def _difference(value: Any, expected: Any, error: tuple[float, float]) -> str | None:
+    if type(value) is type(expected) is float and _is_close(value, expected, error):  # The usual case.
+        return None
     if value is None or expected is None:
         return None if value is expected else "None" if value is None else WRONG_VALUE
     if isinstance(expected, list | tuple):

@@ -67,6 +67,8 @@ def faults(session: Session, private: Sequence[Path]) -> list[str]:
         session.send({"cells": [_PROBE], "name": "probe"}, _SECONDS)
         while not session.receive().loaded:
             pass
-        session.send([closed, PACKAGES, folder, listener.getsockname()[1], os.getpid()], _SECONDS)
+        session.send(
+            {"calls": [[closed, PACKAGES, folder, listener.getsockname()[1], os.getpid()]]}, _SECONDS
+        )
         reply = session.receive()
     return list(reply.value) if isinstance(reply.value, list) else [f"could not run ({reply.error})"]

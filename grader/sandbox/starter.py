@@ -57,7 +57,8 @@ def _heading(student_id: str, sheet_code: str) -> str:
 
 def _documented(opening: str, doc: str, body: str = "raise NotImplementedError\n") -> str:
     doc = doc.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
-    return f"{opening}:\n" + indent(f'"""{doc}\n"""\n{body}' if doc else body, "    ")
+    doc += "\n" if "\n" in doc or doc.endswith('"') else ""
+    return f"{opening}:\n" + indent(f'"""{doc}"""\n{body}' if doc else body, "    ")
 
 
 def _stub(part: PublicPart, form: FunctionForm) -> str:

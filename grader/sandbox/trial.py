@@ -3,13 +3,14 @@
 import hashlib
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from grader.handin.source import Source
-from grader.records.functions import DataFile, FunctionForm
+from grader.records.functions import Case, DataFile, FunctionForm
 from grader.sandbox.errors import RunnerFault
 from grader.sandbox.replies import Allowance, Cause, Channel, Host, Raised, Reply, Stopped
 
@@ -133,7 +134,7 @@ class Trial:
             if self.program.session is None:
                 self.load()
             assert self.program.session
-            self.program.session.send(arguments, self._seconds)
+            self.program.session.send({"calls": [arguments]}, self._seconds)
             attempt = self._attempt(self.program.session.receive())
         except Stopped as stop:
             attempt = Attempt(stop=stop.cause)
@@ -141,6 +142,19 @@ class Trial:
             self._stops.append(attempt.stop)
             self.program.close()
         return attempt
+
+    def call_together(self, cases: Sequence[Case]) -> list[Attempt]:
+        """A short cut that holds all the cases to the limits of one call. It gives nothing beyond those."""
+        session = self.program.session
+        if self._stops or session is None:
+            return []
+        with suppress(Stopped):
+            session.send({"calls": [case.arguments for case in cases]}, self._seconds)
+            attempts = [self._attempt(session.receive()) for _ in cases]
+            if not any(attempt.stop for attempt in attempts):
+                return attempts
+        self.program.close()
+        return []
 
     def _attempt(self, reply: Reply) -> Attempt:
         self.worth_allowing.update(reply.allowances)

@@ -1,5 +1,6 @@
 """The `workings` command: the `command` of each module in `workings.cli.commands`."""
 
+import atexit
 import gc
 import os
 import sys
@@ -38,6 +39,7 @@ class _Workings(click.Group):
 def main() -> None:
     """A sheet for every student, exact answers and marks."""
     gc.set_threshold(20_000)  # By default, a twentieth of a build goes on searching sympy's caches.
+    atexit.register(gc.freeze)  # There is no point in searching for garbage on the way out.
     # Names and maths must not stop a run on a console that lacks their characters.
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")

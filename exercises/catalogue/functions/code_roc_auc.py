@@ -45,7 +45,7 @@ class CodeRocAuc(FunctionExercise):
     model = roc_auc
     examples = (
         (np.array([1, 0, 1, 0]), np.array([0.9, 0.6, 0.4, 0.1])),
-        (np.array([0, 1, 0]), np.array([0.5, 0.5, 0.2])),
+        (np.array([0, 1, 0]), np.array([0.5, 0.5, 0.8])),
     )
     forbid_calls = ("sklearn.metrics.roc_auc_score", "sklearn.metrics.roc_curve", "scipy.stats.mannwhitneyu")
     explanation = (

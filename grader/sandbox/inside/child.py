@@ -40,7 +40,8 @@ def serve(requests: int, replies: int) -> NoReturn:
 
     def send(reply: dict[str, Any]) -> None:
         writer.write(json.dumps(reply).encode() + b"\n")
-        writer.flush()
+        if reply.keys() != {"value"}:  # Results go together, since waking the grader for each is slow.
+            writer.flush()
 
     try:
         nowhere = _Drain(send)
@@ -53,5 +54,6 @@ def serve(requests: int, replies: int) -> NoReturn:
         for request in map(json.loads, reader):
             nowhere.printed = 0
             responder.answer(request)
+            writer.flush()
     finally:
         os._exit(0)

@@ -5,12 +5,14 @@ A library that uses it in the course of other work is not the student calling it
 """
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import FrameType, MethodType, ModuleType
 from typing import Any, ClassVar
+
+from .statements import CELL
 
 
 class Watch:
@@ -47,7 +49,7 @@ class Watch:
 
 
 def _is_students(frame: FrameType) -> bool:
-    return frame.f_code.co_filename.startswith(("<cell ", "<string>"))
+    return frame.f_code.co_filename.startswith((CELL, "<string>"))
 
 
 class _Watched:
@@ -89,13 +91,21 @@ def _replace(module: ModuleType, name: str) -> None:
             found = vars(found)["__init__"]
     if callable(found) and not isinstance(found, _Watched):
         original, found = found, _Watched(found)
-        package = module.__name__.partition(".")[0]
-        for title, holder in list(sys.modules.items()):
-            if title.startswith(package) and getattr(holder, "__dict__", {}).get(attribute) is original:
+        for holder in _holders(original):
+            if getattr(holder, "__dict__", {}).get(attribute) is original:
                 setattr(holder, attribute, found)
         setattr(module, attribute, found)
     if isinstance(found, _Watched):
         found.watched_as.add(name)
+
+
+def _holders(function: Callable[..., Any]) -> Iterator[ModuleType | None]:
+    """The module that defines a function, and the packages around that, which may have imported it."""
+    defined_in = getattr(getattr(function, "__wrapped__", function), "__globals__", {}).get("__name__")
+    for title in (defined_in, getattr(function, "__module__", None)):
+        while title:
+            yield sys.modules.get(title)
+            title = title.rpartition(".")[0]
 
 
 class _Importer:

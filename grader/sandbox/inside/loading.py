@@ -1,7 +1,5 @@
 """Loading a student's files and calling a function or class of theirs. It needs no process of its own."""
 
-import __future__
-
 import ast
 import builtins
 import random
@@ -18,6 +16,7 @@ from typing import Any
 from . import forbidden
 from .elsewhere import StandIn, is_foreign, may_be_newer_syntax, restore_numpy_names
 from .statements import (
+    CELL,
     Broken,
     Statement,
     bound_by,
@@ -30,11 +29,10 @@ from .statements import (
 )
 from .values import NotData, decode, encode, results_of
 
-_CELL = "<cell "
 _MOST_PROBLEMS = 20
 _ANY_NAME = "*"
 
-Send = Callable[[dict[str, Any]], None]
+Send = Callable[[dict[str, Any]], object]
 
 
 @dataclass(frozen=True)
@@ -58,19 +56,19 @@ class Request:
 
 
 class Responder:
-    """Answers a dictionary by loading it as a `Request`, and a list by calling what was loaded."""
+    """Answers `{"calls": […]}` with a reply for each list of arguments, and anything else as a `Request`."""
 
     def __init__(self, send: Send) -> None:
         self._send = send
         self._loaded: _Loaded | None = None
 
     def answer(self, request: Any) -> None:
-        if isinstance(request, dict):
+        if "calls" not in request:
             self._loaded = _Loaded(Request(**request), self._send)
             self._send(self._loaded.load())
-        else:
+        for arguments in request.get("calls", ()):
             assert self._loaded
-            self._send(self._loaded.call(decode(request)))
+            self._send(self._loaded.call(decode(arguments)))
 
 
 class _Loaded:
@@ -143,8 +141,7 @@ class _Loaded:
 
     def _execute(self, item: Statement, names: dict[str, Any]) -> None:
         try:
-            tree = ast.Module([item.node], [])
-            exec(compile(tree, f"{_CELL}{item.cell}>", "exec", __future__.annotations.compiler_flag), names)
+            exec(item.code, names)
         except BaseException as error:
             line = error.lineno if isinstance(error, SyntaxError) else None
             self._problems.append(_describe(error, item.cell, line or item.node.lineno))
@@ -205,7 +202,7 @@ class _Loaded:
 
 def _cell_of(frame: FrameType) -> int | None:
     file = frame.f_code.co_filename
-    return int(file[len(_CELL) : -1]) if file.startswith(_CELL) else None
+    return int(file[len(CELL) : -1]) if file.startswith(CELL) else None
 
 
 def _describe(error: BaseException, cell: int = 0, line: int = 0) -> dict[str, Any]:

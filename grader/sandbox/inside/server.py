@@ -11,11 +11,13 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NoReturn
 
-from . import child, elsewhere, kernel, landlock, library, seccomp
+from . import child, kernel, landlock, library, seccomp
 from .jail import Jail
+from .loading import Responder
 
 _LARGEST_FILE = 16 * 2**20
 _MOST_OPEN = 64
@@ -25,6 +27,10 @@ _OFTEN_IMPORTED = (
     *("numpy", "numpy.fft", "numpy.random", "numpy.typing"),
     *("dataclasses", "decimal", "fractions", "graphlib", "heapq", "resource", "statistics"),
 )
+_REHEARSAL = [
+    {"name": "f", "cells": ["import numpy as np\ndef f(x): return np.exp(x[x > 0]), np.sum(x * x), x.max()"]},
+    {"calls": [[{"array": [1.0, 2.0], "of": "float"}]]},
+]
 
 
 def main() -> None:
@@ -52,10 +58,16 @@ def _prepare(modules: list[str]) -> None:
         import_module(module)
     import numpy as np
 
-    elsewhere.restore_numpy_names()
     np.random.seed(0)
     # The linear algebra library takes its working memory on first use, and ends the process if it cannot.
     np.linalg.inv(np.eye(200) @ np.eye(200))
+
+
+def _rehearse() -> None:
+    """Python and numpy set much up on first use. Done here, that is not done again in every fork."""
+    responder = Responder(json.dumps)
+    for request in json.loads(json.dumps(_REHEARSAL * 10)):
+        responder.answer(request)
 
 
 def _silence() -> None:
@@ -107,6 +119,7 @@ def _serve_forks(settings: dict[str, Any], entries: list[Path]) -> None:
     """Fork a child for each request, and end it at the next message, or when the grader goes away."""
     control = socket.socket(fileno=settings["control"])
     _prepare([*_OFTEN_IMPORTED, *settings["imports"]])
+    _rehearse()
     scratch = Path.cwd()
     confine, kept_in = _confinement(settings, entries, scratch)
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE")
@@ -140,9 +153,8 @@ def _become_child(pipes: list[int], memory: int, confine: Callable[[], None], sc
         _limit(RLIMIT_AS=memory)
         confine()
         os.chdir(scratch)
-        for descriptor in set(range(3, _MOST_OPEN)) - set(pipes):
-            with suppress(OSError):
-                os.close(descriptor)
+        for below, above in pairwise([2, *sorted(pipes), _MOST_OPEN]):
+            os.closerange(below + 1, above)
         child.serve(*pipes)
     except BaseException:
         os.write(pipes[1], json.dumps({"fault": traceback.format_exc(0).strip()}).encode() + b"\n")

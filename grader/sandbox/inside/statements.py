@@ -1,10 +1,16 @@
 """A student's file as top-level statements, so that a broken or stray one costs only itself."""
 
+import __future__
+
 import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from types import CodeType
+
+CELL = "<cell "
+"""How the file name of a student's code starts."""
 
 _DEFINITION = re.compile(r"(def|class|async\s+def)\s|@")
 _STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
@@ -26,6 +32,12 @@ class Statement:
     @cached_property
     def binds(self) -> frozenset[str]:
         return frozenset(bound_by(self.node))
+
+    @cached_property
+    def code(self) -> CodeType:
+        tree = ast.Module([self.node], [])
+        code: CodeType = compile(tree, f"{CELL}{self.cell}>", "exec", __future__.annotations.compiler_flag)
+        return code
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ def encode(value: Any) -> Any:
 
     def plain(value: Any) -> Any:
         take(1)
+        if type(value) is float and math.isfinite(value):  # Most values are, so this comes first.
+            return value
         if isinstance(value, np.bool_ | np.integer | np.str_):
             value = value.item()
         if value is None or isinstance(value, bool | str):
@@ -76,7 +78,7 @@ _DTYPES = {"b": "bool", "i": "int", "u": "int", "f": "float", "U": "str"}
 def decode(data: Any, *, arrays: bool = True) -> Any:
     """The value that `data` stands for. Without `arrays`, an array becomes nested lists."""
     if isinstance(data, list):
-        return [decode(item, arrays=arrays) for item in data]
+        return [item if type(item) is float else decode(item, arrays=arrays) for item in data]
     if not isinstance(data, dict):
         return data
     if "float" in data:

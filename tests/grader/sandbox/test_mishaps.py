@@ -84,6 +84,11 @@ def test_an_endless_loop_on_one_kind_of_input_keeps_the_marks_for_the_others():
     assert outcome.message.startswith("With a negative number, `double` ran out of time")
 
 
+def test_the_limits_are_for_each_call_and_not_for_all_together():
+    slow = "import time\nend = time.process_time() + 0.12\nwhile time.process_time() < end: pass"
+    assert attempt(slow, seconds=0.25).credit == attempt("print('x' * 600_000)").credit == 1
+
+
 def test_some_printing_is_fine():
     assert (
         attempt("print('x' * 10**5, file=sys.stderr); print('é', flush=True); os.write(1, b'x')").credit == 1
