@@ -26,13 +26,13 @@ def printed(pdf, number):
 
 
 @cache
-def _noise():
-    return np.random.default_rng(0).standard_normal((1024, 1024), np.float32)
+def _noise(tiles):
+    return np.tile(np.random.default_rng(0).standard_normal((1024, 1024), np.float32), (tiles, tiles))
 
 
 def _grain(rng, shape):
-    rows, columns = (np.arange(length) + rng.randrange(1024) for length in shape)
-    return _noise().take(rows, 0, mode="wrap").take(columns, 1, mode="wrap")
+    top, left = rng.randrange(1024), rng.randrange(1024)
+    return _noise(max(shape) // 1024 + 2)[top : top + shape[0], left : left + shape[1]]
 
 
 class Pen:

@@ -110,10 +110,16 @@ def _settle(student: str, leaves: Sequence[Leaf], result: SortedPages) -> None:
     """A student's pages count if they are of one paper, and no two different ones have one number."""
     used = {leaf.page.stamp for leaf in leaves if not leaf.page.is_blank or leaf.is_assigned}
     inked = {(leaf.page.stamp, leaf.page.number) for leaf in leaves if not leaf.page.is_blank}
+    # A blank twin of a used page shows an unused copy, whose other pages must not stand in for missing ones.
+    with_unused = {
+        (leaf.download, leaf.page.stamp)
+        for leaf in leaves
+        if leaf.page.is_blank and (leaf.page.stamp, leaf.page.number) in inked
+    }
     counted = []
     for leaf in leaves:
         page = leaf.page
-        if page.stamp not in used or (page.is_blank and (page.stamp, page.number) in inked):
+        if page.stamp not in used or (page.is_blank and (leaf.download, page.stamp) in with_unused):
             result.owned[student].append(leaf.but(skipped="blank, and taken to be unused"))
         else:
             counted.append(leaf)

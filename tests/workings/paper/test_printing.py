@@ -92,6 +92,13 @@ def test_the_filled_in_sheet_is_a_trial_with_full_marks_until_real_pages_come(of
     assert [result.status for result in results.values()] == ["missing", "marked", "missing"]
 
 
+def test_a_versions_filled_in_sheet_needs_no_id(office, paper_versions):
+    office.exam = paper_versions
+    results = office.grade(paper_versions.built / "private" / "solutions" / "variant-2" / "answer-sheet.pdf")
+    assert office.grading.is_trial
+    assert (results["variant-2"].status, results["variant-2"].score) == ("marked", 7)
+
+
 def test_the_folders_of_a_build_are_nobodys_work(office):
     assert {result.status for result in office.grade(office.exam.built / "students").values()} == {"missing"}
     results = office.grade(office.exam.built / "private" / "solutions")

@@ -1,4 +1,3 @@
-import csv
 import re
 from base64 import b64decode
 from io import BytesIO
@@ -12,6 +11,7 @@ import workings
 from benchmarks.paper_ink import printed
 from grader.notation.stored import stored_number
 from templates.paper.filling import filling, in_grids
+from tests.workings.review.test_desk import Visitor
 
 
 def is_perfect(result):
@@ -43,8 +43,12 @@ def test_from_the_roster_through_the_printer_and_the_scanner_to_the_gradebook(bu
     for item in (changed, prose):
         (picture,) = re.findall(r"File: +(.*)", review.describe(item))
         assert Image.open(picture).width > 200
-    review.as_key(changed)
     review.mark(prose, 1.5)
+    desk = Visitor(office.review())
+    desk.see()
+    (crop,) = re.findall(r'<img src="([^"]+)"', desk.follow("1b"))
+    assert desk.client.get(f"/token/{crop}").mimetype == "image/jpeg"
+    assert desk.decide("as-key").status_code == 200
     review.regrade(jobs=1)
     returned = workings.return_marks(
         exam.built, office.results, to="mail", out=tmp_path / "back", reveal=True
@@ -52,8 +56,7 @@ def test_from_the_roster_through_the_printer_and_the_scanner_to_the_gradebook(bu
     rest = results["s1001"].out_of - 2
     assert returned.marks == {"s1001": rest + 1.5, "s1002": rest, "s1003": rest}
     assert not any("No worked solution" in note for note in returned.notes)
-    with (office.results / "grades.csv").open(encoding="utf-8-sig") as file:
-        assert {row["status"] for row in csv.DictReader(file)} == {"marked"}
+    assert all(student in returned.gradebook.read_text(encoding="utf-8") for student in results)
 
 
 def test_a_student_gets_back_their_own_pages_upright_with_the_marks(office, monkeypatch):
@@ -98,6 +101,12 @@ def test_a_missing_page_is_named_and_waits_until_another_run_brings_it(office):
     review = office.review()
     review.withdraw(review.download("tuesday.jpg"))
     assert office.grade()["s1001"].status == "review"
+
+
+def test_an_unused_copy_of_a_page_does_not_stand_in_for_a_missing_one(office):
+    office.grade(office.exam.built / "students" / "s1001" / "answer-sheet.pdf")
+    result = office.grade(office.scan("scan.jpg", office.exam.sit("s1001")[:1]))["s1001"]
+    assert (result.status, result.notes) == ("review", ("Page 2 of 2 is missing.",))
 
 
 def test_a_page_that_is_scanned_again_is_a_repeat_and_decisions_on_it_stand(office):
