@@ -124,7 +124,7 @@ main.addEventListener("submit", async (event) => {
 main.addEventListener("click", ({ target }) => {
   if (target.closest("#back")) history.back();
   for (const picture of target.closest(".turn")?.closest("figure").querySelectorAll(".picture") ?? []) {
-    picture.dataset.turns = (Number(picture.dataset.turns ?? 0) + 1) % 4;
+    picture.dataset.turns = (Number(picture.dataset.turns) + 1) % 4;
   }
 });
 

@@ -36,6 +36,14 @@ function tick(event, digit) {
   box.form.requestSubmit();
 }
 
+/** Moves what is being read, while the focus stays with the decision or the form. */
+function turnPage(event, main) {
+  const pane = main.querySelector(".pane");
+  if (!pane) return;
+  event.preventDefault();
+  pane.scrollBy(0, (event.key === "PageUp" ? -0.8 : 0.8) * pane.clientHeight);
+}
+
 export function listenForKeys(main, isBusy) {
   main.addEventListener("input", ({ target }) => {
     target.closest("form")?.setAttribute("data-is-touched", "yes");
@@ -43,6 +51,7 @@ export function listenForKeys(main, isBusy) {
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    if (key === "PageUp" || key === "PageDown") return turnPage(event, main);
     if (target.matches(TYPED_INTO)) return whileTyping(event, main);
     // A key that is held down, or pressed early, must not mark an answer that nobody has seen.
     if (event.repeat || isBusy()) return;

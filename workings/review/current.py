@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from math import atan2, pi
+from pathlib import Path
 from typing import TypeAlias
 
 from grader.records.decisions import Decisions
@@ -92,6 +94,13 @@ class Current:
     @cached_property
     def _teams(self) -> dict[str, Team]:
         return {student: team for team in self._intake.teams for student in team.ids}
+
+    @cached_property
+    def turns(self) -> dict[Path | None, int]:
+        """For each scanned page that could be read, the clockwise quarter turns that put it upright."""
+        log = self.marked.log
+        pages = ((file, file.page.to_picture) for entry in log.entries for file in entry.files if file.page)
+        return {file.path(log.folder): round(-2 * atan2(to[3], to[0]) / pi) % 4 for file, to in pages if to}
 
     def team(self, student: str) -> Team:
         return self._teams.get(student) or Team((Student(id=student),))

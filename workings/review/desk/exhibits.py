@@ -28,6 +28,7 @@ class Exhibit:
     text: str = ""
     pages: int = 0
     note: str = ""
+    turns: int = 0
 
 
 class Exhibits:
@@ -39,9 +40,9 @@ class Exhibits:
     def path(self, name: str) -> Path | None:
         return self._paths.get(name)
 
-    def of(self, path: Path) -> Exhibit:
+    def of(self, path: Path, turns: int) -> Exhibit:
         self._paths[name := digest(path)] = path
-        shown = Exhibit(name, path.suffix)
+        shown = Exhibit(name, path.suffix, turns=turns)
         try:
             if _media_type(path):
                 return replace(shown, pages=1)

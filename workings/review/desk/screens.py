@@ -125,7 +125,7 @@ class Screens:
             if work and item.kind == "submission" and not item.pictures
             else review.items.paths(item)
         )
-        exhibits = work.exhibits(paths) if work else list(map(desk.exhibits.of, paths))
+        exhibits = work.exhibits(paths) if work else list(map(desk.exhibit, paths))
         return self._filled("item", route, **values, exhibits=exhibits)
 
     def _answer(self, item: ReviewItem, work: Work, at: int) -> dict[str, Any]:

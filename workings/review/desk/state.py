@@ -1,11 +1,13 @@
 """What the desk keeps between requests. All that matters is on disk."""
 
+from pathlib import Path
+
 from grader.errors import WorkingsError
 from grader.records.decisions import digest, item_id
 from grader.records.results import StudentResult, Subject
 from grader.sandbox.runner import Runner
 from workings.review.deciding import Review
-from workings.review.desk.exhibits import Exhibits
+from workings.review.desk.exhibits import Exhibit, Exhibits
 from workings.review.items import ReviewItem
 
 
@@ -24,6 +26,9 @@ class Desk:
         """Before an item or a pile is shown or decided, or with none, anything else."""
         subject = self._subjects.get(about)
         self.review.catch_up(self.runner, among_files=bool(subject and subject.kind == "file"))
+
+    def exhibit(self, path: Path) -> Exhibit:
+        return self.exhibits.of(path, self.review.items.current.turns.get(path, 0))
 
     def name(self, subject: Subject) -> str:
         """What the page calls a subject. It gives away nobody's id."""

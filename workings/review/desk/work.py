@@ -50,7 +50,7 @@ class Work:
         return re.sub(pattern, "…", text) if words else text
 
     def exhibits(self, paths: Iterable[Path]) -> list[Exhibit]:
-        shown = map(self.desk.exhibits.of, paths)
+        shown = map(self.desk.exhibit, paths)
         return [
             each if self.has_names else replace(each, text=_HEADER.sub(self._header, each.text))
             for each in shown
