@@ -143,7 +143,7 @@ def test_files_are_shown_as_pictures_or_text_and_never_as_pages(tmp_path):
     kim = Visitor(course.review())
     kim.see()
     html = kim.follow("Whole submissions")
-    assert "<script" not in html and "ada" not in html and "damaged" in html
+    assert "<script" not in html and not re.search(r"\bada\b", html) and "damaged" in html
     pictures = [kim.client.get(f"/token/{src}") for src in re.findall(r'<img src="([^"]+)"', html)]
     assert [
         (each.mimetype, Image.open(BytesIO(each.data)).getpixel((9, 9))[0] > 128) for each in pictures

@@ -105,7 +105,7 @@ def test_two_markers_by_keyboard_get_what_the_command_line_gets(tmp_path, sit_do
     kim.enter("Tab", "kim, lee")
     kim.open("Part 4")
     kim.sees("#given", "They cancel.")
-    assert "ada" not in kim.page.inner_html("body").lower()
+    assert not re.search(r"(?i)\bada\b", kim.page.inner_html("body"))
     kim.press("w")
     kim.sees("main header", "Ada (ada)")
     kim.enter("n", "Names the cancelling", "2")
