@@ -84,14 +84,29 @@ def num(value: Any) -> str:
     return dec(value, _LONGEST_DECIMAL) if _is_short_decimal(value) else frac(value)
 
 
-def equals(value: Any, figures: int = 4) -> str:
-    r"""The last step of a calculation, with the right sign.
+def carried(value: Any) -> str:
+    """A result as `equals` gave it, for the step that goes on from it.
+
+    >>> carried(Fraction(10475, 100000)), carried(Fraction(1, 3))
+    ('0.10475', '0.3333')
+    """
+    value = _sympy(value)
+    return num(value) if _is_short_decimal(value, 6) else dec(value)
+
+
+def equals(value: Any, figures: int = 4, *, after: Iterable[Any] = ()) -> str:
+    r"""The last step of a calculation, with the right sign. `after` are the numbers that it `carried`.
 
     >>> equals(Fraction(1, 4)), equals(Fraction(1, 3))
     ('= 0.25', '\\approx 0.3333')
+    >>> equals(Fraction(1, 10), after=[Fraction(1, 3), Fraction(3, 10)])
+    '\\approx 0.1'
     """
     value = _sympy(value)
-    return f"= {num(value)}" if _is_short_decimal(value, figures + 2) else rf"\approx {dec(value, figures)}"
+    if not _is_short_decimal(value, figures + 2):
+        return rf"\approx {dec(value, figures)}"
+    is_exact = all(_is_short_decimal(_sympy(number), 6) for number in after)
+    return f"= {num(value)}" if is_exact else rf"\approx {num(value)}"
 
 
 def result(value: Any) -> str:

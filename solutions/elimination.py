@@ -39,6 +39,10 @@ class EliminationStep:
     def products(self) -> int:
         return sum(map(len, self.terms.values()))
 
+    @property
+    def multiplications(self) -> int:
+        return self.products * max(len(self.inputs) - 1, 0)
+
 
 def _assignments(network: Network, names: Sequence[str]) -> list[dict[str, str]]:
     return [dict(zip(names, states, strict=True)) for states in network.combinations(names)]

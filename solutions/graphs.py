@@ -114,8 +114,13 @@ class Triple:
         return self.kind == "common effect"
 
     @property
+    def opens_collider(self) -> bool:
+        """Whether the evidence would let a path through, if its arrows met here."""
+        return self.observed or bool(self.observed_descendants)
+
+    @property
     def active(self) -> bool:
-        return self.observed or bool(self.observed_descendants) if self.is_collider else not self.observed
+        return self.opens_collider if self.is_collider else not self.observed
 
 
 @dataclass(frozen=True)

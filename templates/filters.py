@@ -40,6 +40,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
         printing.braces,
         printing.bracketed,
         printing.by,
+        printing.carried,
         printing.dec,
         printing.equals,
         printing.frac,

@@ -1,5 +1,6 @@
 """Graphs and Bayesian networks for exercises: drawn, built in, or read from an instructor's file."""
 
+from exercises.networks.bases import NETWORK_HELP, SIZE_HELP, OnAGraph, OnANetwork
 from exercises.networks.drawing import (
     MOST_ENTRIES_DRAWN,
     TOO_LARGE,
@@ -25,11 +26,13 @@ from exercises.networks.graphs import (
     Size,
     check_nodes,
     draw_graph,
+    draw_verdicts,
     find_query,
     first_new,
     guarantees,
     piece,
     reached_by_mistake,
+    second_look,
 )
 from exercises.networks.sources import NetworkOption, check_name
 
@@ -37,12 +40,16 @@ __all__ = [
     "AS_CHAIN",
     "COLLIDER_MISTAKES",
     "MOST_ENTRIES_DRAWN",
+    "NETWORK_HELP",
+    "SIZE_HELP",
     "SMALL",
     "TOO_LARGE",
     "Edges",
     "GivenNetwork",
     "Names",
     "NetworkOption",
+    "OnAGraph",
+    "OnANetwork",
     "Queries",
     "Query",
     "Size",
@@ -53,6 +60,7 @@ __all__ = [
     "draw_graph",
     "draw_network",
     "draw_states",
+    "draw_verdicts",
     "drawable",
     "failure",
     "file_in_place_of_tables",
@@ -62,5 +70,6 @@ __all__ = [
     "guarantees",
     "piece",
     "reached_by_mistake",
+    "second_look",
     "suits_hand",
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from math import prod
 from typing import Annotated, Any, TypeAlias
 
@@ -68,6 +69,31 @@ def _drawn_table(rng: Draw, rows: int, states: int) -> tuple[tuple[Rational, ...
     return tuple(tuple(rng.distribution(states)) for _ in range(rows))
 
 
+def _graded_table(rng: Draw, ranks: list[int], states: int) -> tuple[tuple[Rational, ...], ...]:
+    """Different rows, in which a higher rank puts more weight on the earlier states."""
+    running = [accumulate(row) for row in _drawn_table(rng, len(ranks), states)]
+    graded = zip(*map(sorted, zip(*running, strict=True)), strict=True)
+    rows = [tuple(high - low for low, high in pairwise([0, *totals])) for totals in graded]
+    if len(set(rows)) < len(rows):
+        return _graded_table(rng, ranks, states)
+    return tuple(rows[rank] for rank in ranks)
+
+
+def _drawn_student(rng: Draw) -> Network:
+    """Intelligence helps the grade and score, difficulty harms the grade, and the grade helps the letter."""
+    low, high = rng.shuffled([1, 2])
+    ranks = {"G": [low, 0, 3, high], "S": [1, 0], "L": [0, 1, 2]}
+
+    def table(variable: Variable) -> tuple[tuple[Rational, ...], ...]:
+        if variable.parents:
+            return _graded_table(rng, ranks[variable.name], len(variable.states))
+        # With even chances, a student who forgot to weight by them would be right.
+        rarer = rng.decimal("0.15", "0.45", step="0.05")
+        return (tuple(rng.shuffled([rarer, 1 - rarer])),)
+
+    return Network(tuple(replace(variable, table=table(variable)) for variable in STUDENT.variables))
+
+
 def draw_network(rng: Draw, network: NetworkOption, *pins: object) -> Network:
     """`pins` are the options that name variables."""
     if network == "random" and any(pins):
@@ -77,9 +103,7 @@ def draw_network(rng: Draw, network: NetworkOption, *pins: object) -> Network:
     if network == "student":
         return STUDENT
     if network == "student-random":
-        return Network(
-            tuple(replace(v, table=_drawn_table(rng, len(v.table), len(v.states))) for v in STUDENT.variables)
-        )
+        return _drawn_student(rng)
     dag = Dag(draw_edges(rng, 5, extra=rng.integer(0, 1)))
     states = {name: (f"{name.lower()}0", f"{name.lower()}1") for name in dag.order}
     return Network(

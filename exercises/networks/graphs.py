@@ -7,14 +7,15 @@ from typing import Annotated, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field
 
 from exercises.draw import Draw, Redraw, require
+from exercises.givens.drafting import prefer
 from exercises.networks.drawing import TOO_LARGE, draw_edges, draw_network
 from exercises.networks.sources import NetworkOption, NodeName
 from exercises.parts.basic import Claim
-from exercises.printing import independence, sym
+from exercises.printing import independence, listing, sym
 from exercises.values import Label, OneOrMore
 from grader.errors import suggest
 from solutions.errors import Refused
-from solutions.graphs import Dag, shortest_paths
+from solutions.graphs import Dag, Trail, shortest_paths
 
 SMALL = 12
 """A graph of up to so many nodes is always shown whole."""
@@ -43,6 +44,15 @@ def reached_by_mistake(dag: Dag, start: str, given: Sequence[str], advice: str) 
     return shortest_paths(dag, start, lambda node, collider: rule(node in given, collider)).keys() - set(
         given
     )
+
+
+def second_look(paths: Sequence[Trail]) -> str:
+    """Where someone should look again, who has misjudged whether any of these paths is active."""
+    if active := next((path for path in paths if path.active), None):
+        return f"Try the path {' - '.join(active.nodes)}. Does anything on it block, given what is observed?"
+    if blockers := sorted({triple.middle for path in paths for triple in path.triples if not triple.active}):
+        return f"Look again at {listing(blockers)}. Do the path's arrows meet there, and what is observed?"
+    return "Start by listing the paths that join the two sides."
 
 
 def check_nodes(nodes: Sequence[str], named: Sequence[str]) -> None:
@@ -138,6 +148,13 @@ def find_query(
         if is_apart and suits(query := Query(x=[x], y=[y], given=sorted(given))):
             return query
     return None
+
+
+def draw_verdicts(rng: Draw, count: int) -> list[bool]:
+    """The answers to so many queries. Tossed before the queries are sought, yes and no are as likely."""
+    verdicts = [rng.chance() for _ in range(count)]
+    prefer(count < 3 or len(set(verdicts)) > 1, "every query has the same answer")
+    return verdicts
 
 
 def first_new(candidates: Iterable[Query | None], earlier: Sequence[Query]) -> Query:

@@ -32,7 +32,8 @@ class Script:
         return next(part for part in self.variant.parts if part.name == name)
 
     def typed(self, name, answer):
-        return self.record(name).kind.typed(self.own[name].store(answer))
+        true = next(part for part in self.variant.solution.parts if part.name == name)
+        return self.record(name).kind.typed(true.store(answer))
 
     def mark(self, name, answer):
         before = list(self.own)[: list(self.own).index(name)]

@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from itertools import permutations
 
-from exercises.draw import Draw
-from exercises.parts.basic import Claim
-from exercises.printing import dec, listing, sym
+from exercises.kit import Claim, Draw, printing
 from solutions.elimination import posterior
 from solutions.networks import Network
 
@@ -13,12 +11,13 @@ _PAIRS = 6
 
 
 def _said(name: str, state: str) -> str:
-    return f"${sym(name)} = {sym(state)}$"
+    return f"${printing.sym(name)} = {printing.sym(state)}$"
 
 
 def belief_claims(rng: Draw, network: Network, known: Mapping[str, str]) -> list[Claim]:
     """Whether learning one state makes another more probable, for a few pairs of unobserved variables."""
-    lead = f"Given {listing([_said(*item) for item in known.items()])}, learning" if known else "Learning"
+    facts = printing.listing([_said(*item) for item in known.items()])
+    lead = f"Given {facts}, learning" if known else "Learning"
     claims = []
     for x, y in rng.shuffled(permutations([name for name in network.named if name not in known], 2))[:_PAIRS]:
         before, chances = (posterior(network, [name], known) for name in (x, y))
@@ -31,8 +30,8 @@ def belief_claims(rng: Draw, network: Network, known: Mapping[str, str]) -> list
                         bool(after.at({x: state}) > before.at({x: state})),
                         f"{learning} makes {event} more probable.",
                         f"{learning} does not make {event} more probable.",
-                        f"The probability goes from ${dec(before.at({x: state}))}$ "
-                        f"to ${dec(after.at({x: state}))}$.",
+                        f"The probability goes from ${printing.dec(before.at({x: state}))}$ "
+                        f"to ${printing.dec(after.at({x: state}))}$.",
                     )
                 )
     return claims

@@ -1,94 +1,58 @@
-from typing import Self
+from exercises import kit
+from exercises.kit import Draw, Mistake, Refused, Set, Steps, exercise, networks, option, prefer
+from solutions import graphs
 
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.networks.graphs import (
-    AS_CHAIN,
-    COLLIDER_MISTAKES,
-    Edges,
-    Names,
-    Size,
-    check_nodes,
-    draw_graph,
-    reached_by_mistake,
-)
-from exercises.networks.sources import NetworkOption
-from exercises.parts.basic import Mistake, Set, Solution
-from exercises.values import Label
-from solutions.errors import Refused
-from solutions.graphs import Dag, Edge, reachable, shortest_paths, shortest_trails, trail
+FORWARDS = "The ball travels against the arrows as well as with them."
+STILL_OBSERVED = "This still uses the evidence. Start again with no node shaded."
+WHY = "At each node, ask whether the path's arrows meet there, and what is observed."
 
 
 @exercise("bayes-ball", topic="Bayesian networks", title="Bayes ball")
-class BayesBall:
+class BayesBall(networks.OnAGraph):
     """Every node that is reachable from a node by an active path, with the evidence and without it."""
 
-    nodes: list[str]
-    edges: list[Edge]
-    start: str
-    given: list[str]
+    start: str = kit.given("The node from which the ball starts.", written=kit.Label)
+    given: list[str] = kit.given("The observed nodes.", written=networks.Names)
+    size: networks.Size = option(networks.SIZE_HELP, 8, called="nodes")
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        network: NetworkOption = "random",
-        edges: Edges | None = None,
-        start: Label | None = None,
-        given: Names | None = None,
-        nodes: Size = 8,
-    ) -> Self:
-        """
-        network: random, student or a BIF file's path. Only its graph is used.
-        edges: The graph, as [parent, child] pairs, in place of a network.
-        start: The node from which the ball starts.
-        given: The observed nodes.
-        nodes: The size of a random graph, or of the piece that is taken from a large network.
-        """
-        about = [*([start] if start else []), *(given or [])]
-        dag = draw_graph(rng, network, edges, nodes, about)
-        check_nodes(dag.nodes, about)
-        if len(dag.nodes) < 2 or (not start and len(about) == len(dag.nodes)):
-            raise Refused("the ball needs an unobserved node to start from, and another node")
-        start = start or rng.choice(node for node in dag.nodes if node not in about)
-        if given is None:
-            others = [node for node in dag.nodes if node != start]
-            given = rng.sample(others, 2 if len(others) > 4 else 1)
-            if network == "random" and not edges:
-                reached = reachable(dag, start, given)
-                require(
-                    1 < len(reached) < len(others) - len(given), "the ball reaches too little or everything"
-                )
-                as_chains = reached_by_mistake(dag, start, given, AS_CHAIN)
-                require(as_chains != set(reached), "no collider makes a difference")
-        return cls(dag.nodes, dag.edges, start, sorted(given))
+    def draw(self, rng: Draw) -> None:
+        about = ([self.start] if kit.pinned("start") else []) + (self.given if kit.pinned("given") else [])
+        dag = self.set_graph(rng, about)
+        networks.check_nodes(dag.nodes, about)
+        if not kit.pinned("start"):
+            if len(about) == len(dag.nodes):
+                raise Refused("the ball needs an unobserved node to start from")
+            self.start = rng.choice(node for node in dag.nodes if node not in about)
+        if not (others := [node for node in dag.nodes if node != self.start]):
+            raise Refused("the ball needs another node to go to")
+        self.given = sorted(rng.sample(others, 2 if len(others) > 4 else 1))
+        if self.is_random():
+            reached = set(graphs.reachable(dag, self.start, self.given))
+            freely = set(graphs.reachable(dag, self.start, [])) - set(self.given)
+            as_chains = networks.reached_by_mistake(dag, self.start, self.given, networks.AS_CHAIN)
+            prefer(reached != as_chains, "no collider makes a difference")
+            prefer(reached != freely, "the evidence makes no difference")
+            kit.bound_work(len(reached), (2, len(others) - len(self.given) - 1), "nodes to reach")
 
-    def solve(self) -> Solution:
-        dag = Dag(self.edges, self.nodes)
-        asked: dict[str, list[str]] = {"reachable": self.given} | (
-            {"without_evidence": []} if self.given else {}
-        )
-        parts, active, blocked = [], {}, {}
-        for name, given in asked.items():
-            reached = reachable(dag, self.start, given)
-            mistakes = [
-                Mistake(sorted(reached_by_mistake(dag, self.start, given, advice)), advice, sometimes=True)
-                for advice in COLLIDER_MISTAKES
-            ]
-            parts.append(
-                Set(
-                    name,
-                    reached,
-                    marks=2 if given else 1,
-                    universe=self.nodes,
-                    mistakes=mistakes,
-                    plausible={self.start, *given}.isdisjoint,
-                )
-            )
-            active[name] = list(shortest_trails(dag, self.start, given).values())
-            blocked[name] = [
-                trail(dag, path, given)
-                for node, path in shortest_paths(dag, self.start, lambda *_: True).items()
-                if node not in (*reached, *given)
-            ]
-        return Solution(parts, working={"active": active, "blocked": blocked})
+    def solve(self) -> Steps:
+        dag, start = self.dag, self.start
+        asked = {"reachable": self.given, "without_evidence": []} if self.given else {"reachable": []}
+        active, blocked = {}, {}
+        for name, seen in asked.items():
+            reached, marks = graphs.reachable(dag, start, seen), 2 if seen else 1
+            could = {start, *seen}.isdisjoint
+            yield Set(name, reached, marks=marks, universe=self.nodes, alone=True, why=WHY, plausible=could)
+            for advice in networks.COLLIDER_MISTAKES:
+                mistaken = sorted(networks.reached_by_mistake(dag, start, seen, advice))
+                yield Mistake(mistaken, advice, sometimes=True, credit=None)
+            yield Mistake([n for n in dag.descendants(start) if n not in seen], FORWARDS, sometimes=True)
+            yield Mistake([*reached, start], "Leave out the node that the ball starts from.", credit="1/2")
+            if seen:
+                yield Mistake([*reached, *seen], "An observed node is never reachable.", credit="1/2")
+            elif self.given:
+                yield Mistake(lambda reachable: reachable, STILL_OBSERVED, sometimes=True)
+
+            active[name] = list(graphs.shortest_trails(dag, start, seen).values())
+            paths = graphs.shortest_paths(dag, start, lambda *_: True)
+            blocked[name] = [graphs.trail(dag, paths[n], seen) for n in paths if n not in (*reached, *seen)]
+        yield {"active": active, "blocked": blocked}

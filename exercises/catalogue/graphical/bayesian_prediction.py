@@ -1,136 +1,78 @@
-from typing import Annotated, Self
+from typing import Any
 
-from pydantic import Field
 from sympy import Rational
 
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Distribution, Mistake, Probability, Solution
-from exercises.values import Exact
-from solutions.errors import Refused
-from solutions.probability import check_distribution, normalise
+from exercises import kit
+from exercises.kit import Choice, Draw, Mistake, Steps, exercise, given, largest, option, prefer, require
+from solutions.probability import normalise
 from solutions.table_learning import sequence_likelihood, weighted_mean
 
-STORIES = ("sweets", "coins", "machines", "seeds")
-PerHypothesis = Annotated[list[Exact], Field(min_length=2, max_length=8)]
-Count = Annotated[int, Field(ge=0, le=20)]
+NO_PRIOR = "The prior is left out."
+NO_FAILURES = "Every observation counts: one that is no success has the chance 1 − θ."
+ALONE = "This trusts the {} hypothesis alone. Average over all of them."
+BY_LIKELIHOOD = "For each hypothesis, multiply the chances of all the outcomes, and compare the products."
 
 
 @exercise("bayesian-prediction", topic="Bayesian networks", title="Bayesian prediction")
 class BayesianPrediction:
     """The maximum-likelihood and MAP hypotheses, the posterior, and the prediction that averages over it."""
 
-    story: str
-    chances: list[Exact]
-    priors: list[Exact]
+    chances: list[kit.Chance] = given(
+        "The probability of a success under each hypothesis.", shape="hypotheses"
+    )
+    priors: kit.Shares = given("The prior probability of each hypothesis.", shape="hypotheses")
     outcomes: list[bool]
+    successes: int | None = option("How many successes were seen.", ge=0, le=20)
+    failures: int | None = option("How many failures were seen.", ge=0, le=20)
+    hypotheses: int = kit.size("How many hypotheses are drawn.", 3, (2, 6), pinned=(2, 8))
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        chances: PerHypothesis | None = None,
-        priors: PerHypothesis | None = None,
-        successes: Count | None = None,
-        failures: Count | None = None,
-        hypotheses: Annotated[int, Field(ge=2, le=6)] = 3,
-    ) -> Self:
-        """
-        chances: The probability of a success under each hypothesis.
-        priors: The prior probability of each hypothesis.
-        successes: How many successes were seen.
-        failures: How many failures were seen.
-        hypotheses: How many hypotheses are drawn.
-        """
-        size, is_free = len(chances or priors or range(hypotheses)), not (chances or priors)
-        chances = chances or [Rational(n, 10) for n in rng.sample(range(1, 10), size)]
-        priors = priors or rng.distribution(size, parts=20 if size > 3 else 10)
-        if len(priors) != size:
-            raise Refused(f"there are {size} chances but {len(priors)} priors")
-        if not all(0 <= chance <= 1 for chance in chances):
-            raise Refused("a chance is not between 0 and 1")
-        check_distribution(priors, "the priors")
+    def draw(self, rng: Draw) -> None:
+        self.chances = [Rational(n, 10) for n in rng.sample(range(1, 10), self.hypotheses)]
+        self.priors = rng.distribution(self.hypotheses, parts=20 if self.hypotheses > 3 else 10)
         trials = rng.integer(3, 4)
-        successes = rng.integer(0, trials) if successes is None else successes
-        failures = max(trials - successes, 0) if failures is None else failures
+        successes = rng.integer(0, trials) if self.successes is None else self.successes
+        failures = max(trials - successes, 0) if self.failures is None else self.failures
         require(successes + failures, "there are no observations")
-        drawn = cls(
-            rng.choice(STORIES), chances, priors, rng.shuffled([True] * successes + [False] * failures)
-        )
-        likelihoods, weights = drawn._likelihoods(), drawn._weights()
+        self.outcomes = rng.shuffled([True] * successes + [False] * failures)
+        likelihoods, weights = self.scores(failures)
         require(any(weights), "the observations are impossible under every hypothesis")
-        for scores in (likelihoods, weights):
-            *_, second, best = sorted(scores)
-            require(best > second * (Rational(21, 20) if is_free else 1), "two hypotheses tie for the best")
-        if is_free and rng.chance(80):
-            require(_best(likelihoods) != _best(weights), "the prior does not change the choice")
-        return drawn
+        for *_, second, best in (sorted(likelihoods), sorted(weights)):
+            require(best > second, "two hypotheses tie for the best")
+            prefer(20 * best > 21 * second, "two hypotheses nearly tie for the best")
+        # Of two hypotheses, one answer would otherwise give the other away.
+        agree = largest(likelihoods, self.names) == largest(weights, self.names)
+        prefer(not agree or (self.hypotheses == 2 and rng.chance()), "the prior changes nothing")
 
     @property
     def names(self) -> list[str]:
-        return [f"h{i + 1}" for i in range(len(self.priors))]
+        return kit.numbered("h{n}", len(self.priors))
 
-    def _likelihoods(self) -> list[Rational]:
-        successes, failures = self.outcomes.count(True), self.outcomes.count(False)
-        return [sequence_likelihood(chance, successes, failures) for chance in self.chances]
+    def scores(self, failures: int) -> tuple[list[Rational], list[Rational]]:
+        """Each hypothesis's likelihood, and that times its prior."""
+        likelihoods = [sequence_likelihood(p, sum(self.outcomes), failures) for p in self.chances]
+        return likelihoods, [p * q for p, q in zip(self.priors, likelihoods, strict=True)]
 
-    def _weights(self) -> list[Rational]:
-        return [
-            prior * likelihood for prior, likelihood in zip(self.priors, self._likelihoods(), strict=True)
-        ]
+    def solve(self) -> Steps:
+        names, chances, priors = self.names, self.chances, self.priors
+        likelihoods, weights = self.scores(self.outcomes.count(False))
+        numbers = {f"{word}{name[1:]}": name for name in names for word in ("", "hypothesis ")}
+        among: dict[str, Any] = {"options": names, "synonyms": numbers}
+        yield {"likelihoods": likelihoods, "weights": weights}
 
-    def solve(self) -> Solution:
-        names, chances, likelihoods, weights = self.names, self.chances, self._likelihoods(), self._weights()
-        posterior, ml, best = normalise(weights), _best(likelihoods), _best(weights)
-        numbered = {f"{word}{name[1:]}": name for name in names for word in ("", "hypothesis ")}
-        no_prior = "The prior is left out."
-        parts = [
-            Choice(
-                "maximum_likelihood",
-                names[ml],
-                options=names,
-                synonyms=numbered,
-                mistakes=[Mistake(names[best], "Maximum likelihood takes no notice of the prior.")],
-            ),
-            Distribution(
-                "posterior",
-                posterior,
-                marks=2,
-                entries=names,
-                mistakes=[
-                    Mistake(weights, "These must still be divided by their sum."),
-                    Mistake(normalise(likelihoods), no_prior),
-                ],
-            ),
-            Choice(
-                "map",
-                names[best],
-                options=names,
-                synonyms=numbered,
-                follows=lambda posterior: posterior,
-                mistakes=[
-                    Mistake(names[ml], no_prior),
-                    Mistake(names[_best(self.priors)], "The data are left out."),
-                ],
-            ),
-            Probability(
-                "prediction",
-                weighted_mean(chances, posterior),
-                exam=True,
-                follows=lambda posterior: weighted_mean(chances, posterior),
-                mistakes=[
-                    Mistake(chances[best], "This trusts the MAP hypothesis alone. Average over all of them."),
-                    Mistake(
-                        chances[ml], "This trusts the maximum-likelihood hypothesis alone. Average over all."
-                    ),
-                    Mistake(
-                        weighted_mean(chances, self.priors), "The weights are the priors, not the posteriors."
-                    ),
-                ],
-            ),
-        ]
-        return Solution(parts, working={"likelihoods": likelihoods, "weights": weights})
+        yield Choice("maximum_likelihood", largest(likelihoods, names), why=BY_LIKELIHOOD, **among)
+        yield Mistake(largest(weights, names), "Maximum likelihood takes no notice of the prior.")
 
+        yield kit.Distribution("posterior", normalise(weights), marks=2, entries=names, alone=True)
+        yield Mistake(weights, "These must still be divided by their sum.", credit="1/2")
+        yield Mistake(normalise(likelihoods), NO_PRIOR)
+        yield Mistake(likelihoods, "These are the likelihoods. Weight each by its prior, and normalise.")
+        yield Mistake(normalise(self.scores(failures=0)[1]), NO_FAILURES, sometimes=True)
 
-def _best(scores: list[Rational]) -> int:
-    return scores.index(max(scores))
+        yield Choice("map", lambda posterior: posterior, why="Compare the posterior probabilities.", **among)
+        yield Mistake(largest(likelihoods, names), NO_PRIOR)
+        yield Mistake(largest(priors, names), "The data are left out.")
+
+        yield kit.Probability("prediction", lambda posterior: weighted_mean(chances, posterior), exam=True)
+        yield Mistake(lambda map: largest(map, chances), ALONE.format("MAP"))
+        yield Mistake(largest(likelihoods, chances), ALONE.format("maximum-likelihood"))
+        yield Mistake(weighted_mean(chances, priors), "The weights are the priors, not the posteriors.")

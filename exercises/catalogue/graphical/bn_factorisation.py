@@ -5,7 +5,6 @@ from pydantic import Field
 
 from exercises import kit
 from exercises.kit import Draw, Factorisation, Integer, Mistake, Steps, exercise, networks, option, when
-from solutions.graphs import Dag, Edge
 from solutions.networks import free_parameters
 
 ENTRIES = "This counts entries. Probabilities that must sum to 1 are not all free."
@@ -14,41 +13,34 @@ ROWS = "Every row of a table sums to 1, not the table as a whole."
 
 
 @exercise("bn-factorisation", topic="Bayesian networks", title="Factorising a joint distribution")
-class BnFactorisation:
+class BnFactorisation(networks.OnAGraph):
     """The factorisation that a graph stands for, and its free parameters against the full joint's."""
 
-    nodes: list[str]
-    edges: list[Edge]
     states: dict[str, int]
     network: networks.NetworkOption = option(
         "random, student or a BIF file's path. Its graph and its numbers of states are used.", "random"
-    )
-    arrows: networks.Edges = option(
-        "The graph, as [parent, child] pairs, in place of a network.", called="edges"
     )
     sizes: dict[kit.Label, Annotated[int, Field(ge=2, le=100)]] | None = option(
         "How many values each variable takes, such as {A: 2, B: 3}. "
         "Any that are left out are the network's, or drawn.",
         called="states",
     )
-    count: networks.Size = option(
-        "The size of a random graph, or of the piece that is taken from a large network.", 6, called="nodes"
-    )
+    size: networks.Size = option(networks.SIZE_HELP, 6, called="nodes")
 
     def draw(self, rng: Draw) -> None:
-        dag = networks.draw_graph(rng, self.network, self.arrows, self.count, list(self.sizes or {}))
+        dag = self.set_graph(rng, list(self.sizes or {}))
         if self.network == "random":
             sizes = {node: rng.choice([2, 2, 2, 3, 3, 4, 5]) for node in dag.nodes}
         else:
             named = networks.draw_network(rng, self.network).named
             sizes = {node: len(named[node].states) for node in dag.nodes}
-        self.nodes, self.edges, self.states = dag.nodes, dag.edges, sizes | (self.sizes or {})
+        self.states = sizes | (self.sizes or {})
         if not kit.pinned("network", "edges"):
             rows = sum(prod(sizes[parent] for parent in dag.parents[node]) for node in dag.nodes)
-            kit.bound_work(rows, (3 * self.count, 4 * self.count), "table rows")
+            kit.bound_work(rows, (3 * self.size, 4 * self.size), "table rows")
 
     def solve(self) -> Steps:
-        dag, states, joint = Dag(self.edges, self.nodes), self.states, prod(self.states.values())
+        dag, states, joint = self.dag, self.states, prod(self.states.values())
         # In a large graph, nobody lists every ancestor, and a formula over all pairs would swell the key.
         is_small = len(dag.nodes) <= networks.SMALL
         near = dict.fromkeys(dag.nodes, dag.nodes) if is_small else dag.neighbours

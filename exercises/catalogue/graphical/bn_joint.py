@@ -1,106 +1,71 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from math import prod
-from typing import Self
+from typing import Any
 
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.networks.drawing import (
-    MOST_ENTRIES_DRAWN,
-    TOO_LARGE,
-    GivenNetwork,
-    check_states,
-    draw_network,
-    drawable,
-    file_in_place_of_tables,
-    fits_paper,
-)
-from exercises.networks.sources import NetworkOption
-from exercises.parts.basic import Mistake, Probability, Solution, Vector
-from exercises.values import Label
-from solutions.errors import Refused
+from exercises import kit
+from exercises.kit import Draw, Label, Mistake, Refused, Steps, Vector, exercise, networks, option, require
 from solutions.networks import Network
 
 WRONG_ROW = "One factor comes from the wrong row of its table. The row must match the values of the parents."
 COMPLEMENT = "One factor is the complement of the entry that is needed. Check the column."
+LEFT_OUT = "A factor is left out. Every variable has one."
 MOST_FACTORS = 60
 _FACTORS_DRAWN = 5
 _WRONG_ROWS = 3
 
 
 @exercise("bn-joint", topic="Bayesian networks", title="A joint probability in a Bayesian network")
-class BnJoint:
+class BnJoint(networks.OnANetwork):
     """The factors to look up, and the joint probability of a full assignment."""
 
-    network: GivenNetwork
     assignment: dict[str, str]
     file: str
+    states: dict[Label, Label] | None = option(
+        "States by variable, such as {I: i1, G: g2}. Variables that are left out are drawn.",
+        called="assignment",
+    )
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        network: NetworkOption = "student-random",
-        assignment: dict[Label, Label] | None = None,
-    ) -> Self:
-        """
-        network: student (the textbook's tables), student-random (its graph, with drawn tables), random,
-            a BIF file's path, or a list of variables with their tables.
-        assignment: States by variable, such as {I: i1, G: g2}. Variables that are left out are drawn.
-        """
-        used, pinned = draw_network(rng, network, assignment), assignment or {}
-        check_states(used, pinned)
-        if not fits_paper(used):
-            used = used.with_ancestors(pinned) if pinned else _top_of(rng, drawable(network, used))
+    def draw(self, rng: Draw) -> None:
+        used, pinned = networks.draw_network(rng, self.source, self.states), self.states or {}
+        networks.check_states(used, pinned)
+        if not networks.fits_paper(used):
+            pool = networks.drawable(self.source, used)
+            used = used.with_ancestors(pinned) if pinned else _top_of(rng, pool)
         if len(used.variables) > MOST_FACTORS:
-            raise Refused(f"{TOO_LARGE}: the answer would have {len(used.variables)} factors")
-        return cls(used, _completed(rng, used, pinned), file_in_place_of_tables(network, used))
+            raise Refused(f"{networks.TOO_LARGE}: the answer would have {len(used.variables)} factors")
+        self.network, self.assignment = used, _completed(rng, used, pinned)
+        self.file = networks.file_in_place_of_tables(self.source, used)
+        if self.has_drawn_tables():
+            values = [lookup.value for lookup in used.factors(self.assignment)]
+            kit.prefer(all(wrong != values[i] for i, wrong, _ in self.misread()), "a misreading is harmless")
 
     @property
     def asked(self) -> dict[str, str]:
         return {name: self.assignment[name] for name in self.network.named}
 
-    def solve(self) -> Solution:
+    def misread(self) -> Iterator[tuple[int, Any, str]]:
+        """A factor's place, an entry that could be taken for it, and what to say."""
+        for i, lookup in enumerate(self.network.factors(self.assignment)):
+            yield i, 1 - lookup.value, COMPLEMENT
+            column = self.network.named[lookup.variable].states.index(lookup.state)
+            rows = self.network.rows(lookup.variable)
+            del rows[tuple(lookup.given.values())]
+            yield from ((i, row[column], WRONG_ROW) for row in list(rows.values())[:_WRONG_ROWS])
+
+    def solve(self) -> Steps:
         lookups = self.network.factors(self.assignment)
         values = [lookup.value for lookup in lookups]
-        slips, rarer = [], []
-        for i, (variable, lookup) in enumerate(zip(self.network.variables, lookups, strict=True)):
-            slips.append(([*values[:i], 1 - lookup.value, *values[i + 1 :]], COMPLEMENT))
-            if variable.parents:
-                row = list(self.network.rows(variable.name)).index(tuple(lookup.given.values()))
-                column = [entries[variable.states.index(lookup.state)] for entries in variable.table]
-                # The other rows, going up from the right one.
-                others = [*column[row + 1 :], *column[:row]][::-1][:_WRONG_ROWS]
-                wrong = [([*values[:i], other, *values[i + 1 :]], WRONG_ROW) for other in others]
-                slips += wrong[:1]
-                rarer += wrong[1:]
-        left_out = [
-            (values[:i] + values[i + 1 :], "A factor is left out. Every variable has one.")
-            for i in range(len(values))
-        ]
-        # Finer tables than ours hide some slips in most assignments, and cannot be drawn again.
-        entries = [p for variable in self.network.variables for row in variable.table for p in row]
-        may_hide = not all(p and (20 * p).is_Integer for p in entries)
-        parts = [
-            Vector(
-                "factors",
-                values,
-                marks=2,
-                entries=list(self.network.named),
-                factors=True,
-                within=(0, 1),
-                mistakes=[Mistake(*slip, may_hide) for slip in slips]
-                + [Mistake(*slip, True) for slip in rarer],
-            ),
-            Probability(
-                "joint",
-                self.network.joint(self.assignment),
-                exam=True,
-                follows=lambda factors: prod(factors),
-                mistakes=[Mistake(prod(slip), message, may_hide) for slip, message in slips + left_out]
-                + [Mistake(prod(slip), message, True) for slip, message in rarer],
-            ),
-        ]
-        return Solution(parts, working={"lookups": lookups})
+        slips = [([*values[:i], wrong, *values[i + 1 :]], message) for i, wrong, message in self.misread()]
+        yield {"lookups": lookups}
+
+        yield Vector("factors", values, marks=2, entries=list(self.asked), factors=True, within=(0, 1))
+        yield from (Mistake(slip, message, sometimes=True, credit=None) for slip, message in slips)
+
+        yield kit.Probability("joint", lambda factors: prod(factors), exam=True)
+        yield from (Mistake(prod(slip), message, sometimes=True) for slip, message in slips)
+        yield Mistake(lambda factors: sum(factors), "The factors are added. Multiply them.", sometimes=True)
+        for i in range(len(values)):
+            yield Mistake(lambda factors, i=i: prod(factors[:i] + factors[i + 1 :]), LEFT_OUT, sometimes=True)
 
 
 def _top_of(rng: Draw, network: Network) -> Network:
@@ -113,11 +78,11 @@ def _top_of(rng: Draw, network: Network) -> Network:
         if not below or len(top.variables) >= _FACTORS_DRAWN:
             break
         wider = network.with_ancestors([*top.named, rng.choice(below)])
-        if len(wider.variables) <= _FACTORS_DRAWN and wider.entries <= MOST_ENTRIES_DRAWN:
+        if len(wider.variables) <= _FACTORS_DRAWN and wider.entries <= networks.MOST_ENTRIES_DRAWN:
             top = wider
     require(
-        3 <= len(top.variables) <= _FACTORS_DRAWN and top.entries <= MOST_ENTRIES_DRAWN,
-        f"{TOO_LARGE}; pin some variables",
+        3 <= len(top.variables) <= _FACTORS_DRAWN and top.entries <= networks.MOST_ENTRIES_DRAWN,
+        f"{networks.TOO_LARGE}; pin some variables",
     )
     return top
 

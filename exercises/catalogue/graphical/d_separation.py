@@ -1,122 +1,97 @@
+from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated, Self
 
-from pydantic import Field
-
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.networks.graphs import (
-    COLLIDER_MISTAKES,
-    Edges,
-    Queries,
-    Query,
-    Size,
-    check_nodes,
-    draw_graph,
-    find_query,
-    first_new,
-    guarantees,
-    reached_by_mistake,
-)
-from exercises.networks.sources import NetworkOption
-from exercises.parts.basic import Claim, Mistake, Solution, YesNo
-from solutions.graphs import Dag, Edge, Trail, d_separated, shortest_trails, trails
+from exercises import kit
+from exercises.kit import Claim, Draw, Mistake, Steps, YesNo, exercise, given, networks, option
+from solutions.graphs import Dag, Trail, d_separated, shortest_trails, trail, trails
 
 MOST_PATHS_SHOWN = 12
+YES, NO = ["independent", "d-separated", "separated", "guaranteed"], ["dependent", "d-connected"]
+QUERIES = "Such as {x: L, y: B, given: [T]}, where x and y may be lists. They need `edges` or `network`."
 
 
 @exercise("d-separation", topic="Bayesian networks", title="D-separation")
-class DSeparation:
+class DSeparation(networks.OnAGraph):
     """Whether a graph guarantees independence, with each path and what blocks or opens it."""
 
-    nodes: list[str]
-    edges: list[Edge]
-    queries: list[Query]
+    queries: list[networks.Query] = given(QUERIES, written=networks.Queries)
+    count: int = option("The number of drawn queries.", 4, ge=1, le=8)
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        network: NetworkOption = "random",
-        edges: Edges | None = None,
-        queries: Queries | None = None,
-        nodes: Size = 7,
-        count: Annotated[int, Field(ge=1, le=8)] = 4,
-    ) -> Self:
-        """
-        network: random, student or a BIF file's path. Only its graph is used.
-        edges: The graph, as [parent, child] pairs, in place of a network.
-        queries: Such as {x: L, y: B, given: [T]}, where x and y may be lists. They need `edges` or `network`.
-        nodes: The size of a random graph, or of the piece that is taken from a large network.
-        count: The number of drawn queries.
-        """
-        about = [node for query in queries or [] for node in query.named]
-        dag = draw_graph(rng, network, edges, nodes, about, ancestors_suffice=True)
-        for query in queries or []:
-            check_nodes(dag.nodes, query.named)
-        return cls(dag.nodes, dag.edges, queries or _draw_queries(rng, dag, count))
+    def draw(self, rng: Draw) -> None:
+        found = list(self.queries) if kit.pinned("queries") else []
+        dag = self.set_graph(rng, [node for query in found for node in query.named], ancestors_suffice=True)
+        for query in found:
+            networks.check_nodes(dag.nodes, query.named)
+        if found:
+            return
+        for number, separated in enumerate(networks.draw_verdicts(rng, self.count)):
+            # Every other query turns on a collider, if the graph allows.
+            sizes = [rng.choice([1, 1, 2, 2, 0]), 1, 2, 0]
+            wishes = [(sizes[0], number % 2 == 0, found), *((n, False, found) for n in sizes)]
+            wishes += [(n, False, []) for n in sizes * 3]
+            found.append(networks.first_new((_find(rng, dag, separated, *wish) for wish in wishes), found))
+        self.queries = rng.shuffled(found)
+        if self.is_random():
+            kit.prefer(len({_cause(dag, q) for q in found}) == self.count, "two answers have one cause")
+            kit.prefer(any(any(_misleading(dag, q)) for q in found), "no answer turns on a collider")
+            triples = sum(len(path.triples) for q in found for path in _shown(dag, q)[0])
+            kit.bound_work(triples, (3 * self.count, self.count * (self.size + 2) // 2), "triples")
 
-    def solve(self) -> Solution:
-        dag = Dag(self.edges, self.nodes)
-        parts = [
-            YesNo(
-                f"query_{number}",
-                _separated(dag, query),
-                yes=["independent", "d-separated", "separated", "guaranteed"],
-                no=["dependent", "d-connected"],
-                mistakes=_mistakes(dag, query),
-            )
-            for number, query in enumerate(self.queries, 1)
-        ]
-        return Solution(parts, working={"shown": [_shown(dag, query) for query in self.queries]})
+    def solve(self) -> Steps:
+        dag = self.dag
+        shown = [_shown(dag, query) for query in self.queries]
+        for number, (query, (paths, _)) in enumerate(zip(self.queries, shown, strict=True), 1):
+            separated, why = d_separated(dag, query.x, query.y, query.given), networks.second_look(paths)
+            yield YesNo(f"query_{number}", separated, yes=YES, no=NO, alone=True, why=why)
+            yield from (Mistake(not separated, advice) for advice in _misleading(dag, query))
+        yield {"shown": shown}
 
     def claims(self, rng: Draw) -> list[Claim]:
-        dag = Dag(self.edges, self.nodes)
-        further = [_find(rng, dag, i % 2 == 0, i % 3) for i in range(12)]
-        return guarantees([*self.queries, *further], lambda query: _active_path(dag, query))
+        dag = self.dag
+        further = [_find(rng, dag, i % 2 == 0, i % 3, False, []) for i in range(12)]
+        return networks.guarantees([*self.queries, *further], lambda query: _active(dag, query))
 
 
-def _active_path(dag: Dag, query: Query) -> tuple[str, ...]:
+def _active(dag: Dag, query: networks.Query) -> tuple[str, ...]:
+    """The nodes of a shortest active path, or none."""
     found = (shortest_trails(dag, x, query.given) for x in query.x)
     return next((ends[y].nodes for ends in found for y in query.y if y in ends), ())
 
 
-def _separated(dag: Dag, query: Query) -> bool:
-    return d_separated(dag, query.x, query.y, query.given)
-
-
-def _shown(dag: Dag, query: Query) -> tuple[list[Trail], bool]:
-    """The paths for the solution, and whether they are all. Among too many, an active one comes first."""
+def _shown(dag: Dag, query: networks.Query) -> tuple[list[Trail], bool]:
+    """The paths for the solution, and whether they are all. Among too many, an active one is enough."""
     paths = list(islice(trails(dag, query.x, query.y, query.given), MOST_PATHS_SHOWN + 1))
     if len(paths) <= MOST_PATHS_SHOWN:
         return paths, True
-    active = [t for x in query.x for y, t in shortest_trails(dag, x, query.given).items() if y in query.y]
-    return active[:1] or paths[:MOST_PATHS_SHOWN], False
+    active = _active(dag, query)
+    return [trail(dag, active, query.given)] if active else paths[:MOST_PATHS_SHOWN], False
 
 
-def _mistakes(dag: Dag, query: Query) -> list[Mistake]:
-    return [
-        Mistake(
-            all(reached_by_mistake(dag, x, query.given, advice).isdisjoint(query.y) for x in query.x), advice
-        )
-        for advice in COLLIDER_MISTAKES
-    ]
+def _cause(dag: Dag, query: networks.Query) -> frozenset[tuple[str, bool]]:
+    """The nodes that let an active path through, or else those that block the paths."""
+    if active := _active(dag, query):
+        return frozenset((node, True) for node in active[1:-1])
+    paths, _ = _shown(dag, query)
+    return frozenset((t.middle, False) for path in paths for t in path.triples if not t.active)
 
 
-def _find(rng: Draw, dag: Dag, separated: bool, observed: int, collider: bool = False) -> Query | None:
-    def suits(query: Query) -> bool:
-        return _separated(dag, query) == separated and (
-            not collider or any(mistake.answer != separated for mistake in _mistakes(dag, query))
-        )
+def _misleading(dag: Dag, query: networks.Query) -> Iterator[str]:
+    """The advice for each wrong idea of colliders that gives the wrong answer here."""
+    for advice in networks.COLLIDER_MISTAKES:
+        reached = {n for x in query.x for n in networks.reached_by_mistake(dag, x, query.given, advice)}
+        if reached.isdisjoint(query.y) != d_separated(dag, query.x, query.y, query.given):
+            yield advice
 
-    return find_query(rng, dag.nodes, dag.edges, observed, suits)
 
+def _find(
+    rng: Draw, dag: Dag, separated: bool, observed: int, on_collider: bool, unlike: list[networks.Query]
+) -> networks.Query | None:
+    causes = [_cause(dag, query) for query in unlike]
 
-def _draw_queries(rng: Draw, dag: Dag, count: int) -> list[Query]:
-    found: list[Query] = []
-    for number in range(count):
-        # Each answer is a fair coin, tossed first. Every other query turns on a collider if the graph allows.
-        separated, observed = rng.chance(), rng.choice([1, 1, 2, 2, 0])
-        wishes = [(observed, number % 2 == 0), *((size, False) for size in [observed, 1, 2, 0] * 3)]
-        found.append(first_new((_find(rng, dag, separated, *wish) for wish in wishes), found))
-    return rng.shuffled(found)
+    def suits(query: networks.Query) -> bool:
+        if d_separated(dag, query.x, query.y, query.given) != separated:
+            return False
+        is_new = not causes or _cause(dag, query) not in causes
+        return is_new and (not on_collider or any(_misleading(dag, query)))
+
+    return networks.find_query(rng, dag.nodes, dag.edges, observed, suits)

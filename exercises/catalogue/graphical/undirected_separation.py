@@ -1,26 +1,11 @@
-from typing import Annotated, Self
-
-from pydantic import Field
-
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.networks.graphs import (
-    Edges,
-    Queries,
-    Query,
-    Size,
-    check_nodes,
-    draw_graph,
-    find_query,
-    first_new,
-    guarantees,
-)
-from exercises.networks.sources import NetworkOption
-from exercises.parts.basic import Claim, Mistake, Solution, YesNo
-from solutions.errors import Refused
+from exercises import kit
+from exercises.kit import Claim, Draw, Mistake, Refused, Steps, YesNo, exercise, given, networks, option
 from solutions.graphs import Edge, open_paths
 
 ONE_PATH = "Blocking the shortest path is not enough. Every path must pass through an observed node."
+WHY = "Cross out the given nodes, and list all that can still be reached from one side."
+YES, NO = ["independent", "separated", "guaranteed"], ["dependent", "connected"]
+QUERIES = "Such as {x: A, y: D, given: [B, C]}, where x and y may be lists. They need a pinned graph."
 
 
 @exercise("undirected-separation", topic="Bayesian networks", title="Separation in an undirected graph")
@@ -29,75 +14,60 @@ class UndirectedSeparation:
 
     nodes: list[str]
     edges: list[Edge]
-    queries: list[Query]
+    network: networks.NetworkOption = option(
+        "random, student or a BIF file's path. A network's moral graph is used.", "random"
+    )
+    pairs: networks.Edges | None = option(
+        "The graph, as pairs of nodes, in place of a network.", called="edges"
+    )
+    queries: list[networks.Query] = given(QUERIES, written=networks.Queries)
+    size: networks.Size = option(networks.SIZE_HELP, 8, called="nodes")
+    count: int = option("The number of drawn queries.", 3, ge=1, le=8)
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        network: NetworkOption = "random",
-        edges: Edges | None = None,
-        queries: Queries | None = None,
-        nodes: Size = 8,
-        count: Annotated[int, Field(ge=1, le=8)] = 3,
-    ) -> Self:
-        """
-        network: random, student or a BIF file's path. A network's moral graph is used.
-        edges: The graph, as pairs of nodes, in place of a network.
-        queries: Such as {x: A, y: D, given: [B, C]}, where x and y may be lists. They need a pinned graph.
-        nodes: The size of a random graph, or of the piece that is taken from a large network.
-        count: The number of drawn queries.
-        """
-        for one, other in edges or []:
-            if one == other:
-                raise Refused(f"an edge joins {one} to itself")
+    def draw(self, rng: Draw) -> None:
+        if loops := [one for one, other in self.pairs or [] if one == other]:
+            raise Refused(f"an edge joins {loops[0]} to itself")
+        found = list(self.queries) if kit.pinned("queries") else []
         # Pointing every edge the same way through the names leaves no cycle to be refused.
-        pairs = edges and [(min(edge), max(edge)) for edge in edges]
-        dag = draw_graph(
-            rng, network, pairs, nodes, [n for query in queries or [] for n in query.named], extra=3
-        )
-        links = (
-            sorted((min(edge), max(edge)) for edge in dag.edges) if network == "random" else dag.moral_edges()
-        )
-        found = list(queries or [])
+        arrows, about = _upwards(self.pairs or []), [node for query in found for node in query.named]
+        dag = networks.draw_graph(rng, self.network, arrows, self.size, about, extra=3)
+        self.nodes = dag.nodes
+        self.edges = _upwards(dag.edges) if self.network == "random" else dag.moral_edges()
         for query in found:
-            check_nodes(dag.nodes, query.named)
-        for _ in range(0 if queries else count):
-            separated, sizes = rng.chance(), [rng.choice([2, 2, 3]), 2, 1, 2, 1, 0]
-            found.append(first_new((_find(rng, dag.nodes, links, separated, size) for size in sizes), found))
-        return cls(dag.nodes, links, found)
+            networks.check_nodes(dag.nodes, query.named)
+        for separated in [] if found else networks.draw_verdicts(rng, self.count):
+            sizes = [rng.choice([2, 2, 3]), 2, 1, 2, 1, 0]
+            found.append(networks.first_new((self.find(rng, separated, size) for size in sizes), found))
+        self.queries = found
 
-    def solve(self) -> Solution:
-        parts, paths, regions = [], [], []
-        for number, query in enumerate(self.queries, 1):
-            paths.append(_open_path(self.edges, query, query.given))
-            regions.append(sorted({node for x in query.x for node in open_paths(self.edges, x, query.given)}))
-            shortest = _open_path(self.edges, query, [])
-            parts.append(
-                YesNo(
-                    f"query_{number}",
-                    not paths[-1],
-                    yes=["independent", "separated", "guaranteed"],
-                    no=["dependent", "connected"],
-                    mistakes=[] if set(shortest).isdisjoint(query.given) else [Mistake(True, ONE_PATH)],
-                )
-            )
-        return Solution(parts, working={"paths": paths, "regions": regions})
+    def find(self, rng: Draw, separated: bool, observed: int) -> networks.Query | None:
+        def suits(query: networks.Query) -> bool:
+            # Evidence on the shortest path makes both answers plausible at a glance.
+            is_plausible = observed < 2 or self.blocks_shortest(query)
+            return is_plausible and separated == (not self.open_path(query, query.given))
+
+        return networks.find_query(rng, self.nodes, self.edges, observed, suits)
+
+    def open_path(self, query: networks.Query, seen: list[str]) -> tuple[str, ...]:
+        paths = [path for x in query.x for y, path in open_paths(self.edges, x, seen).items() if y in query.y]
+        return min(paths, key=len, default=())
+
+    def blocks_shortest(self, query: networks.Query) -> bool:
+        return not set(self.open_path(query, [])).isdisjoint(query.given)
+
+    def solve(self) -> Steps:
+        paths = [self.open_path(query, query.given) for query in self.queries]
+        for number, (query, path) in enumerate(zip(self.queries, paths, strict=True), 1):
+            yield YesNo(f"query_{number}", not path, yes=YES, no=NO, alone=True, why=WHY)
+            if self.blocks_shortest(query):
+                yield Mistake(True, ONE_PATH)
+        regions = [sorted({n for x in q.x for n in open_paths(self.edges, x, q.given)}) for q in self.queries]
+        yield {"paths": paths, "regions": regions}
 
     def claims(self, rng: Draw) -> list[Claim]:
-        further = [_find(rng, self.nodes, self.edges, i % 2 == 0, 1 + i % 3) for i in range(12)]
-        return guarantees([*self.queries, *further], lambda query: _open_path(self.edges, query, query.given))
+        further = [self.find(rng, i % 2 == 0, 1 + i % 3) for i in range(12)]
+        return networks.guarantees([*self.queries, *further], lambda q: self.open_path(q, q.given))
 
 
-def _open_path(edges: list[Edge], query: Query, given: list[str]) -> tuple[str, ...]:
-    paths = [path for x in query.x for end, path in open_paths(edges, x, given).items() if end in query.y]
-    return min(paths, key=len, default=())
-
-
-def _find(rng: Draw, nodes: list[str], edges: list[Edge], separated: bool, observed: int) -> Query | None:
-    def suits(query: Query) -> bool:
-        # Evidence on the shortest path makes both answers plausible at a glance.
-        is_plausible = observed < 2 or not set(_open_path(edges, query, [])).isdisjoint(query.given)
-        return is_plausible and separated == (not _open_path(edges, query, query.given))
-
-    return find_query(rng, nodes, edges, observed, suits)
+def _upwards(edges: list[Edge]) -> list[Edge]:
+    return sorted((min(edge), max(edge)) for edge in edges)

@@ -1,198 +1,127 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import product
 from math import prod
-from typing import Annotated, Any, Self
+from typing import Any
 
-from pydantic import Field
+from exercises import kit
+from exercises.catalogue.graphical._eliminations import MOST_STEPS, find_elimination, pinned_elimination
+from exercises.kit import Draw, Label, Mistake, Set, Steps, Vector, exercise, following, networks, option
+from solutions.elimination import EliminationStep, eliminate, normalised, sum_product
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.networks.drawing import (
-    MOST_ENTRIES_DRAWN,
-    TOO_LARGE,
-    GivenNetwork,
-    check_states,
-    draw_network,
-    draw_states,
-    drawable,
-    failure,
-    fits_paper,
-)
-from exercises.networks.graphs import check_nodes
-from exercises.networks.sources import NetworkOption
-from exercises.parts.basic import Distribution, Mistake, Set, Solution, SolvedPart, Vector, following
-from exercises.values import Label, OneOrMore
-from solutions.elimination import EliminationStep, eliminate, normalised, plan, sum_product
-from solutions.errors import Refused
-from solutions.networks import Network
-
-MOST_STEPS = 10
-LARGEST_FACTOR = 48
-_WISHES = [(6, True), (6, False), (12, False)]
-"""In turn: a drawn query's largest factor, and whether the posterior must differ from the last factor."""
-_TRIES = 40
+WORK: dict[object, tuple[int, int]] = {"student": (16, 20), "student-random": (16, 20), "random": (10, 14)}
+"""The multiplications in two steps on each built-in network."""
+SCOPE = "Collect every factor that mentions the variable, including any that an earlier step made."
+OBSERVED = "An observed variable is fixed, so it is in no scope."
+NORMALISED = "Do not normalise an intermediate factor."
+LISTED = "The values are in another order. Let the last variable change fastest."
+LARGEST = "Add the products: do not take the largest."
+SUMMED_FIRST = "Multiply the factors first, and only then sum the variable out."
+UNNORMALISED = "This must still be divided by its sum."
+LEFT_OVER = "This uses the last new factor alone. Multiply all the factors that are left."
 
 
 @exercise("variable-elimination", topic="Bayesian networks")
-class VariableElimination:
+class VariableElimination(networks.OnANetwork):
     """The scope and values of each intermediate factor for a given order, and the posterior."""
 
-    network: GivenNetwork
     query: str
     evidence: dict[str, str]
     order: list[str]
+    asked: Label | None = option("The variable whose distribution is wanted.", called="query")
+    seen: dict[Label, Label] | None = option(
+        "What is observed, such as {L: l1}, or {} for nothing. It is drawn if it is left out.",
+        called="evidence",
+    )
+    first: kit.OneOrMore[Label] | None = option(
+        "The variables to eliminate first, in order. Any others that are needed follow them.",
+        called="order",
+        max_length=MOST_STEPS,
+    )
+    steps: int = option(
+        "How many variables are eliminated, where the query or the evidence is drawn.", 2, ge=1, le=4
+    )
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        network: NetworkOption = "student-random",
-        query: Label | None = None,
-        evidence: dict[Label, Label] | None = None,
-        order: Annotated[OneOrMore[Label], Field(max_length=MOST_STEPS)] | None = None,
-        steps: Annotated[int, Field(ge=1, le=4)] = 2,
-    ) -> Self:
-        """
-        network: student (the textbook's tables), student-random (its graph, with drawn tables), random,
-            a BIF file's path, or a list of variables with their tables.
-        query: The variable whose distribution is wanted.
-        evidence: What is observed, such as {L: l1}, or {} for nothing. It is drawn if it is left out.
-        order: The variables to eliminate first, in order. Any others that are needed follow them.
-        steps: How many variables are eliminated, where the query or the evidence is drawn.
-        """
-        whole, first = draw_network(rng, network, query, evidence, order), order or []
-        check_states(whole, evidence or {})
-        named = [*filter(None, [query]), *(evidence or {}), *first]
-        check_nodes(list(whole.named), named)
-        is_pinned = bool(query) and evidence is not None
-        pool = whole if named else drawable(network, whole)
-        free = [name for name in pool.named if name not in named]
-        if not is_pinned and len(free) < max(steps - len(first), 0) + (not query):
-            raise Refused(f"the network has too few unobserved variables to eliminate {steps} of them")
-        # Without evidence, the last factor is always the posterior.
-        wishes = _WISHES[1:] if evidence == {} or steps + 1 == len(pool.named) else _WISHES
-        # A random graph is drawn again sooner than a wish is given up.
-        wishes, tries = (wishes[:1], _TRIES) if network == "random" else (wishes, _TRIES**2)
-        for wish, _ in product(wishes, range(tries)):
-            asked = query or rng.choice(free)
-            seen = evidence
-            if seen is None:
-                others = [name for name in free if name != asked]
-                seen = draw_states(rng, whole, rng.sample(others, 1) if others and rng.chance(75) else [])
-            needed = pool.needed_for([asked, *first], seen)
-            rest = [name for name in needed.named if name not in (asked, *seen, *first)]
-            if is_pinned:
-                drawn = cls(needed, asked, seen, [*first, *plan(needed, [asked, *first], seen).order])
-                drawn._check()
-                return drawn
-            drawn = cls(needed, asked, seen, first + rng.shuffled(rest))
-            if len(drawn.order) == max(steps, len(first)) and drawn._suits_hand(*wish):
-                return drawn
-        raise failure(network)(
-            f"no query of {steps} steps can be worked by hand; set other steps, or pin query and evidence"
-        )
-
-    def _check(self) -> None:
-        if not fits_paper(self.network) or len(self.order) > MOST_STEPS:
-            raise Refused(f"{TOO_LARGE}: this query needs {self.network.entries:,} table entries")
-        if not self.order:
-            raise Refused("this query leaves no variable to eliminate")
-        if _largest_factor(self.network, self.order, self.evidence) > LARGEST_FACTOR:
-            raise Refused(f"{TOO_LARGE}: this order makes a factor of over {LARGEST_FACTOR} values")
-        # This refuses impossible evidence.
-        normalised(eliminate(self.network, self.order, self.evidence)[-1].result)
-
-    def _suits_hand(self, largest: int, has_last_step: bool) -> bool:
-        network, evidence = self.network, self.evidence
-        if network.entries > MOST_ENTRIES_DRAWN or not all(network.dag.neighbours[name] for name in evidence):
-            return False
-        if _largest_factor(network, self.order, evidence) > largest:
-            return False
-        steps = eliminate(network, self.order, evidence)
-        if not all(len(set(step.result.values) - {0}) > 1 for step in steps):
-            return False
-        return not has_last_step or normalised(steps[-1].result).values != steps[-2].result.values
+    def draw(self, rng: Draw) -> None:
+        source, asked, seen, first, steps = self.source, self.asked, self.seen, self.first or [], self.steps
+        named = [*filter(None, [asked]), *(seen or {}), *first]
+        whole = networks.draw_network(rng, source, named)
+        networks.check_states(whole, seen or {})
+        networks.check_nodes(list(whole.named), named)
+        if asked and seen is not None:
+            found = pinned_elimination(whole, asked, seen, first)
+        else:
+            pool = whole if named else networks.drawable(source, whole)
+            found = find_elimination(rng, source, pool, asked, seen, first, steps)
+        self.network, self.query, self.evidence, self.order = found
+        if source in WORK and steps == 2 and not kit.pinned():
+            work = sum(step.multiplications for step in eliminate(self.network, self.order, self.evidence))
+            kit.bound_work(work, WORK[source], "multiplications")
 
     @property
     def unobserved(self) -> list[str]:
         return sorted(name for name in self.network.named if name not in self.evidence)
 
-    def solve(self) -> Solution:
-        steps = eliminate(self.network, self.order, self.evidence)
+    def solve(self) -> Steps:
+        *steps, last = eliminate(self.network, self.order, self.evidence)
         universe = sorted(self.network.named)
-        parts: list[SolvedPart] = []
-        for number, step in enumerate(steps[:-1], 1):
-            scope, values = step.result.scope, step.result.values
-            kept = Mistake([*scope, step.variable], "A variable that is summed out leaves the scope.")
-            observed = Mistake(
-                [*scope, *self.evidence], "An observed variable is fixed, so it is in no scope.", True
-            )
-            slips = [
-                (
-                    [value / (sum(values) or 1) for value in values],
-                    "Do not normalise an intermediate factor.",
-                ),
-                (
-                    [max(map(prod, terms)) for terms in step.terms.values()],
-                    "Add the products: do not take the largest.",
-                ),
-                (
-                    [prod(map(sum, zip(*terms, strict=True))) for terms in step.terms.values()],
-                    "Multiply the factors first, and only then sum the variable out.",
-                ),
+        yield {"steps": steps, "last": last}
+        for number, step in enumerate(steps, 1):
+            scope, values, is_first = f"scope_{number}", f"values_{number}", not _made(step)
+            yield Set(scope, self.scope_of(step), universe=universe, alone=is_first, why=SCOPE)
+            kept = [*step.result.scope, step.variable]
+            yield Mistake(kept, "A variable that is summed out leaves the scope.")
+            yield Mistake([*step.result.scope, *self.evidence], OBSERVED, sometimes=True, credit="1/2")
+
+            summed = self.reworked(step, lambda own: own.result.values)
+            yield Vector(values, summed, marks=2, in_rows=True, within=(0, None), alone=is_first)
+            yield Mistake(following([values], _shares), NORMALISED, sometimes=True, credit="1/2")
+            yield Mistake(self.reworked(step, self.first_fastest), LISTED, sometimes=True, credit="1/2")
+            yield Mistake([max(map(prod, terms)) for terms in step.terms.values()], LARGEST, sometimes=True)
+            yield Mistake(self.reworked(step, _summed_first), SUMMED_FIRST, sometimes=True)
+
+        posterior = self.reworked(last, lambda own: normalised(own.result).values)
+        states = self.network.named[self.query].states
+        yield kit.Distribution("posterior", posterior, entries=states, exam=True)
+        unnormalised = self.reworked(last, lambda own: own.result.values)
+        yield Mistake(unnormalised, UNNORMALISED, sometimes=True, credit="1/2")
+        if steps[-1].result.scope == (self.query,):
+            yield Mistake(following([f"values_{len(steps)}"], _shares), LEFT_OVER, sometimes=True)
+
+    def scope_of(self, step: EliminationStep) -> Callable[..., Any]:
+        """From a student's own scopes for the earlier factors."""
+        tabled = {name for f in step.inputs if isinstance(f.origin, str) for name in f.scope}
+        names = [name for name in self.network.named if name != step.variable]
+
+        def joined(*scopes: kit.Flags) -> dict[str, Any]:
+            return {name: name in tabled or sum(scope[name] for scope in scopes) > 0 for name in names}
+
+        return following([f"scope_{number}" for number in _made(step)], joined)
+
+    def reworked(self, step: EliminationStep, read: Callable[[EliminationStep], Any]) -> Callable[..., Any]:
+        """What `read` makes of a step, worked out again from a student's own earlier factors."""
+
+        def again(*earlier: list[Any]) -> Any:
+            own = dict(zip(_made(step), earlier, strict=True))
+            inputs = [
+                replace(f, entries=dict(zip(f.entries, own.get(f.origin, f.values), strict=True)))
+                for f in step.inputs
             ]
-            parts += [
-                Set(f"scope_{number}", scope, universe=universe, mistakes=[kept, observed]),
-                Vector(
-                    f"values_{number}",
-                    values,
-                    marks=2,
-                    in_rows=True,
-                    within=(0, None),
-                    follows=_from_earlier(self.network, step),
-                    mistakes=[Mistake(*slip, sometimes=True) for slip in slips],
-                ),
-            ]
-        unnormalised = Mistake(
-            steps[-1].result.values, "This must still be divided by its sum.", sometimes=True
-        )
-        parts.append(
-            Distribution(
-                "posterior",
-                normalised(steps[-1].result).values,
-                exam=True,
-                entries=self.network.named[self.query].states,
-                follows=_from_earlier(self.network, steps[-1]),
-                mistakes=[unnormalised],
-            )
-        )
-        return Solution(parts, working={"steps": steps})
+            return read(sum_product(self.network, step.variable, inputs, 0))
+
+        return following([f"values_{number}" for number in _made(step)], again)
+
+    def first_fastest(self, step: EliminationStep) -> list[Any]:
+        return [step.result.entries[at[::-1]] for at in self.network.combinations(step.result.scope[::-1])]
 
 
-def _largest_factor(network: Network, order: Sequence[str], evidence: dict[str, str]) -> int:
-    scopes = [{v.name, *v.parents} - evidence.keys() for v in network.variables]
-    largest = 1
-    for name in order:
-        joined = {other for scope in scopes if name in scope for other in scope} - {name}
-        scopes = [scope for scope in scopes if name not in scope] + [joined]
-        largest = max(largest, network.size(joined))
-    return largest
+def _made(step: EliminationStep) -> list[str | int]:
+    """The numbers of the earlier steps whose factors it uses."""
+    return [factor.origin for factor in step.inputs if isinstance(factor.origin, int)]
 
 
-def _from_earlier(network: Network, step: EliminationStep) -> Callable[..., Any] | None:
-    """A step worked out again from a student's own earlier factors, if it uses any."""
-    made = [factor.origin for factor in step.inputs if factor.origin not in network.named]
+def _shares(values: list[Any]) -> list[Any]:
+    return [value / sum(values) for value in values]
 
-    def reworked(*earlier: list[Any]) -> list[Any]:
-        own = dict(zip(made, earlier, strict=True))
-        inputs = [
-            replace(
-                factor, entries=dict(zip(factor.entries, own.get(factor.origin, factor.values), strict=True))
-            )
-            for factor in step.inputs
-        ]
-        result = sum_product(network, step.variable, inputs, 0).result
-        return (result if step.variable else normalised(result)).values
 
-    return following([f"values_{number}" for number in made], reworked) if made else None
+def _summed_first(step: EliminationStep) -> list[Any]:
+    return [prod(map(sum, zip(*terms, strict=True))) for terms in step.terms.values()]

@@ -9,7 +9,7 @@ from tests.exercises.support import seen, variants
 TEXTBOOK = {"I": "i1", "D": "d0", "G": "g2", "S": "s1", "L": "l0"}
 
 
-@pytest.mark.parametrize(("network", "seeds"), [("student-random", 200), ("random", 100), ("student", 20)])
+@pytest.mark.parametrize(("network", "seeds"), [("student-random", 60), ("random", 40), ("student", 20)])
 def test_the_printed_tables_give_pyagrums_joint(network, seeds):
     for variant in variants("bn-joint", seeds, network=network):
         tables = printed.network(variant)

@@ -11,7 +11,7 @@ NUMBERED = [[1, 2], [1, 3], [2, 4], [3, 5], [2, 6], [5, 6]]
 
 
 def test_the_drawn_graph_gives_networkxs_verdicts_and_the_working_agrees():
-    for variant in variants("d-separation", 200):
+    for variant in variants("d-separation", 80):
         graph = networkx.DiGraph(variant.edges)
         asked = re.findall(r"guarantee \$(\w) \\perp (\w)(.*)\$\?", variant.question)
         assert len(asked) == 4

@@ -107,7 +107,8 @@ def test_a_drawn_marginal_is_more_than_a_look_up():
 def test_a_factor_may_be_typed_as_its_table():
     variant = seen("variable-elimination", network="student", query="G", evidence={}, order=["D", "I"])
     assert variant.mark("values_1", "[[0.2, 0.74], [0.34, 0.168], [0.46, 0.092]]").verdict == "correct"
-    assert variant.mark("values_1", "[[0.2, 0.34, 0.46], [0.74, 0.168, 0.092]]").verdict == "incorrect"
+    turned = variant.mark("values_1", "[[0.2, 0.34, 0.46], [0.74, 0.168, 0.092]]")
+    assert (turned.verdict, "another order" in turned.message) == ("partial", True)
 
 
 @NETWORKS

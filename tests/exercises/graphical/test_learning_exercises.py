@@ -120,7 +120,11 @@ def test_an_elimination_follows_through_from_a_wrong_factor():
         ("cpt-learning", {"variable": "S", "counts": [[1, 2], [0, 0]]}, "no row all 0"),
         ("cpt-learning", {"prior": 0}, "above 0"),
         ("bayesian-prediction", {"priors": [0.5, 0.6]}, "sum to 1.1"),
-        ("bayesian-prediction", {"priors": [0.5, 0.5], "chances": [0.1, 0.2, 0.3]}, "3 chances but 2 priors"),
+        (
+            "bayesian-prediction",
+            {"priors": [0.5, 0.5], "chances": [0.1, 0.2, 0.3]},
+            "3 in chances, 2 in priors",
+        ),
         ("bayesian-prediction", {"chances": [0.4, 0.6], "successes": 1, "failures": 1}, "tie"),
         ("em-step", {"prior": 1}, "below 1"),
         ("em-step", {"counts": [0, 0, 0, 0]}, "all 0"),
@@ -128,7 +132,7 @@ def test_an_elimination_follows_through_from_a_wrong_factor():
         (
             "ipf-step",
             {"table": [[0.25, 0.25], [0.25, 0.25]], "row_targets": [0.2, 0.3, 0.5]},
-            "do not all fit",
+            "number of rows differs",
         ),
     ],
 )
