@@ -8,7 +8,9 @@ from typing import TypeVar
 K = TypeVar("K")
 
 _PICTURE = re.compile(r"!\[(?:\\.|[^\]\\])*\]\(([^\n]*?)\)(?:\{width[^{}]*\})?")
-_TOKEN = re.compile(r"[^\W\d_]+|\d*\.?\d+|[+=<>^/%≤≥≠]|(?<![^\W\d_]{2})[-−]|(?<=[\d)])[*!]")
+_TOKEN = re.compile(
+    r"[^\W\d_]+|\d*\.?\d+|[+=<>^/%|\u2190-\u2211\u2213-\u22ff]|(?<![^\W\d_]{2})[-−]|(?<=[\d)])[*!]"
+)
 _GLUE = frozenset({"a", "an", "the", "of", "to", "is", "are", "that", "s"})
 
 

@@ -146,6 +146,11 @@ class Question:
                 conditions.append(Condition.read(text, names))
         return cls(written, sources, parts, names, conditions, plain)
 
+    def unshuffled(self) -> Self:
+        """Unless it says otherwise itself."""
+        settings = self.written.model_copy(update={"shuffle": bool(self.written.shuffle)})
+        return self.read(settings, self.plain)
+
     @property
     def wording(self) -> list[str]:
         """The stem, and then each part's text with its labels."""

@@ -37,7 +37,11 @@ def find_exercises(name: str) -> list[Exercise]:
     `FILE.yaml` and `FILE.yaml:ID` do the same for an assignment or a bank, without any `with:`.
     """
     if listed := re.fullmatch(r"(?i)(.+\.ya?ml)(?::(.+))?", name):
-        found = {setting.id: setting.exercise for setting in load_assignment(Path(listed[1])).questions}
+        assignment = load_assignment(Path(listed[1]))
+        found = {
+            each.id: replace(each.exercise, title=each.exercise.title or assignment.title)
+            for each in assignment.questions
+        }
         if listed[2] and listed[2] not in found:
             raise WorkingsError(f"{listed[1]} has no question {listed[2]!r}. {suggest(listed[2], found)}")
         return [found[listed[2]]] if listed[2] else list(found.values())

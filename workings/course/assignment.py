@@ -46,6 +46,8 @@ class AssignmentFile(Inherited):
     """On paper: how many papers to build for whoever turns up without one."""
     id_digits: int = Field(12, ge=1, le=18)
     """On paper: the columns of the grid in which an ID is bubbled."""
+    shuffle: bool | None = None
+    """False keeps the options of your own questions in the order in which they are written."""
     questions: list[Any] = Field(min_length=1, max_length=MOST_QUESTIONS)
 
 

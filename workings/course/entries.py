@@ -90,6 +90,8 @@ class PoolEntry(_Named):
 
     pick: Annotated[int, Field(ge=1, le=MOST_QUESTIONS)]
     """How many each student gets."""
+    shuffle: bool | None = None
+    """False keeps their options in the order in which they are written."""
     source: str | list[Any] = Field(alias="from")
     """A file that holds a list of questions, or such a list."""
 

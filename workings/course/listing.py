@@ -169,11 +169,13 @@ class Listing:
         entry, where = listed.entry.model_copy(update=inherited), listed.document.where(listed.place)
         if listed.question:
             file = Path(listed.document.source)
-            written = WrittenExercise.of(listed.question, listed.id, entry.title or "", file, self.course)
+            shuffles = [shuffle for each in above if (shuffle := getattr(each, "shuffle", None)) is not None]
+            question = listed.question.unshuffled() if shuffles[:1] == [False] else listed.question
+            written = WrittenExercise.of(question, listed.id, entry.title or "", file, self.course)
             common = {name: getattr(entry, name) for name in _COMMON}
             own = QuestionEntry.model_construct(exercise=listed.id, **common)
             setting = Setting(listed.id, own, written, {}, where, pool=pool)
-            yield from _on_an_exam(setting, listed.question) if entry.multiple_choice else [setting]
+            yield from _on_an_exam(setting, question) if entry.multiple_choice else [setting]
             return
         assert isinstance(entry, QuestionEntry)
         try:

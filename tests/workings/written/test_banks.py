@@ -4,6 +4,8 @@ import shutil
 import pytest
 
 import workings
+from grader.records.key import KeyFolder
+from workings.marks.revealing import Embargo
 
 BANK = """
 - text: Whcih of these lowers variance?
@@ -135,3 +137,24 @@ def test_a_pool_has_one_column_and_its_questions_are_reported_and_dropped_by_id(
 )
 def test_a_bank_that_cannot_be_used_is_named(course, bank, said):
     assert said in course.write(BANK, "bank.yaml").ask(f"- {{pick: 1, from: {bank}}}").refusal()
+
+
+def test_returned_marks_are_scaled_alike_after_a_pools_question_is_dropped(course):
+    rows = "".join(f"Up{n},{100 + n},s{n},s{n},A\n" for n in range(6))
+    course.write(f"Student,ID,SIS User ID,SIS Login ID,Section\n{rows}", "class.csv")
+    course.write(BANK, "bank.yaml").ask("- {pick: 2, from: bank.yaml}")
+    course.build(None, roster=course.folder / "class.csv")
+    graded(course)
+    review = workings.Review(course.out, results := course.folder / "results")
+    review.drop(review.question("sum"))
+    students = workings.grade(course.out, course.folder / "in", out=results, jobs=1).results.students
+    assert {student.out_of for student in students} == {1, 2}
+    workings.return_marks(course.out, results, to="canvas", out=course.folder / "back")
+    with open(course.folder / "back/gradebook.csv", encoding="utf-8-sig") as file:
+        assert [row[-1] for row in csv.reader(file) if row[0].startswith("Up")] == ["2"] * 6
+
+
+def test_a_fixed_answer_is_not_revealed_while_a_classmate_who_has_it_is_held_back(course):
+    course.ask("- {text: Which?, options: [p1, p2, p3, p4], answer: p1}").build(4)
+    embargo = Embargo.of(KeyFolder.find(course.out), ["variant-1"], [["variant-1"]])
+    assert all(embargo.covers(sheet.questions[0], sheet.parts[0]) for sheet in course.sheets())

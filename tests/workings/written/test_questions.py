@@ -231,3 +231,8 @@ def test_a_part_that_is_left_out_counts_as_known():
 def test_a_fixed_question_is_no_fault_but_feedback_on_the_right_answer_is(course):
     course.ask("- {text: What?, answer: 5}\n- {text: How?, answer: 5, feedback: {10/2: No.}}")
     assert [each.clean for each in workings.verify(course.file, seeds=3, jobs=1)] == [True, False]
+
+
+def test_shuffling_is_turned_off_for_a_whole_assignment(course):
+    course.write("shuffle: false\nquestions: [{text: Which?, options: [p1, p2, p3], answer: p1}]").build(6)
+    assert {tuple(sheet.parts[0].form["options"]) for sheet in course.sheets()} == {("p1", "p2", "p3")}

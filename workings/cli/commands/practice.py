@@ -20,8 +20,8 @@ def command(
 ) -> None:
     """Practise on fresh variants, with hints and worked solutions.
 
-    Name exercises or topics from `workings list`, or an instructor's FILE.py. With no name, questions come
-    from every topic, and more often from your weak ones.
+    Name exercises or topics from `workings list`, or an instructor's FILE.yaml or FILE.py. With no name,
+    questions come from every topic, and more often from your weak ones.
     """
     from workings.practice.starting import practise
 
