@@ -150,7 +150,7 @@ def test_returned_marks_are_scaled_alike_after_a_pools_question_is_dropped(cours
     students = workings.grade(course.out, course.folder / "in", out=results, jobs=1).results.students
     assert {student.out_of for student in students} == {1, 2}
     workings.return_marks(course.out, results, to="canvas", out=course.folder / "back")
-    with open(course.folder / "back/gradebook.csv", encoding="utf-8-sig") as file:
+    with open(course.folder / "back/canvas-grades.csv", encoding="utf-8-sig") as file:
         assert [row[-1] for row in csv.reader(file) if row[0].startswith("Up")] == ["2"] * 6
 
 
