@@ -23,9 +23,19 @@ def one_slip(tried: Tried, tolerance: float) -> str:
     try:
         values = [decode(attempt.value, arrays=False) for _, attempt in tried]
         wanted = [decode(case.expected, arrays=False) for case, _ in tried]
-        return next(_slips(values, wanted, tolerance), "")
+        return _one_wrong_result(values, wanted, tolerance) or next(_slips(values, wanted, tolerance), "")
     except (ArithmeticError, LookupError, TypeError, ValueError, RecursionError):
         return ""  # They are not even alike.
+
+
+def _one_wrong_result(values: list[Any], wanted: list[Any], tolerance: float) -> str:
+    """Where a function returns several results, and all but one are always right."""
+    if not all(isinstance(right, tuple) and len(right) == len(wanted[0]) for right in wanted):
+        return ""
+    ours, rights = (_listed(list(zip(*each, strict=True))) for each in (values, wanted))
+    good = [right for one, right in zip(ours, rights, strict=True) if not difference(one, right, tolerance)]
+    took_work = any(result != results[0] for results in good for result in results)
+    return "Only one of its results is ever wrong." if took_work and len(good) == len(rights) - 1 else ""
 
 
 def _slips(values: list[Any], wanted: list[Any], tolerance: float) -> Iterator[str]:

@@ -56,7 +56,9 @@ def test_a_key_from_before_slips_earned_marks_keeps_its_rule():
 
 
 def test_the_wrong_one_among_several_results_is_named():
-    assert "as its third result" in changed("code-backpropagation", "r[0], r[1], r[2] + 1, r[3]").message
+    outcome = changed("code-backpropagation", "r[0], r[1], r[2] + 1, r[3]")
+    assert outcome.credit == 0.5 and "as its third result" in outcome.message
+    assert changed("code-backpropagation", "r[0] + 2, r[1], r[2] + 1, r[3]").credit == 0
 
 
 def test_code_for_square_images_keeps_most_marks_and_is_told_the_cause():
