@@ -1,92 +1,60 @@
 from itertools import chain
-from typing import Self
 
 from sympy import Rational
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.parts.basic import Matrix, Mistake, Shape, Solution
-from exercises.values import Exact, Grid, Sides
-from solutions.conv_shapes import Pair, output_shape
+from exercises.kit import Draw, Grid, Matrix, Mistake, Shape, Sides, Steps, exercise, given, option, pinned
+from solutions.conv_shapes import output_shape
 from solutions.convolution import max_pool, windows
 
-OUTPUT_SHAPES = [(2, 3), (3, 2), (2, 4), (3, 3)]
+OUTPUT_SHAPES = {2: [(2, 4), (4, 2), (3, 3)], 3: [(2, 2), (2, 3), (3, 2)]}
+"""By the window's side, so that everybody compares about as many values."""
+OTHER_STRIDE = "This is for another stride. Check how far the window moves each time."
 
 
 @exercise("max-pooling", topic="Convolutional networks", title="Max-pooling")
 class MaxPooling:
     """The shape and the entries of a max-pooled matrix."""
 
-    story: str
-    image: list[list[Exact]]
-    window: Pair
-    stride: Pair
+    image: Grid = given("The rows of the input.")
+    window: Sides = given("[rows, columns] of the pooling window.")
+    stride: Sides = given("[rows, columns]. By default 2.")
+    image_shape: Sides | None = option("[rows, columns] of a drawn input.")
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        image: Grid | None = None,
-        window: Sides | None = None,
-        stride: Sides | None = None,
-        image_shape: Sides | None = None,
-    ) -> Self:
-        """
-        image: The rows of the input.
-        window: [rows, columns] of the pooling window.
-        stride: [rows, columns]. By default 2.
-        image_shape: [rows, columns] of a drawn input.
-        """
-        shape = (len(image), len(image[0])) if image else image_shape
+    def draw(self, rng: Draw) -> None:
+        shape = (len(self.image), len(self.image[0])) if pinned("image") else self.image_shape
         side = min(rng.choice([2, 2, 3]), *(shape or (3, 3)))
-        window, stride = window or (side, side), stride or (2, 2)
+        self.window, self.stride = (side, side), (2, 2)
+        outputs = rng.choice(OUTPUT_SHAPES[2 if max(self.window) < 3 else 3])
         rows, columns = shape or (
             min(k + (n - 1) * s + rng.chance(25), 10)
-            for k, n, s in zip(window, rng.choice(OUTPUT_SHAPES), stride, strict=True)
+            for k, n, s in zip(self.window, outputs, self.stride, strict=True)
         )
         top = rng.integer(9, 40)
-        image = image or [rng.integers(columns, -top // 3, top) for _ in range(rows)]
-        return cls(rng.choice(["map", "spectrogram"]), image, window, stride)
+        self.image = [rng.integers(columns, -top // 3, top) for _ in range(rows)]
 
-    def solve(self) -> Solution:
+    def solve(self) -> Steps:
         image, window, stride = self.image, self.window, self.stride
-        size = len(image), len(image[0])
-        cells, shape = windows(image, window, stride), output_shape(size, window, (0, 0), stride)
-        stride_message = "This is for another stride. Check how far the window moves each time."
+        size, cells = (len(image), len(image[0])), windows(image, window, stride)
         strides = [other for other in dict.fromkeys([(1, 1), window]) if other != stride]
+        yield Shape("shape", output_shape(size, window, (0, 0), stride))
+        yield from (
+            Mistake(output_shape(size, window, (0, 0), s), OTHER_STRIDE, sometimes=True) for s in strides
+        )
         overhanging = [-((k - n) // s) + 1 for n, k, s in zip(size, window, stride, strict=True)]
-        parts = [
-            Shape(
-                "shape",
-                shape,
-                mistakes=[
-                    *(
-                        Mistake(output_shape(size, window, (0, 0), s), stride_message, sometimes=True)
-                        for s in strides
-                    ),
-                    Mistake(
-                        overhanging, "A position where the window overhangs does not count.", sometimes=True
-                    ),
-                ],
-            ),
-            Matrix(
-                "pooled",
-                max_pool(image, window, stride),
-                marks=2,
-                exact=True,
-                plausible=lambda rows: set(chain(*rows)) <= set(chain(*image)),
-                mistakes=[
-                    Mistake(
-                        [[Rational(sum(values), len(values)) for values in row] for row in cells],
-                        "This is the mean of each window. Max-pooling takes the largest value.",
-                    ),
-                    *(Mistake(max_pool(image, window, s), stride_message) for s in strides),
-                    Mistake(
-                        [[max(values, key=abs) for values in row] for row in cells],
-                        "A negative number is smaller than a positive one, whatever their sizes.",
-                        sometimes=True,
-                    ),
-                ],
-            ),
-        ]
-        return Solution(parts, {"first_row": cells[0], "size": size})
+        yield Mistake(overhanging, "A position where the window overhangs does not count.", sometimes=True)
+
+        yield Matrix(
+            "pooled",
+            max_pool(image, window, stride),
+            marks=2,
+            exact=True,
+            alone=True,
+            plausible=lambda rows: set(chain(*rows)) <= set(chain(*image)),
+        )
+        means = [[Rational(sum(values), len(values)) for values in row] for row in cells]
+        yield Mistake(means, "This is the mean of each window. Max-pooling takes the largest value.")
+        yield from (Mistake(max_pool(image, window, s), OTHER_STRIDE, credit="1/2") for s in strides)
+        by_size = [[max(values, key=abs) for values in row] for row in cells]
+        negative = "A negative number is smaller than a positive one, whatever their sizes."
+        yield Mistake(by_size, negative, credit=None, sometimes=True)
+        yield {"first_row": cells[0], "size": size}

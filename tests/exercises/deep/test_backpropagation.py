@@ -27,7 +27,7 @@ def test_one_path_is_recognised_and_the_value_follows_the_forward_pass():
     assert variant.exact("value") == 40
     assert "one path" in variant.mark("derivative", "2x(3x + 1)").message
     assert "one path" in variant.mark("value", 12).message
-    assert followed(variant, "value", 36, forward=[4, 6, 24], derivative="")
+    assert followed(variant, "value", 36, forward=[4, 6, 24], dz_du="", dz_dv="", derivative="")
 
 
 @pytest.mark.parametrize("options", [{"z": [[1, 2, 0]]}, {"u": [0, 4]}])
@@ -41,3 +41,7 @@ def test_the_value_follows_from_the_students_own_derivative():
     assert followed(variant, "value", 42, forward=[-4, 7, -28], derivative="9x^2 + 3x")
     assert not followed(variant, "value", 37, forward="", derivative="9x^2 + x")
     assert not followed(variant, "value", 38, forward="", derivative="38")
+
+
+def test_the_derivative_follows_from_the_students_own_partial_derivatives():
+    assert followed(seen("backpropagation", **PINS), "derivative", "4x(3x + 1) + 3x^2", dz_du="2v", dz_dv="u")

@@ -45,7 +45,7 @@ def test_xor_is_inseparable_and_the_threshold_at_zero_counts(at_zero, right, wro
     variant = seen("linear-separability", tables=[[0, 1, 1, 0]], target=[0, 0, 0, 1], at_zero=at_zero)
     assert variant.exact("separable_1") is False
     assert variant.mark("weights", right).credit == 1
-    assert variant.mark("weights", wrong).credit == 0
+    assert variant.mark("weights", wrong).credit == 0.5
     assert "exactly 0" in variant.mark("weights", wrong).message
 
 

@@ -37,8 +37,8 @@ def test_a_skipped_activation_is_recognised():
     ("options", "reason"),
     [
         ({"network": "xor", "biases": [1, 1]}, "only x"),
-        ({"x": [1], "weights": [[1, 2]]}, "each input"),
-        ({"biases": [1], "output_weights": [1, 2]}, "each hidden unit"),
+        ({"x": [1], "weights": [[1, 2]]}, "number of inputs differs"),
+        ({"biases": [1], "output_weights": [1, 2]}, "number of neurons differs"),
     ],
 )
 def test_senseless_pins_are_refused(options, reason):

@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+from sklearn.linear_model import Perceptron
 
 from grader.marking.answer import mark_answer
 from tests.exercises.models.reading import followed
@@ -45,8 +46,8 @@ def test_an_update_follows_through_from_the_students_own_weights(own, after):
     ("options", "reason"),
     [
         ({"rate": 0}, "above 0"),
-        (PINS | {"targets": [1]}, "one target"),
-        (PINS | {"weights": [1]}, "each weight"),
+        (PINS | {"targets": [1]}, "number of examples differs"),
+        (PINS | {"weights": [1]}, "number of features differs"),
     ],
 )
 def test_senseless_pins_are_refused(options, reason):
@@ -67,3 +68,17 @@ def test_a_sum_on_the_threshold_does_not_let_any_weights_follow():
 @pytest.mark.parametrize("text", ["(2, 1.5, -3.5) (no change)", "2, 1.5, -3.5, unchanged."])
 def test_weights_may_be_said_to_be_unchanged(text):
     assert seen("perceptron", **PINS).mark("after_2", text).credit == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_with_labels_of_plus_and_minus_one_it_trains_as_scikit_learn_does(seed):
+    shown = seen("perceptron", seed, signed=True, weights=[0, 0], bias=0, rate=1).shown
+    rows = [
+        line.strip("| ").split("|")[1:]
+        for line in shown.question.splitlines()
+        if re.match(r"\| *[ABC] ", line)
+    ]
+    table = np.array([[float(cell.strip(" $")) for cell in row] for row in rows])
+    assert set(table[:, -1]) <= {-1, 1} and "ys \\le 0" in shown.question
+    model = Perceptron(eta0=1, shuffle=False).partial_fit(table[:, :-1], table[:, -1], classes=[-1, 1])
+    assert list(map(float, shown.parts[-1].answer)) == [*model.coef_[0], *model.intercept_]
