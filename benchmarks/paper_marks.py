@@ -58,9 +58,7 @@ class Sat:
 
     @property
     def sort(self):
-        if self.slip:
-            return "with a slip"
-        return "clean, but folded" if self.scanner.has_fold else "clean"
+        return "with a slip" if self.slip else "clean"
 
 
 def some_answer(field, part, rng, knows):

@@ -1,6 +1,6 @@
 """`workings grade` against Auto Multiple Choice's `analyse`, on 200 dpi JPEG pages and one core.
 
-    python benchmarks/paper_speed.py [--pages 300] [--rounds 3]
+    python benchmarks/paper_speed.py [--pages 200] [--rounds 3]
 
 Each has a page of its own design with 36 five-option questions and a grid for a nine-digit id. `analyse` only
 measures the boxes, where `grade` also marks them and writes the results. It needs `auto-multiple-choice`.
@@ -112,7 +112,7 @@ def theirs(folder, pages, rng):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pages", type=int, default=300)
+    parser.add_argument("--pages", type=int, default=200)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as here, tempfile.TemporaryDirectory() as there:

@@ -11,6 +11,7 @@ from grader.records.page_codes import PageCode
 from grader.records.paper import ACROSS, CODE_SIZE, DOWN, Field, Page
 from workings.scans.boxes import has_ink, measure_boxes
 from workings.scans.bubbles import measure_bubbles, written_cells
+from workings.scans.creases import smooth_creases
 from workings.scans.files import decoded, is_black_and_white
 from workings.scans.judging import Hand, judged
 from workings.scans.locating import Array, Corners, codes_on, homography_of, without_streaks
@@ -49,9 +50,8 @@ def read_page(picture: bytes, papers: Papers) -> ScannedPage:
     if (homography := homography_of(printed.paper, corners)) is None:
         which = f"page {code.page} of {printed.holder}"
         return ScannedPage(trouble=f"is {which}, but is too bent or has lost too many corners. Scan it again")
-    page = _fields(
-        printed.paper.pages[code.page - 1], Surface(pixels, homography), is_black_and_white(picture)
-    )
+    smooth_creases(surface := Surface(pixels, homography), printed.paper)
+    page = _fields(printed.paper.pages[code.page - 1], surface, is_black_and_white(picture))
     to_picture = np.diag([1 / share, 1 / share, 1]) @ homography
     return page.but(
         holder=printed.holder,

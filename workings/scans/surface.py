@@ -26,11 +26,20 @@ class Surface:
 
     def around(self, centres: Array, offsets: Array) -> Array:
         """The brightness at each offset from each centre, with a row for each centre."""
+        return np.asarray(self._pixels.take(self._places(centres, offsets), mode="clip"))
+
+    def paint(self, centres: Array, offsets: Array, light: Array) -> None:
+        """With a brightness for each centre."""
+        self._pixels = self._pixels.copy()
+        self._pixels.put(self._places(centres, offsets), np.repeat(light, len(offsets)), mode="clip")
+        self._image = Image.fromarray(self._pixels.reshape(self._image.height, -1))
+
+    def _places(self, centres: Array, offsets: Array) -> Array:
         at, across, down = (projected(self._homography, centres + step) for step in ((0, 0), (1, 0), (0, 1)))
         # So near a centre, the projection is as good as linear.
         linear = np.stack([across - at, down - at, at]).astype(np.float32).T
         xs, ys = (linear @ np.vstack([offsets.T, np.ones(len(offsets))], dtype=np.float32)).astype(np.int32)
-        return np.asarray(self._pixels.take(ys * self._image.width + xs, mode="clip"))
+        return np.asarray(ys * self._image.width + xs)
 
     def patch(self, box: Box, margin: float) -> Array:
         return np.asarray(flattened(self._image, self._homography, box, margin, PER_MM))

@@ -91,6 +91,13 @@ def test_a_doubtful_mark_is_not_read_and_spoils_nothing_else(named, pen, read, s
     assert {label for label, seen in read(pen).items() if seen.doubt} == {"1a", "3"}
 
 
+def test_a_fold_through_bubbles_and_boxes_is_neither_a_mark_nor_a_doubt(named, pen, read):
+    before, option = read(pen), named.field("s1001", "3").options[0]
+    pen.line([(2, option.y), (208, option.y + 0.5)], darkness=0.5)
+    pen.line([(option.x + 50, 2), (option.x + 56, 295)], darkness=0.3)
+    assert read(pen) == before
+
+
 def test_faint_writing_in_a_box_counts_over_the_bubbles(named, pen, read):
     pen.write(named.field("s1001", "1b").boxes[0], characters=1, darkness=0.18)
     assert "written by hand" in read(pen)["1b"].doubt
