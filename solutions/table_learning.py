@@ -51,6 +51,16 @@ def class_weight(prior: Rational, chances: Sequence[Rational], case: Sequence[in
     return prior * prod(sequence_likelihood(p, x, 1 - x) for p, x in zip(chances, case, strict=True))
 
 
+def expected_counts(shares: Sequence[Rational], counts: Sequence[int]) -> list[list[Rational]]:
+    """How many cases of each kind an E step gives to a class with these shares, and how many to the other.
+
+    >>> expected_counts([Rational(1, 4), Rational(1, 2)], [8, 2])
+    [[2, 1], [6, 1]]
+    """
+    pairs = list(zip(shares, counts, strict=True))
+    return [[share * count for share, count in pairs], [(1 - share) * count for share, count in pairs]]
+
+
 def fit_rows(table: Table, targets: Sequence[Rational]) -> list[list[Rational]]:
     """Half a round of iterative proportional fitting: each row is scaled to its target.
 

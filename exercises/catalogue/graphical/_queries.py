@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from exercises.kit import Draw, Refused, networks, require
-from solutions.elimination import infer, normalised, plan, posterior
+from solutions.elimination import EliminationStep, infer, normalised, plan, posterior
 from solutions.graphs import REASONING, Dag, Reasoning, d_separated, reasoning
 from solutions.networks import Network
 
@@ -80,17 +80,20 @@ def _evenest_first(queries: Iterator[Shape]) -> Iterator[Shape]:
     yield from (query for _, query in sorted(misses, key=lambda missed: missed[0]))
 
 
+def by_hand(network: Network, event: States, evidence: States) -> list[EliminationStep]:
+    """With nothing to normalise, the event is filled in too, and the last factor is just the answer."""
+    needed = network.needed_for(event, evidence)
+    must_normalise = any(needed.named[name].table for name in evidence)
+    return infer(needed, event, evidence) if must_normalise else infer(needed, [], evidence | event)
+
+
 def work(network: Network, names: list[str], observed: list[str]) -> int:
-    total = 0
-    for known in (observed, observed[:-1]):
-        needed = network.needed_for(names, known)
-        # With nothing to normalise, only the entry that is asked for need be worked out.
-        divides = any(needed.named[name].table for name in known)
-        fixed = {name: needed.named[name].states[0] for name in (known if divides else known + names)}
-        total += divides + sum(
-            step.multiplications for step in infer(needed, names if divides else [], fixed)
-        )
-    return total
+    def any_states(variables: list[str]) -> States:
+        return {name: network.named[name].states[0] for name in variables}
+
+    both = [by_hand(network, any_states(names), any_states(known)) for known in (observed, observed[:-1])]
+    divisions = sum(bool(steps[-1].result.scope) for steps in both)
+    return divisions + sum(step.multiplications for steps in both for step in steps)
 
 
 def _candidates(

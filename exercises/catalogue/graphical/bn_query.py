@@ -1,11 +1,10 @@
-from collections.abc import Mapping
 from dataclasses import replace
 
 from sympy import Rational
 
 from exercises import kit
 from exercises.catalogue.graphical._beliefs import belief_claims
-from exercises.catalogue.graphical._queries import WORK, find_query, pinned_query, work
+from exercises.catalogue.graphical._queries import WORK, by_hand, find_query, pinned_query, work
 from exercises.kit import Draw, Label, Mistake, Probability, Steps, exercise, networks, option
 from solutions import elimination
 from solutions.graphs import REASONING, Reasoning, reasoning
@@ -74,16 +73,15 @@ class BnQuery(networks.OnANetwork):
     def has_pattern(self) -> bool:
         return bool(reasoning(self.network.dag, [*self.event], self.evidence, self.latest))
 
-    def belief(self, network: Network, evidence: Mapping[str, str]) -> Rational:
+    def belief(self, network: Network, evidence: dict[str, str]) -> Rational:
         needed = network.needed_for(self.event, evidence)
         return elimination.posterior(needed, self.event, evidence).at(self.event)
 
     def solve(self) -> Steps:
         network, event, evidence, latest = self.network, self.event, self.evidence, self.latest
 
-        def worked(name: str, known: Mapping[str, str], marks: int) -> Steps:
-            steps = elimination.infer(network.needed_for(event, known), event, known)
-            chance = elimination.normalised(steps[-1].result).at(event)
+        def worked(name: str, known: dict[str, str], marks: int) -> Steps:
+            steps, chance = by_hand(network, event, known), self.belief(network, known)
             yield {f"{name}_steps": steps}
             yield Probability(name, chance, marks=marks, alone=True)
             yield Mistake(steps[-1].result.at(event), UNNORMALISED, sometimes=True, credit="1/2")

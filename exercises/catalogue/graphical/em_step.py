@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -6,7 +5,7 @@ from sympy import Rational
 
 from exercises import kit
 from exercises.kit import Draw, Exact, Matrix, Mistake, Refused, Steps, Vector, exercise, given, option
-from solutions.table_learning import class_weight, weighted_mean
+from solutions.table_learning import class_weight, expected_counts, weighted_mean
 
 CASES = ((1, 1), (1, 0), (0, 1), (0, 0))
 HARD = "Each case is given wholly to its likelier class. EM shares it out by its probabilities."
@@ -44,7 +43,7 @@ class EmStep:
         off = [class_weight(1 - start, self.chances[1], case) for case in CASES]
         shares = [p / (p + q) for p, q in zip(on, off, strict=True)]
         hard = [kit.indicator(2 * share > 1) for share in shares]
-        yield {"on": on, "off": off, "expected": _expected(shares, counts)}
+        yield {"on": on, "off": off, "expected": expected_counts(shares, counts)}
 
         entries = [f"X={x} Y={y}" for x, y in CASES]
         yield Vector("responsibilities", shares, marks=2, entries=entries, within=(0, 1), exam=True)
@@ -59,13 +58,13 @@ class EmStep:
         yield Mistake(lambda responsibilities: sum(responsibilities) / len(CASES), UNCOUNTED)
         yield Mistake(lambda prior: n * prior, UNDIVIDED)
 
-        def over(responsibilities: Sequence[Any], totals: Sequence[Any], times: list[int] = counts) -> Any:
+        def over(responsibilities: list[Any], totals: list[Any], times: list[int] = counts) -> Any:
             """The expected counts of X = 1 and of Y = 1 in each class, divided by these totals."""
-            rows = zip(_expected(responsibilities, times), totals, strict=True)
+            rows = zip(expected_counts(responsibilities, times), totals, strict=True)
             return [[(row[0] + row[1]) / total, (row[0] + row[2]) / total] for row, total in rows]
 
-        def learnt(responsibilities: Sequence[Any], times: list[int] = counts) -> Any:
-            return over(responsibilities, [sum(row) for row in _expected(responsibilities, times)], times)
+        def learnt(responsibilities: list[Any], times: list[int] = counts) -> Any:
+            return over(responsibilities, list(map(sum, expected_counts(responsibilities, times))), times)
 
         also = [lambda responsibilities, prior: over(responsibilities, [n * prior, n * (1 - prior)])]
         labels: dict[str, Any] = {"rows": ["H=1", "H=0"], "columns": ["X=1", "Y=1"]}
@@ -74,9 +73,3 @@ class EmStep:
         yield Mistake(lambda responsibilities: over(responsibilities, [n, n]), BY_ALL, credit="1/2")
         if 0 < weighted_mean(hard, counts) < 1:
             yield Mistake(learnt(hard), HARD)
-
-
-def _expected(shares: Sequence[Rational], counts: Sequence[int]) -> list[list[Rational]]:
-    """How many of each kind of case are expected to have H = 1, and how many H = 0."""
-    pairs = list(zip(shares, counts, strict=True))
-    return [[share * count for share, count in pairs], [(1 - share) * count for share, count in pairs]]

@@ -122,10 +122,12 @@ def test_every_elimination_prints_about_as_many_multiplications():
     assert 16 <= min(counts) <= max(counts) <= 20
 
 
-def test_no_pattern_of_reasoning_is_dropped_to_even_out_the_work():
+def test_every_query_prints_about_as_many_multiplications_and_no_pattern_is_dropped():
     drawn = list(variants("bn-query", 15))
     assert {variant.exact("reasoning") for variant in drawn} == {"causal", "evidential", "intercausal"}
-    assert {len(variant.tables) for variant in drawn} <= {2, 3, 4}
+    for variant in drawn:
+        working = " ".join(text.working for text in variant.shown.text.parts)
+        assert 7 <= working.count(r"\times") + working.count("Divide") <= 12
 
 
 def test_drawn_tables_agree_with_what_the_variables_mean():
