@@ -22,15 +22,20 @@ def _solution(part: PartText, figures: Mapping[str, Exhibit], lead: str = "<stro
     return html(part.working, figures) + (after(lead, html(part.answer, figures)) if part.answer else "")
 
 
-def typed_case(solved: QuestionText, fields: Mapping[int, Field], marks: Fraction) -> QuizCase:
-    """The parts at these places, for `marks` in all. Their working follows that of earlier parts."""
+def typed_case(
+    solved: QuestionText, fields: Mapping[int, Field], marks: Fraction, *, letters: bool
+) -> QuizCase:
+    """The parts at these places, for `marks` in all. Their working follows that of earlier parts.
+
+    With `letters`, options are printed as on a sheet, since their solution goes by those.
+    """
     figures, parts, earlier = solved.figures, [], ""
     share = marks / sum(solved.parts[place].marks for place in fields)
     for place, part in enumerate(solved.parts[: max(fields) + 1]):
         prompt = html(part.prompt, figures)
         if place in fields:
             solution = (earlier and earlier + prompt) + _solution(part, figures)
-            if isinstance(field := fields[place], Menu) and part.options:
+            if isinstance(field := fields[place], Menu) and letters:
                 prompt, field = _with_options(part, field, figures, letters=True)
             parts.append(Asked(prompt, part.marks * share, field, solution))
             earlier = ""

@@ -77,7 +77,7 @@ def _typed(
                 setting, variant, plan.candidate.number, assignment.templates, occasion
             ).solution
             with setting.exercise.blamed(occasion):
-                case = typed_case(solved, asked, plan.marks)
+                case = typed_case(solved, asked, plan.marks, letters=bool(setting.written))
             # For a written question, options in another order are another variant.
             prompts = [(part.prompt, part.options if setting.written else ()) for part in solved.parts]
             asks = [prompts[place] for place in asked]

@@ -45,8 +45,8 @@ def exported(export, folder, suffix):
         def watch(module, name, note):
             real = getattr(module, name)
 
-            def watched(*arguments):
-                note(result := real(*arguments), *arguments)
+            def watched(*arguments, **settings):
+                note(result := real(*arguments, **settings), *arguments)
                 return result
 
             patch.setattr(module, name, watched)
@@ -62,7 +62,7 @@ def exported(export, folder, suffix):
         asked = (
             [(truth, plan.marks)] if plan.is_item else [(p, p.marks) for p in truth if p.name in plan.parts]
         )
-        truths.append((plan.number, asked))
+        truths.append((plan.candidate.number, asked))
     return folder / f"all{suffix}", truths
 
 
