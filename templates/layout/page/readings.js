@@ -4,13 +4,16 @@ import { element, withCode } from "./elements.js";
 
 const PAUSE = 700; // Milliseconds without a keystroke, after which a half-typed answer is called unreadable.
 
+/** Whether there is anything in it to misread. */
+export const isRead = (part) => Boolean(part.dataset.form) && part.dataset.shape !== "code";
+
 /** {state, read_as, message}, where the state is "blank", "half", "ok", "unreadable" or "unchecked". */
 export async function readingOf(part, grader) {
   const text = answerIn(part);
   const gaps = gapsIn(part);
   if (gaps) return { state: "half", message: `${gaps} ${gaps === 1 ? "box is" : "boxes are"} still empty.` };
   if (!text) return { state: "blank" };
-  if (!part.dataset.form || part.dataset.shape === "code") return { state: "ok" };
+  if (!isRead(part)) return { state: "ok" };
   if (!grader) return { state: "unchecked" };
   return grader.ask("read", { form: JSON.parse(part.dataset.form), text }).catch(() => ({ state: "unchecked" }));
 }
@@ -23,6 +26,11 @@ function show(part, { state, read_as, message }, isTyping) {
     line.classList.toggle("problem", Boolean(message) && !isTyping);
   }
   part.dispatchEvent(new Event("reading", { bubbles: true }));
+}
+
+/** The grader loads each kind of answer when it first meets it, which should not wait for a keystroke. */
+async function warmUp(parts, grader) {
+  for (const { dataset } of parts.filter(isRead)) await grader.ask("read", { form: JSON.parse(dataset.form), text: "" });
 }
 
 /** Keeps each part's reading and `data-state` up to date. A part sends the event "reading" when they change. */
@@ -46,4 +54,5 @@ export function showReadings(root, grader) {
     part.addEventListener("input", update);
     update();
   }
+  if (grader) warmUp(partsIn(root), grader).catch(() => {});
 }

@@ -7,7 +7,7 @@ import { counted, download, element } from "./elements.js";
 import { inBrowser } from "./grader.js";
 import { Refusal, readFile } from "./loading.js";
 import { signOverflow } from "./overflow.js";
-import { showReadings } from "./readings.js";
+import { isRead, showReadings } from "./readings.js";
 
 const [ANSWERS, CODE, RECORD] = ["answers.txt", "functions.py", "sheet.json"];
 const TROUBLES = { blank: "Not answered", half: "Half filled", unreadable: "Cannot be read" };
@@ -97,13 +97,14 @@ function save(name) {
   showSaved();
 }
 
-function recall() {
+function recall(isForAnotherTab) {
   isRecalling = true;
   for (const part of parts) {
     const before = JSON.stringify(stateOf(part));
     const state = drafts.get(part.dataset.label);
     if (state) restore(part, state);
-    else if (drafts.isKeeping) empty(part);
+    else if (isForAnotherTab && drafts.isKeeping) empty(part);
+    else if (answerIn(part)) drafts.set(part.dataset.label, stateOf(part)); // Typed before this script arrived.
     if (JSON.stringify(stateOf(part)) !== before) changed(part);
   }
   isRecalling = false;
@@ -202,7 +203,7 @@ byId("not-you").hidden = byId("keep").hidden = !globalThis.workingsClassPage;
 byId("not-you").onclick = byId("forget").onclick = () => byId("leaving").showModal();
 byId("keep").onclick = () => leave(false);
 byId("wipe").onclick = () => leave(true);
-addEventListener("storage", () => recall());
+addEventListener("storage", () => recall(true));
 addEventListener("beforeunload", (event) => {
   if (unsaved.size && !drafts.isKeeping) event.preventDefault();
 });
@@ -210,12 +211,11 @@ new ResizeObserver(([{ target }]) => {
   document.documentElement.style.scrollPaddingBottom = `${target.offsetHeight + 40}px`;
 }).observe(byId("bar"));
 
-recall();
+recall(false);
 if (drafts.areAllEarlier) {
   tell(paragraph("This sheet has been reissued. Your answers are kept where the question is the same. Look through them, and save again."));
 }
 offerFiles();
 signOverflow(document);
-const isTyped = (part) => part.dataset.form && !isCode(part);
-isReading = !parts.some(isTyped);
+isReading = !parts.some(isRead);
 showReadings(document, isReading ? null : startReading());

@@ -26,6 +26,7 @@ def firefox(downloads):
     options.add_argument("--headless")
     options.set_preference("browser.download.folderList", 2)
     options.set_preference("browser.download.dir", str(downloads))
+    options.set_preference("browser.download.alwaysOpenPanel", False)  # It would take the focus.
     # No name is ever found, so it is offline but for our own server.
     options.set_preference("network.dns.disabled", True)
     with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as browser:
@@ -65,7 +66,7 @@ def test_the_class_page_is_worked_from_a_folder_by_keyboard(firefox, course, dow
     editor = find(firefox, '[aria-label="Code 3"]')
     for code, outcome in [
         ("while True: pass", "endless loop"),
-        (ENTROPY.replace("    ", ""), "passes 3 of 3"),
+        (ENTROPY.replace("\n    ", Keys.ENTER), "passes 3 of 3"),
     ]:
         for keys in (Keys.CONTROL + "a", code, Keys.CONTROL + Keys.ENTER):
             editor.send_keys(keys)

@@ -14,6 +14,7 @@ from grader.records.key import PublicSheet, load_record
 from tests.grader.answers.corpus import further_answers, samples
 from tests.workings.pages.course import ENTROPY, QUESTIONS, build
 from tests.workings.support import downloaded
+from tests.workings.test_code_questions import PRICES, TILL
 
 expect.set_options(timeout=40_000)
 ADA = "set/students/ada"
@@ -229,6 +230,21 @@ def test_the_next_student_at_a_computer_finds_only_what_was_kept(page, course, t
         page.get_by_label("Answer 1a").fill("4")
         page.get_by_role("button", name="Not you?").click()
         page.get_by_role("dialog").get_by_role("button", name=leaving).click()
+
+
+def test_a_class_is_run_with_its_data_file(page, tmp_path, runtime_on):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/prices.txt").write_text(PRICES)
+    (tmp_path / "till.py").write_text(TILL)
+    (tmp_path / "set.yaml").write_text("exercises: till.py\nquestions: [code-till]")
+    with runtime_on():
+        workings.build(tmp_path / "set.yaml", variants=1, out=tmp_path / "set", formats="html", jobs=1)
+    page.goto((tmp_path / "set/students/variant-1/sheet.html").as_uri())
+    assert "class Till" in page.get_by_label("Code 1").input_value()
+    assert downloaded(page, page.get_by_role("link", name="prices.txt")).decode() == PRICES
+    load(page, "functions.py", (tmp_path / "set/private/solutions/variant-1/functions.py").read_bytes())
+    page.get_by_role("button", name="Run the examples").click()
+    expect(page.locator(".ran")).to_contain_text("It passes 1 of 1")
 
 
 def test_two_tabs_show_the_same_answers(sheet):

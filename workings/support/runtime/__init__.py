@@ -11,6 +11,7 @@ from pathlib import Path
 
 from grader.errors import WorkingsError
 from grader.files import sources
+from workings.support.locking import locked
 from workings.support.runtime.bundles import script
 
 SETTING = "WORKINGS_RUNTIME"
@@ -24,6 +25,10 @@ class NoRuntime(WorkingsError):
 @dataclass(frozen=True)
 class Runtime:
     folder: Path
+
+    @property
+    def is_whole(self) -> bool:
+        return all((self.folder / name).is_file() for name in ("python.js", "numpy.js"))
 
     def checker(self) -> bytes:
         """All that reading and marking typed answers needs."""
@@ -49,9 +54,16 @@ def runtime() -> Runtime:
     if setting == "off":
         raise NoRuntime(f"{SETTING} is off.")
     folder = Path(setting or user_cache_path("workings")) / f"runtime-{EDITION}"
-    if not all((folder / name).is_file() for name in ("python.js", "numpy.js")):
-        try:
-            fetch(folder)
-        except (WorkingsError, OSError) as error:
-            raise NoRuntime(f"Python for the browser could not be fetched: {error}") from None
-    return Runtime(folder)
+    found = Runtime(folder)
+    try:
+        if not found.is_whole:
+            folder.mkdir(parents=True, exist_ok=True)
+            with locked(folder):
+                if not found.is_whole:  # Another run may have fetched it meanwhile.
+                    fetch(folder)
+    except (WorkingsError, OSError) as error:
+        raise NoRuntime(
+            f"Python for the browser could not be fetched: {str(error).rstrip('.')}. "
+            "That needs pip and, once, the internet. Run this again when you have them."
+        ) from None
+    return found

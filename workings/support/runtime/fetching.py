@@ -39,7 +39,6 @@ EDITION = hashlib.sha256(
 
 def fetch(folder: Path) -> None:
     """Write `python.js` and `numpy.js` into `folder`."""
-    folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix="workings-runtime-") as name:
         scratch = Path(name)
         libraries = _libraries(scratch)
@@ -65,11 +64,18 @@ def _run(client: str, command: Sequence[str], scratch: Path) -> None:
     if done.returncode:
         lines = done.stderr.decode(errors="replace").strip().splitlines() or ["no reason"]
         said = next((line for line in lines if "error" in line[:30].lower()), lines[-1])
-        raise WorkingsError(f"{client} failed ({said[:200]}). It needs the internet, once.")
+        raise WorkingsError(f"{client} failed ({said[:200]}).")
 
 
 def _pip(scratch: Path, *arguments: str) -> None:
-    quick = ["--quiet", "--disable-pip-version-check", "--retries=1", "--only-binary=:all:", "--no-deps"]
+    quick = [
+        "--quiet",
+        "--disable-pip-version-check",
+        "--retries=1",
+        "--timeout=10",
+        "--only-binary=:all:",
+        "--no-deps",
+    ]
     _run("pip", [sys.executable, "-m", "pip", *arguments, *quick], scratch)
 
 
