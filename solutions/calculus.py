@@ -1,11 +1,12 @@
 """Gradients, critical points and gradient descent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sympy import Expr, Rational, Symbol, sqrt, sympify
 
 from solutions.errors import Refused
+from solutions.linear import cramer
 
 
 def gradient(f: Expr, variables: Sequence[Symbol]) -> list[Expr]:
@@ -60,3 +61,29 @@ def critical_points(f: Expr, x: Symbol, y: Symbol) -> CriticalPoints:
         raise Refused(f"the function has {'no' if equation else 'infinitely many'} critical points")
     roots = sorted({(-b + sign * sqrt(discriminant)) / (2 * a) for sign in (1, -1)}) if a else [-c / b]
     return CriticalPoints(line, equation, [[root, line.xreplace({x: root})] for root in roots])
+
+
+def common_zeros(first: Callable[..., Expr], second: Callable[..., Expr], degree: int) -> list[list[Expr]]:
+    """Where two functions of (x, y) are both zero, in order of x, from a few of their values alone.
+
+    `second` is linear. Where it is zero, `first` has this degree in x, which is 1 or 2.
+
+    >>> common_zeros(lambda x, y: x**2 - y, lambda x, y: y - x - 2, degree=2)
+    [[-1, 1], [2, 4]]
+    """
+    zero, one = Rational(0), Rational(1)
+    constant = second(zero, zero)
+    by_x, by_y = second(one, zero) - constant, second(zero, one) - constant
+    if degree == 1:
+        offset = first(zero, zero)
+        slopes = [[first(one, zero) - offset, first(zero, one) - offset], [by_x, by_y]]
+        return [cramer(slopes, [-offset, -constant])]
+
+    def line(x: Expr) -> Expr:
+        return -(constant + by_x * x) / by_y
+
+    left, c, right = (first(x, line(x)) for x in (-one, zero, one))
+    a, b = (left + right) / 2 - c, (right - left) / 2
+    middle = -b / (2 * a)
+    reach = sqrt(middle**2 - c / a)
+    return [[x, line(x)] for x in (middle - reach, middle + reach)]

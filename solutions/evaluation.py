@@ -26,7 +26,7 @@ def confusion_matrix(
 def _share(part: int, whole: int, otherwise: str) -> Rational:
     if whole == 0:
         raise Refused(otherwise)
-    return Rational(part, whole)
+    return Rational(1) * part / whole
 
 
 def accuracy(matrix: Confusion) -> Rational:

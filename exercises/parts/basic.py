@@ -270,6 +270,8 @@ class Expression(SolvedPart):
     domain: Mapping[str, tuple[int | float, int | float]]
     """Each variable's name, and the interval on which answers are compared."""
     log_base: Literal[2, 10, "e"] | None = None
+    written: str = ""
+    """LaTeX for the box that ends a worked solution, where sympy would arrange the answer differently."""
     settings = ("log_base",)
 
     def form(self) -> Form:
@@ -278,6 +280,9 @@ class Expression(SolvedPart):
 
     def show(self, value: Any) -> str:
         return f"${printing.frac(value)}$"
+
+    def boxed(self, value: Any) -> str:
+        return f"${self.written}$" if self.written else self.show(value)
 
     def argument(self, entry: Entry) -> Callable[..., Expr]:
         """A function, which takes a number or a formula for each variable, in the order of `domain`."""

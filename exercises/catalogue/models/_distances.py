@@ -2,20 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
-from pydantic import Field
-from sympy import Add, Expr, Rational, sqrt
+from sympy import Rational, sqrt
 
-from exercises.catalogue.models._following import sign
-from exercises.draw import Draw
-from exercises.parts.basic import Mistake, Set, Vector, following
-from exercises.values import Exact
+from exercises.kit import Draw, Exact, Mistake, Set, Steps, Vector, following, numbered, ranks
 from solutions.neighbours import is_clear_cut, manhattan, smallest, squared_euclidean
 
 Metric: TypeAlias = Literal["euclidean", "manhattan"]
-Point: TypeAlias = Annotated[list[Exact], Field(min_length=1, max_length=5)]
-Points: TypeAlias = Annotated[list[Point], Field(min_length=2, max_length=12)]
+Point: TypeAlias = list[Exact]
 
 DISTANCES = {"euclidean": squared_euclidean, "manhattan": manhattan}
 OTHER: dict[Metric, Metric] = {"euclidean": "manhattan", "manhattan": "euclidean"}
@@ -41,14 +36,6 @@ def draw_query(rng: Draw, points: Sequence[Sequence[Rational]] | None) -> list[R
 
 def row_numbers(positions: Sequence[int]) -> list[str]:
     return [str(position + 1) for position in positions]
-
-
-def margins(distances: Sequence[Expr], k: int) -> list[Expr]:
-    """For follow-through: a formula for each distance that is positive if it is among the k smallest."""
-    return [
-        Add(2 * k - len(distances), *(sign(other - own) for other in distances if other != own))
-        for own in distances
-    ]
 
 
 @dataclass(frozen=True)
@@ -80,37 +67,32 @@ class Search:
     def other(self) -> "Search":
         return Search(self.points, self.query, self.k, OTHER[self.metric])
 
-    def distances_part(self, name: str) -> Vector:
+    def ask_distances(self, name: str) -> Steps:
+        yield Vector(name, self.distances, marks=2, entries="row {n}", within=(0, None), alone=True)
         if self.metric == "euclidean":
-            slip = Mistake(
-                list(map(sqrt, self.distances)), "These are the distances. Their squares are asked for."
-            )
+            roots = "These are the distances. Their squares are asked for."
+            yield Mistake(list(map(sqrt, self.distances)), roots, credit="1/2")
         else:
             signed = [sum(point) - sum(self.query) for point in self.points]
-            slip = Mistake(signed, "The signs were kept. Add the absolute differences.", sometimes=True)
-        return Vector(
-            name,
-            self.distances,
-            marks=2,
-            entries=[f"row {number}" for number in row_numbers(range(len(self.points)))],
-            within=(0, None),
-            mistakes=[slip, Mistake(self.other.distances, WRONG_METRIC)],
-        )
+            kept = "Make each difference positive before you add them."
+            yield Mistake(signed, kept, sometimes=True)
+            yield Mistake(list(map(abs, signed)), kept, sometimes=True)
+        yield Mistake(self.other.distances, WRONG_METRIC)
 
-    def neighbours_part(self, name: str, after: str) -> Set:
+    def ask_neighbours(self, name: str, after: str, exam: bool = False) -> Steps:
         """`after` names the part that asks for the distances."""
-        farthest = smallest([-distance for distance in self.distances], self.k)
-        return Set(
-            name,
-            row_numbers(self.nearest),
-            universe=row_numbers(range(len(self.points))),
-            total=self.k,
-            exam=name == "euclidean_neighbours",
-            follows=following([after], lambda distances: margins(distances, self.k)),
-            mistakes=[
-                Mistake(row_numbers(self.other.nearest), WRONG_METRIC, sometimes=True),
-                Mistake(
-                    row_numbers(farthest), "These are the farthest rows, not the nearest.", sometimes=True
-                ),
-            ],
+        rows = numbered("{n}", len(self.points))
+
+        def nearest(distances: list[Exact], way: int = 1) -> dict[str, Exact]:
+            return {
+                row: rank < self.k for row, rank in zip(rows[::way], ranks(distances[::way]), strict=True)
+            }
+
+        # A student's own distances may tie, and they may break the tie either way.
+        later_first = following([after], lambda distances: nearest(distances, -1))
+        yield Set(
+            name, following([after], nearest), also=[later_first], universe=rows, total=self.k, exam=exam
         )
+        yield Mistake(row_numbers(self.other.nearest), WRONG_METRIC, sometimes=True)
+        farthest = row_numbers(smallest([-distance for distance in self.distances], self.k))
+        yield Mistake(farthest, "These are the farthest rows, not the nearest.", sometimes=True)

@@ -1,13 +1,16 @@
-"""Boolean formulas as text: read from an instructor's file, drawn, and typeset."""
+"""Boolean formulas as text: read from an instructor's file, drawn, typeset and taken apart."""
 
 import ast
 import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from exercises.draw import Draw
-from solutions.errors import Refused
-from solutions.logic import Formula
+from exercises.kit import Draw, Refused, require
+from solutions.decision_trees import Path, paths
+from solutions.logic import TRUTH_VALUES, Formula, given, smallest_tree, variables
 
+MOST_VARIABLES = 5
+_TRIES = 50
 _SIGNS = {"not": "~", "¬": "~", "!": "~", "and": "&", "∧": "&", "or": "|", "∨": "|", "xor": "^", "⊕": "^"}
 _OPERATORS: dict[Any, str] = {ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"}
 _LATEX = {"and": r"\land", "or": r"\lor", "xor": r"\oplus"}
@@ -40,12 +43,12 @@ def _formula(node: ast.expr) -> Formula:
     raise ValueError(node)
 
 
-def draw_formula(rng: Draw, names: list[str]) -> str:
+def _draw_formula(rng: Draw, names: list[str]) -> str:
     """A formula that names its variables in this order."""
     if len(names) == 1:
         return f"not {names[0]}" if rng.chance(35) else names[0]
     cut = rng.integer(1, len(names) - 1)
-    left, right = draw_formula(rng, names[:cut]), draw_formula(rng, names[cut:])
+    left, right = _draw_formula(rng, names[:cut]), _draw_formula(rng, names[cut:])
     return f"({left} {rng.choice(['and', 'and', 'or', 'or', 'xor'])} {right})"
 
 
@@ -64,3 +67,44 @@ def typeset(formula: Formula, inside: str = "") -> str:
         return rf"\lnot {typeset(operands[0], operator)}"
     text = f" {_LATEX[operator]} ".join(typeset(operand, operator) for operand in operands)
     return text if inside in ("", operator) else f"({text})"
+
+
+def draw_with_leaves(rng: Draw, names: list[str], leaves: range) -> str:
+    """A formula whose smallest tree has so many leaves, and tests every variable."""
+    for _ in range(_TRIES):
+        text = _draw_formula(rng, rng.shuffled(names))
+        ways = [path for path, _ in paths(smallest_tree(read_formula(text)))]
+        if fair := len(ways) in leaves and {name for path in ways for name, _ in path} == set(names):
+            break
+    require(fair, "no formula was found whose tree is of a fair size")
+    return text
+
+
+def checked_variables(text: str) -> list[str]:
+    names = variables(formula := read_formula(text))
+    if len(names) > MOST_VARIABLES:
+        raise Refused(f"{text!r} has {len(names)} variables, and the limit is {MOST_VARIABLES}")
+    if isinstance(leaf := smallest_tree(formula), str):
+        raise Refused(f"{text!r} is always {leaf}, so its tree has no tests")
+    return names
+
+
+def misread(formula: Formula, swaps: Mapping[str, str]) -> Formula:
+    """With some operators taken for others, or left out."""
+    if not isinstance(formula, tuple):
+        return formula
+    operator, operands = swaps.get(formula[0], formula[0]), [misread(f, swaps) for f in formula[1:]]
+    return (operator, *operands) if operator else operands[0]
+
+
+def expansion(formula: Formula, tree: Any, path: Path = ()) -> Iterator[tuple[Path, str, str, str]]:
+    """For each test: the way to it, its variable, and what each branch leaves of the formula."""
+    if not isinstance(tree, str):
+        name, branches = tree
+        left = {word: given(formula, name, value) for word, value in TRUTH_VALUES.items()}
+        shown = [
+            rf"\text{{{b}}}" if isinstance(b, str) else typeset(left[word]) for word, b in branches.items()
+        ]
+        yield path, name, shown[0], shown[1]
+        for word, subtree in branches.items():
+            yield from expansion(left[word], subtree, (*path, (name, word)))

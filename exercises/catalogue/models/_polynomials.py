@@ -6,8 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import BeforeValidator
 from sympy import Add, Expr, Rational, Symbol
 
-from exercises import printing
-from exercises.values import Exact
+from exercises.kit import Exact, printing
 
 Term: TypeAlias = Annotated[Literal["x^3", "x^2", "xy", "y^2", "x", "y", "1"], BeforeValidator(str)]
 Coefficients: TypeAlias = dict[Term, Exact]

@@ -1,60 +1,45 @@
 from itertools import accumulate
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field
 from sympy import Rational
 
-from exercises.catalogue.models._sizes import agreed, length
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.parts.basic import Integer, Mistake, Number, Set, Solution
-from exercises.values import Exact
-from solutions.errors import Refused
+from exercises import kit
+from exercises.kit import Draw, Exact, Integer, Mistake, Number, Set, Steps, exercise, given, require, size
 from solutions.evaluation import patient_stop
 
-Curve = Annotated[list[Exact], Field(min_length=4, max_length=16)]
 GRID = Rational(1, 20)
+FIRST_RISE = "This stops at the first rise in validation error."
+Patience = Annotated[int, Field(ge=1, le=5)]
 
 
 @exercise("early-stopping", topic="Evaluating models")
 class EarlyStopping:
     """From plotted training and validation errors: when to stop, and where the model overfits."""
 
-    story: str
-    training: list[Exact]
-    validation: list[Exact]
-    patience: int
+    training: list[Exact] = given(
+        "The training error after each epoch. "
+        "Unless all errors are multiples of 0.05 up to 1.2, a table is printed too.",
+        shape="epochs",
+    )
+    validation: list[Exact] = given("The validation error after each epoch.", shape="epochs")
+    patience: Patience = given("How many epochs without a new best validation error end the training.")
+    epochs: int = size("The number of epochs, where the curves are drawn.", 12, (10, 16), pinned=(4, 16))
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        training: Curve | None = None,
-        validation: Curve | None = None,
-        patience: Annotated[int, Field(ge=1, le=5)] | None = None,
-        epochs: Annotated[int, Field(ge=10, le=16)] = 12,
-    ) -> Self:
-        """
-        training: The training error after each epoch. Unless all errors are multiples of 0.05 up to 1.2, a table is printed too.
-        validation: The validation error after each epoch.
-        patience: How many epochs without a new best validation error end the training.
-        epochs: The number of epochs, where the curves are drawn.
-        """  # noqa: E501
-        epochs = agreed("epochs", epochs, training=length(training), validation=length(validation))
-        if any(error < 0 for error in (training or []) + (validation or [])):
-            raise Refused("an error is negative")
-        patience = patience or rng.integer(2, 3)
-        if not training and not validation:
-            training, validation = _curves(rng, epochs, patience)
-        elif not training or not validation:
-            gaps = _gaps(rng, epochs)
-            validation = validation or [error + gap for error, gap in zip(training or [], gaps, strict=True)]
-            lows = accumulate(validation, min)
-            training = training or [max(low - gap, 0) for low, gap in zip(lows, gaps, strict=True)]
-        require(validation.count(min(validation)) == 1, "two epochs share the lowest validation error")
-        require(patient_stop(validation, patience), f"a patience of {patience} never stops this training")
-        story = rng.choice(["digits", "speech", "prices", "weather"])
-        return cls(story, training, validation, patience)
+    def draw(self, rng: Draw) -> None:
+        self.patience = rng.integer(2, 3)
+        gaps = [GRID * (1 + max(0, i - self.epochs // 3) + rng.integer(0, 1)) for i in range(self.epochs)]
+        if kit.pinned("training"):
+            self.validation = [error + gap for error, gap in zip(self.training, gaps, strict=True)]
+        elif kit.pinned("validation"):
+            lows = accumulate(self.validation, min)
+            self.training = [max(low - gap, 0) for low, gap in zip(lows, gaps, strict=True)]
+        else:
+            self.training, self.validation = _curves(rng, self.epochs, self.patience)
+        errors, patience = self.validation, self.patience
+        require(min(self.training + errors) >= 0, "an error is negative")
+        require(errors.count(min(errors)) == 1, "two epochs share the lowest validation error")
+        require(patient_stop(errors, patience), f"a patience of {patience} never stops this training")
 
     @property
     def ticks(self) -> list[Rational] | None:
@@ -63,77 +48,35 @@ class EarlyStopping:
         is_readable = all(step.is_Integer and step <= 24 for step in steps)
         return [GRID * i for i in range(max(steps) + 2)] if is_readable else None
 
-    def solve(self) -> Solution:
-        training, validation = self.training, self.validation
-        epochs = range(len(training))
-        best, stop = validation.index(min(validation)), patient_stop(validation, self.patience) or 0
-        rises = [i for i in epochs[1:] if validation[i] > validation[i - 1]]
-        overfitting = [i for i in rises if training[i] < training[i - 1]]
-        kept = validation.index(min(validation[: stop + 1]))
-        first_rise = "This stops at the first rise in validation error."
+    def solve(self) -> Steps:
+        training, validation, patience = self.training, self.validation, self.patience
+        last, best = len(training), validation.index(min(validation)) + 1
+        rises = [i + 1 for i in range(1, last) if validation[i] > validation[i - 1]]
+        yield Integer(
+            "best_epoch", best, within=(1, last), why="Which curve estimates the error on new data?"
+        )
+        least_training = "This has the least training error, which says little about new data."
+        yield Mistake(training.index(min(training)) + 1, least_training)
+        yield Mistake(rises[0] - 1 if rises else None, f"{FIRST_RISE} Look further on.", sometimes=True)
 
-        def named(positions: list[int]) -> list[str]:
-            return [str(i + 1) for i in positions]
+        epochs, both = kit.numbered("{n}", last), [n for n in rises if training[n - 1] < training[n - 2]]
+        yield Set("overfitting", list(map(str, both)), universe=epochs, alone=True)
+        yield Mistake([str(n - 1) for n in both], "Name the epoch at the end of each step.", credit="1/2")
+        yield Mistake(
+            list(map(str, rises)), "The training error must fall too.", sometimes=True, credit="1/2"
+        )
+        yield Mistake(epochs[best:], "Compare each epoch with the one just before it.", sometimes=True)
 
-        parts = [
-            Integer(
-                "best_epoch",
-                best + 1,
-                within=(1, len(epochs)),
-                mistakes=[
-                    Mistake(
-                        training.index(min(training)) + 1,
-                        "This has the least training error, which says little about new data.",
-                    ),
-                    *(
-                        Mistake(i, f"{first_rise} Look at the whole curve.", sometimes=True)
-                        for i in rises[:1]
-                    ),
-                ],
-            ),
-            Set(
-                "overfitting",
-                named(overfitting),
-                universe=named(list(epochs)),
-                mistakes=[
-                    Mistake(named([i - 1 for i in overfitting]), "Name the epoch at the end of each step."),
-                    Mistake(named(rises), "The training error must fall, too.", sometimes=True),
-                    Mistake(
-                        named(list(epochs[best + 1 :])),
-                        "Compare each epoch with the one just before it.",
-                        sometimes=True,
-                    ),
-                ],
-            ),
-            Integer(
-                "stop",
-                stop + 1,
-                exam=True,
-                within=(1, len(epochs)),
-                mistakes=[
-                    Mistake(
-                        kept + 1, "This is the epoch whose weights are kept. Training runs on beyond it."
-                    ),
-                    *(
-                        Mistake(i + 1, f"{first_rise} Allow for the patience.", sometimes=True)
-                        for i in rises[:1]
-                    ),
-                ],
-            ),
-            Number(
-                "gap",
-                validation[-1] - training[-1],
-                mistakes=[
-                    Mistake(training[-1] - validation[-1], "The subtraction is the wrong way round."),
-                    Mistake(validation[-1], "This is the validation error alone."),
-                ],
-            ),
-        ]
-        return Solution(parts, working={"kept": kept + 1})
+        stop = (patient_stop(validation, patience) or 0) + 1
+        follows = (lambda best_epoch: best_epoch + patience) if stop == best + patience else None
+        why = "Count the epochs since the latest record low, and start again at each new record."
+        yield Integer("stop", stop, follows=follows, alone=not follows, exam=True, within=(1, last), why=why)
+        yield Mistake(lambda stop: stop - patience, "This epoch's weights are kept, but training runs on.")
+        yield Mistake(rises[0] if rises else None, f"{FIRST_RISE} Allow for the patience.", sometimes=True)
 
-
-def _gaps(rng: Draw, epochs: int) -> list[Rational]:
-    return [GRID * (1 + max(0, i - epochs // 3) + rng.integer(0, 1)) for i in range(epochs)]
+        yield Number("gap", validation[-1] - training[-1], alone=True)
+        yield Mistake(lambda gap: -gap, "The subtraction is the wrong way round.", credit="1/2")
+        yield Mistake(validation[-1], "This is the validation error alone.")
 
 
 def _curves(rng: Draw, epochs: int, patience: int) -> tuple[list[Rational], list[Rational]]:

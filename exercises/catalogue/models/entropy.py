@@ -1,16 +1,14 @@
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import Field, NonNegativeInt
-from sympy import E, log
+from pydantic import Field
+from sympy import log
 
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.parts.basic import Distribution, Mistake, Number, Solution, SolvedPart
-from exercises.values import Exact
-from solutions.errors import Refused
-from solutions.information import entropy, weighted_logs
+from exercises import kit
+from exercises.kit import Distribution, Draw, Exact, Mistake, Number, Refused, Steps, exercise, given, option
+from solutions.information import entropy
 from solutions.probability import check_distribution, normalise
 
+Count = Annotated[int, Field(ge=0, le=10**9)]
 CLASSES = {
     "tree": ["A", "B", "C", "D", "E"],
     "birds": ["robin", "wren", "finch", "thrush", "swift"],
@@ -18,7 +16,6 @@ CLASSES = {
     "weather": ["sun", "rain", "cloud", "fog", "snow"],
     "travel": ["bus", "bike", "walk", "train", "car"],
 }
-TwoToFive = Field(min_length=2, max_length=5)
 
 
 @exercise("entropy", topic="Decision trees")
@@ -27,62 +24,46 @@ class Entropy:
 
     story: str
     classes: list[str]
-    counts: list[int] | None
-    probabilities: list[Exact] | None
+    counts: list[Count] | None = given(
+        "How many examples fall in each class.", None, min_length=2, max_length=5
+    )
+    probabilities: list[Exact] | None = given(
+        "The distribution itself, in place of counts. Only the entropy is then asked.",
+        None,
+        min_length=2,
+        max_length=5,
+    )
+    outcomes: int = option("The number of classes, where the counts are drawn.", ge=2, le=5)
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        counts: Annotated[list[Annotated[NonNegativeInt, Field(le=10**9)]], TwoToFive] | None = None,
-        probabilities: Annotated[list[Exact], TwoToFive] | None = None,
-        outcomes: Annotated[int, Field(ge=2, le=5)] | None = None,
-    ) -> Self:
-        """
-        counts: How many examples fall in each class.
-        probabilities: The distribution itself, in place of counts. Only the entropy is then asked.
-        outcomes: The number of classes, where the counts are drawn.
-        """
-        if sum(option is not None for option in (counts, probabilities, outcomes)) > 1:
+    def draw(self, rng: Draw) -> None:
+        if sum(map(kit.pinned, ("counts", "probabilities", "outcomes"))) > 1:
             raise Refused("give only one of counts, probabilities and outcomes")
-        if probabilities:
-            check_distribution(probabilities)
-        elif not counts:
-            size = outcomes or rng.choice([2, 3, 3, 3, 4, 4, 4, 5])
-            zeros = int(size > 2 and rng.chance(25))
-            counts = rng.shuffled(rng.counts(size - zeros, total=(10, 40)) + [0] * zeros)
-        story = rng.choice(CLASSES)
-        return cls(story, CLASSES[story][: len(counts or probabilities or [])], counts, probabilities)
+        if self.probabilities:
+            check_distribution(self.probabilities)
+        elif not self.counts:
+            empty = [0] if not self.outcomes and rng.chance(25) else []  # It adds no work.
+            self.counts = rng.shuffled(rng.counts(self.outcomes or 3, total=(10, 40)) + empty)
+            kit.prefer(len({*self.counts} - {0}) == len(self.counts) - len(empty), "two counts are equal")
+        self.story = kit.draw_story(rng, CLASSES)
+        self.classes = CLASSES[self.story][: len(self.counts or self.probabilities or [])]
 
-    def solve(self) -> Solution:
+    def solve(self) -> Steps:
         p = self.probabilities or normalise(self.counts or [])
         occurring = [i for i, share in enumerate(p) if share]
-        bits = entropy(p)
-        parts: list[SolvedPart] = []
+        yield {"p": p, "terms": [(p[i], log(p[i], 2)) for i in occurring]}
         if self.counts:
-            raw = Mistake(self.counts, "These are the counts. Divide each by their total.")
-            parts.append(Distribution("distribution", p, entries=self.classes, mistakes=[raw]))
-        parts.append(
-            Number(
-                "entropy",
-                bits,
-                marks=2,
-                log_base=2,
-                follows=(
-                    lambda distribution: -sum(distribution[i] * log(distribution[i], 2) for i in occurring)
-                )
-                if self.counts
-                else None,
-                mistakes=[
-                    Mistake(entropy(p, base=E), "This uses the natural logarithm. Bits need log base 2."),
-                    Mistake(entropy(p, base=10), "This uses log base 10. Bits need log base 2."),
-                    Mistake(-bits, "The minus sign in front of the sum is missing."),
-                    Mistake(
-                        weighted_logs((-1, p[i]) for i in occurring),
-                        "Each logarithm must be weighted by its probability.",
-                    ),
-                ],
-            )
-        )
-        terms = [(p[i], weighted_logs([(1, p[i])])) for i in occurring]
-        return Solution(parts, working={"p": p, "terms": terms})
+            yield Distribution("distribution", p, entries=self.classes)
+            yield Mistake(self.counts, "These are the counts. Divide each by their total.")
+
+        def bits(distribution: list[Exact] = p) -> Exact:
+            return -sum(distribution[i] * log(distribution[i], 2) for i in occurring)
+
+        def unweighted(distribution: list[Exact] = p) -> Exact:
+            return -sum(log(distribution[i], 2) for i in occurring)
+
+        yield Number("entropy", entropy(p), follows=bits, marks=2, log_base=2, within=(0, None))
+        for base, name in ((log(2), "the natural logarithm"), (log(2, 10), "log base 10")):
+            wrong_base = f"This uses {name}. Bits need log base 2."
+            yield Mistake(lambda entropy, base=base: entropy * base, wrong_base, credit="1/2")
+        yield Mistake(lambda entropy: -entropy, "The minus sign before the sum is missing.", credit="1/2")
+        yield Mistake(unweighted, "Each logarithm must be weighted by its probability.")

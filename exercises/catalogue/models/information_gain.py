@@ -1,20 +1,17 @@
 from dataclasses import dataclass
-from typing import Annotated, Self, TypeAlias
+from typing import Annotated, TypeAlias
 
 from pydantic import Field
-from sympy import E, log
+from sympy import log
 
+from exercises import kit
 from exercises.catalogue.models._tree_stories import CLASSES, FEATURES, TARGETS, draw_features
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Mistake, Number, Solution, SolvedPart, Vector
-from exercises.values import Label
+from exercises.kit import Choice, Draw, Label, Mistake, Number, Refused, Steps, Vector, exercise, option
+from solutions import information
 from solutions.decision_trees import disorder
-from solutions.errors import Refused
-from solutions.information import conditional_entropy, entropy
 from solutions.probability import column_marginal, normalise
 
-TwoToFive, OneToSix = Field(min_length=2, max_length=5), Field(min_length=1, max_length=6)
+TwoToFive = Field(min_length=2, max_length=5)
 Counts: TypeAlias = Annotated[list[Annotated[int, Field(ge=0, le=1000)]], TwoToFive]
 Branches: TypeAlias = Annotated[dict[Label, Counts] | list[Counts], TwoToFive]
 
@@ -37,91 +34,77 @@ class InformationGain:
     target: str
     classes: list[str]
     features: list[Feature]
+    splits: dict[Label, Branches] | list[Branches] = option(
+        "For each feature, the class counts per value: {Wind: {weak: [6, 2], strong: [3, 3]}, …}. "
+        "Lists will do in place of names.",
+        min_length=1,
+        max_length=6,
+    )
+    count: int = option("The number of features, where they are drawn.", 3, called="features", ge=2, le=4)
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        splits: Annotated[dict[Label, Branches] | list[Branches], OneToSix] | None = None,
-        features: Annotated[int, Field(ge=2, le=4)] = 3,
-    ) -> Self:
-        """
-        splits: For each feature, the class counts per value: {Wind: {weak: [6, 2], strong: [3, 3]}, …}. Lists will do in place of names.
-        features: The number of features, where they are drawn.
-        """  # noqa: E501
-        if splits:
-            pinned = _pinned(splits)
-            size = len(pinned[0].counts[0])
-            return cls("plain", "Class", CLASSES if size == 2 else list("ABCDE")[:size], pinned)
-        story, totals = rng.choice(FEATURES), rng.counts(2, total=(12, 24), least=3)
-        drawn = [
-            Feature(name, values, _dealt(rng, totals, len(values)))
-            for name, values in draw_features(rng, story, features).items()
+    def draw(self, rng: Draw) -> None:
+        if self.splits:
+            self.story, self.target, self.features = "plain", "Class", _pinned(self.splits)
+            kinds = len(self.features[0].counts[0])
+            self.classes = CLASSES if kinds == 2 else list("ABCDE")[:kinds]
+            return
+        self.story, totals = kit.draw_story(rng, FEATURES), rng.counts(2, total=(12, 24), least=3)
+        self.target, self.classes = TARGETS[self.story], CLASSES
+        named = draw_features(rng, self.story, self.count)
+        self.features = [
+            Feature(name, values, _dealt(rng, totals, len(values))) for name, values in named.items()
         ]
-        best, second = sorted(disorder(feature.counts) for feature in drawn)[:2]
-        require(second / best > 2 ** (0.02 * sum(totals)), "the two highest gains are within 0.02 bits")
-        worst = max(disorder(feature.counts) for feature in drawn)
-        require(disorder([totals]) / worst > 2 ** (0.01 * sum(totals)), "a gain is lost in the rounding")
-        return cls(story, TARGETS[story], CLASSES, drawn)
+        mixed = sum(all(branch) for feature in self.features for branch in feature.counts)
+        kit.bound_work(mixed, (2 * self.count - 1, 2 * self.count), "entropies of mixed branches")
+        left, n = sorted(disorder(feature.counts) for feature in self.features), sum(totals)
+        kit.require(left[1] / left[0] > 2 ** (0.02 * n), "the two highest gains are within 0.02 bits")
+        kit.require(disorder([totals]) / left[-1] > 2 ** (0.01 * n), "a gain is lost in the rounding")
 
-    @property
-    def rows(self) -> list[tuple[str, str, list[int]]]:
-        """The table's rows, with each feature named on its first."""
-        return [
-            ("" if i else feature.name, value, counts)
-            for feature in self.features
-            for i, (value, counts) in enumerate(zip(feature.values, feature.counts, strict=True))
-        ]
-
-    def solve(self) -> Solution:
+    def solve(self) -> Steps:
         names, splits = [f.name for f in self.features], [f.counts for f in self.features]
-        totals = column_marginal(splits[0])
-        bits, nats = entropy(normalise(totals)), entropy(normalise(totals), base=E)
-        left = [conditional_entropy(split) for split in splits]
-        left_in_nats = [conditional_entropy(split, base=E) for split in splits]
+        totals, possible = column_marginal(splits[0]), (0, log(len(self.classes), 2))
         taken = [[counts for counts in split if any(counts)] for split in splits]
-        branches = [[entropy(normalise(counts)) for counts in split] for split in taken]
-        averaged = [sum(each) / len(each) for each in branches]
-        possible = (0, log(len(self.classes), 2))
-        parts: list[SolvedPart] = [
-            Number("entropy", bits, log_base=2, within=possible, mistakes=[Mistake(nats, NATS)]),
-            Vector(
-                "conditional_entropy",
-                left,
-                marks=len(names),
-                entries=names,
-                log_base=2,
-                within=possible,
-                mistakes=[
-                    Mistake(averaged, UNWEIGHTED),
-                    Mistake([sum(each) for each in branches], UNWEIGHTED),
-                    Mistake(left_in_nats, NATS),
-                ],
-            ),
-            Vector(
-                "gain",
-                [bits - h for h in left],
-                exam=True,
-                entries=names,
-                log_base=2,
-                cancels=True,
-                follows=lambda entropy, conditional_entropy: [entropy - h for h in conditional_entropy],
-                mistakes=[
-                    Mistake(left, "This is H(Y | S). The gain is how far it falls below H(Y)."),
-                    Mistake([bits - h for h in averaged], UNWEIGHTED),
-                    Mistake([h - bits for h in left], "The subtraction is the wrong way round."),
-                    Mistake([nats - h for h in left_in_nats], NATS),
-                ],
-            ),
-        ]
+        branches = [[information.entropy(normalise(counts)) for counts in split] for split in taken]
+        yield {"totals": totals, "taken": taken, "branches": branches}
+        yield Number("entropy", information.entropy(normalise(totals)), log_base=2, within=possible)
+        yield Mistake(lambda entropy: entropy * log(2), NATS, credit="1/2")
+        yield Mistake(lambda entropy: -entropy, "The minus sign before the sum is missing.", credit="1/2")
+
+        left, averaged = (
+            list(map(information.conditional_entropy, splits)),
+            [sum(b) / len(b) for b in branches],
+        )
+        yield Vector(
+            "conditional_entropy",
+            left,
+            marks=len(names),
+            entries=names,
+            log_base=2,
+            within=possible,
+            alone=True,
+        )
+        yield Mistake(averaged, UNWEIGHTED)
+        yield Mistake(list(map(sum, branches)), UNWEIGHTED)
+        yield Mistake([h * log(2) for h in left], NATS, credit="1/2")
+
+        def gains(entropy: kit.Exact, conditional_entropy: list[kit.Exact]) -> list[kit.Exact]:
+            return [entropy - h for h in conditional_entropy]
+
+        yield Vector("gain", gains, exam=True, entries=names, log_base=2, cancels=True, within=(0, None))
+        unchanged = "This is the entropy that is left. The gain is how far the entropy falls."
+        yield Mistake(lambda conditional_entropy: conditional_entropy, unchanged)
+        yield Mistake(lambda entropy: gains(entropy, averaged), UNWEIGHTED)
+        yield Mistake(
+            lambda gain: [-g for g in gain], "The subtraction is the wrong way round.", credit="1/2"
+        )
+        yield Mistake(lambda gain: [g * log(2) for g in gain], NATS, credit="1/2")
+
         if len(names) > 1:
             scores = dict(zip(names, map(disorder, splits), strict=True))
             best, *tied = (name for name in names if scores[name] == min(scores.values()))
-            lowest = Mistake(max(names, key=scores.__getitem__), "This feature has the lowest gain.")
-            parts.append(
-                Choice("split", best, options=names, also=tied, follows=lambda gain: gain, mistakes=[lowest])
-            )
-        return Solution(parts, working={"totals": totals, "taken": taken, "branches": branches})
+            why = "ID3 tests the feature that tells it most about the class. Compare the gains."
+            yield Choice("split", best, options=names, also=tied, follows=lambda gain: gain, why=why)
+            yield Mistake(max(names, key=scores.__getitem__), "This feature has the lowest gain.")
 
 
 def _dealt(rng: Draw, totals: list[int], values: int) -> list[list[int]]:

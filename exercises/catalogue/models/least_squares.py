@@ -1,16 +1,12 @@
-from typing import Annotated, Self
-
-from pydantic import Field
 from sympy import Rational
 
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.parts.basic import Matrix, Mistake, Number, Solution, Vector
-from exercises.values import Exact
-from solutions.errors import Refused
+from exercises import kit
+from exercises.kit import Draw, Exact, Matrix, Mistake, Number, Steps, Vector, exercise, given, size
 from solutions.linear import cramer, dot
-from solutions.regression import least_squares, normal_equations, with_constant
+from solutions.regression import normal_equations, with_constant
 
+UNITS = {"seedlings": "cm", "kiosk": "ice creams", "revision": "marks", "spring": "cm"}
+ONES_FIRST = "The column of ones comes first in X."
 _TRIES = 200
 
 
@@ -19,87 +15,48 @@ class LeastSquares:
     """The line that fits a few points best, by the normal equations, and a prediction from it."""
 
     story: str
-    points: list[tuple[Exact, Exact]]
-    query: Exact
+    points: list[tuple[Exact, Exact]] = given("The data, as [x, y] pairs.", shape="examples")
+    query: Exact = given("The x to predict for.")
+    examples: int = size(
+        "The number of points, where they are drawn. The default is 4 or 5.", None, (3, 8), pinned=(2, 10)
+    )
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        points: Annotated[list[tuple[Exact, Exact]], Field(min_length=2, max_length=10)] | None = None,
-        query: Exact | None = None,
-        examples: Annotated[int, Field(ge=3, le=8)] | None = None,
-    ) -> Self:
-        """
-        points: The data, as [x, y] pairs.
-        query: The x to predict for.
-        examples: The number of points, where they are drawn. The default is 4 or 5.
-        """
-        story = "plain" if points else rng.choice(["seedlings", "kiosk", "revision", "spring"])
-        points = points or _drawn(rng, examples or rng.integer(4, 5))
-        xs = [x for x, _ in points]
-        if len(set(xs)) == 1:
-            raise Refused("the points all have the same x, so no one line fits best")
-        return cls(story, points, max(xs) + rng.integer(1, 3) if query is None else query)
+    def draw(self, rng: Draw) -> None:
+        self.story = "plain" if kit.pinned("points") else kit.draw_story(rng, UNITS)
+        if not kit.pinned("points"):
+            self.points = _drawn(rng, self.examples or rng.integer(4, 5))
+        xs = {x for x, _ in self.points}
+        kit.require(len(xs) > 1, "the points all have the same x, so no one line fits best")
+        self.query = max(xs) + rng.integer(1, 3)
 
-    def solve(self) -> Solution:
-        xs, ys = ([point[i] for point in self.points] for i in (0, 1))
-        rows = with_constant([[x] for x in xs])
-        gram, moments = normal_equations(rows, ys)
-        (n, sum_x), (_, squares) = gram
-        weights, determinant = least_squares(rows, ys), n * squares - sum_x**2
+    def solve(self) -> Steps:
+        rows, ys = with_constant([[x] for x, _ in self.points]), [y for _, y in self.points]
+        ((n, sum_x), (_, squares)), (sum_y, products) = normal_equations(rows, ys)
+        yield Matrix("gram", [[n, sum_x], [sum_x, squares]])
+        yield Mistake([[n, sum_x], [sum_x, sum_x**2]], "The sum of squares is not the square of the sum.")
+        yield Mistake([[squares, sum_x], [sum_x, n]], ONES_FIRST, credit="1/2")
+
+        yield Vector("moments", [sum_y, products], alone=True)
+        yield Mistake([sum_y, sum_x * sum_y], "The sum of products is not the product of the sums.")
+        yield Mistake([products, sum_y], ONES_FIRST, credit="1/2")
+
+        yield Vector(
+            "weights", lambda gram, moments: cramer(gram, moments), marks=2, entries="w{i}", cancels=True
+        )
+        yield Mistake(lambda weights: weights[::-1], "The intercept comes first.", credit="1/2")
+        yield Mistake(lambda gram, moments: [0, moments[1] / gram[1][1]], "This line has no intercept.")
+        yield Mistake(
+            lambda gram, weights: [w * (gram[0][0] * gram[1][1] - gram[0][1] * gram[1][0]) for w in weights],
+            "The inverse must be divided by the determinant.",
+            credit="1/2",
+        )
         (x0, y0), (x1, y1) = min(self.points), max(self.points)
-        chord = (y1 - y0) / (x1 - x0)
-        parts = [
-            Matrix(
-                "gram",
-                gram,
-                mistakes=[
-                    Mistake(
-                        [[n, sum_x], [sum_x, sum_x**2]], "The sum of squares is not the square of the sum."
-                    ),
-                    Mistake([[squares, sum_x], [sum_x, n]], "The column of ones comes first in X."),
-                ],
-            ),
-            Vector(
-                "moments",
-                moments,
-                mistakes=[
-                    Mistake(
-                        [sum(ys), sum_x * sum(ys)], "The sum of products is not the product of the sums."
-                    ),
-                    Mistake(moments[::-1], "The column of ones comes first in X."),
-                ],
-            ),
-            Vector(
-                "weights",
-                weights,
-                marks=2,
-                entries=["w0", "w1"],
-                cancels=True,
-                follows=lambda gram, moments: cramer(gram, moments),
-                mistakes=[
-                    Mistake(weights[::-1], "The order is reversed. The intercept comes first."),
-                    Mistake([0, moments[1] / squares], "This line is forced through the origin."),
-                    Mistake(
-                        [w * determinant for w in weights], "The inverse must be divided by the determinant."
-                    ),
-                    Mistake([y0 - chord * x0, chord], "This line joins the end points. Every point counts."),
-                ],
-            ),
-            Number(
-                "prediction",
-                dot(weights, [1, self.query]),
-                cancels=True,
-                follows=lambda weights: dot(weights, [1, self.query]),
-                mistakes=[
-                    Mistake(weights[1] * self.query, "The intercept is left out."),
-                    Mistake(dot(weights, [self.query, 1]), "The intercept and the slope are swapped."),
-                ],
-            ),
-        ]
-        line = [(x, dot(weights, [1, x])) for x in (min(*xs, self.query), max(*xs, self.query))]
-        return Solution(parts, working={"determinant": determinant, "line": line})
+        yield Mistake(cramer([[1, x0], [1, x1]], [y0, y1]), "This joins the end points. Every point counts.")
+
+        x, unit = self.query, UNITS.get(self.story)
+        yield Number("prediction", lambda weights: dot(weights, [1, x]), cancels=True, unit=unit)
+        yield Mistake(lambda weights: weights[1] * x, "The intercept is left out.")
+        yield Mistake(lambda weights: dot(weights, [x, 1]), "The intercept and the slope are swapped.")
 
 
 def _drawn(rng: Draw, count: int) -> list[tuple[Rational, Rational]]:
@@ -112,5 +69,5 @@ def _drawn(rng: Draw, count: int) -> list[tuple[Rational, Rational]]:
         intercept = (sum(ys) - slope * sum(xs)) / count
         if tidy := 100 % slope.q == 100 % intercept.q == 0 and slope > 0 and intercept > 0:
             break
-    require(tidy, "no points were found that give tidy weights")
+    kit.require(tidy, "no points were found that give tidy weights")
     return list(zip(xs, ys, strict=True))

@@ -41,9 +41,10 @@ class LogisticRegression:
         yield Mistake(scores, "These are the scores. The sigmoid is still to be applied.")
         yield Mistake(logistic.probabilities(self.inputs, w[1:]), "The bias is left out.", credit="1/2")
 
-        yield Number(
-            "log_likelihood", lambda probabilities: logistic.log_likelihood(y, probabilities), log_base="e"
-        )
+        def total(probabilities: list[Exact]) -> Exact:
+            return logistic.log_likelihood(y, probabilities)
+
+        yield Number("log_likelihood", total, log_base="e", asks="ln P")
         all_ones = "An example of class 0 has probability 1 − μ."
         yield Mistake(lambda probabilities: logistic.log_likelihood([1] * n, probabilities), all_ones)
         yield Mistake(

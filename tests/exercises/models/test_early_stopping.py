@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from tests.exercises.models.reading import floats
+from tests.exercises.models.reading import floats, followed
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import numbers, seen, variants
 
@@ -48,3 +48,8 @@ def test_errors_off_the_grid_are_printed_too_and_the_least_training_error_is_rec
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
     assert_refused("early-stopping", CURVES | options, reason)
+
+
+def test_the_last_epoch_follows_from_a_misread_best_epoch():
+    curves = {"training": [9, 7, 5, 4, 3, 2, 1], "validation": [9, 8, 6, 7, 8, 8, 9], "patience": 2}
+    assert followed(seen("early-stopping", **curves), "stop", 6, best_epoch=4)

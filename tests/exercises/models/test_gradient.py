@@ -55,11 +55,20 @@ def test_the_gradient_and_critical_point_follow_from_the_students_own_derivative
     assert followed(variant, "gradient", [17, 3], **slip)
     assert followed(variant, "critical_point", [-7.33, 7.67], **slip)
     assert not followed(variant, "gradient", [18, 3], **slip)
+    assert followed(variant, "critical_point", [3.5, 4], by_first="2x - 7", by_second="2y - 8")
+
+
+def test_a_cubics_critical_points_follow_from_the_students_own_derivatives():
+    variant = seen("gradient", coefficients={"x^3": 1, "xy": 2, "y^2": 1, "x": -8}, point=[3, 4])
+    slip = {"by_first": "3x^2 + 2y - 21", "by_second": "2x + 2y"}
+    assert followed(variant, "critical_points", [[-2.33, 2.33], [3, -3]], **slip)
+    assert not followed(variant, "critical_points", [[-3, 3], [2.33, -2.33]], **slip)
+    assert variant.mark("critical_points", "2 -2; -4/3 4/3").credit == 0.75
+    assert "two roots" in variant.mark("critical_points", [[2, -2]]).message
 
 
 def test_nothing_follows_from_derivatives_that_leave_no_work_or_have_no_value():
     variant = seen("gradient", coefficients={"x^2": 1, "xy": 1, "y^2": 1, "x": -7, "y": -8}, point=[3, 4])
     assert not followed(variant, "gradient", [5, 7], by_first="5", by_second="x - x + 7")
-    assert not followed(variant, "critical_point", [3.5, 4], by_first="2x - 7", by_second="2y - 8")
     earlier = [(variant.part("by_first"), "1/(x - 3)"), (variant.part("by_second"), "")]
     assert mark_answer(variant.part("gradient"), "5, 7", earlier).verdict == "incorrect"

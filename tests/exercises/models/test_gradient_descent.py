@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 
+from grader.marking.answer import mark_answer
 from tests.exercises.models.reading import after, followed, python
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import rounded, seen, variants
@@ -35,7 +36,8 @@ def test_a_step_uphill_is_named_and_then_followed_through():
     variant = seen("gradient-descent", coefficients={"x^2": 1, "y^2": 2}, start=[3, 1], rate=0.1)
     assert "uphill" in variant.mark("weights_1", [3.6, 1.4]).message
     assert followed(variant, "gradient_2", [7.2, 5.6], weights_1=[3.6, 1.4])
-    assert "uphill" in variant.mark("weights_2", [4.32, 1.96]).message
+    earlier = [(variant.part("weights_1"), "3.6, 1.4"), (variant.part("gradient_2"), "7.2, 5.6")]
+    assert "uphill" in mark_answer(variant.part("weights_2"), "4.32, 1.96", earlier).message
 
 
 def test_a_rate_of_zero_is_refused():

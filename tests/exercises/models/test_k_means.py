@@ -40,3 +40,15 @@ def test_centres_and_cost_follow_from_the_students_own_clusters():
     assert followed(variant, "cost", 26, cluster_a="1, 2", centres=[[2], [9]])
     assert not followed(variant, "centres", [[0], [6.2]], cluster_a="{}")
     assert not followed(variant, "centres", [[6.2], [0]], cluster_a="1, 2, 3, 4, 5")
+
+
+@pytest.mark.parametrize("cluster", ["1, 2", "1, 2, 3, 4"])
+def test_one_misplaced_point_earns_half(cluster):
+    variant = seen("k-means", points=[[1], [2], [4], [6], [9], [13]], centres=[[0], [10]])
+    assert variant.mark("cluster_a", cluster).credit == 0.5
+
+
+def test_a_misplaced_point_that_manhattan_distance_would_explain_earns_as_much():
+    variant = seen("k-means", points=[[3, 3], [0, 1], [1, 0], [9, 3]], centres=[[0, 0], [8, 3]])
+    outcome = variant.mark("cluster_a", "2, 3")
+    assert (outcome.credit, outcome.message[:9]) == (0.5, "Manhattan")

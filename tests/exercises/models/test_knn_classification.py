@@ -64,6 +64,6 @@ def test_senseless_givens_are_refused_with_the_reason(options, reason):
     assert_refused("knn-classification", options, reason)
 
 
-def test_the_two_metrics_usually_pick_different_neighbours():
-    drawn = variants("knn-classification", 30)
-    assert sum(v.exact("euclidean_neighbours") != v.exact("manhattan_neighbours") for v in drawn) > 15
+def test_the_two_metrics_pick_different_neighbours():
+    drawn = variants("knn-classification", 10)
+    assert all(v.exact("euclidean_neighbours") != v.exact("manhattan_neighbours") for v in drawn)

@@ -42,3 +42,16 @@ def test_nothing_follows_from_the_wrong_number_of_neighbours(neighbours, predict
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
     assert_refused("knn-regression", LINE | options, reason)
+
+
+def test_a_tie_among_ones_own_distances_may_be_broken_either_way():
+    variant = seen("knn-regression", **LINE)
+    for neighbours in ("1, 3", "1, 4"):
+        assert followed(variant, "neighbours", neighbours, distances=[1, 40, 16, 16])
+
+
+def test_the_storys_unit_is_read_and_another_goes_to_review():
+    variant = next(each for each in variants("knn-regression", 30) if "minutes" in each.question)
+    answer = variant.exact("prediction")
+    verdicts = [variant.mark("prediction", f"{answer} {unit}").verdict for unit in ("min", "hours")]
+    assert verdicts == ["correct", "unreadable"]

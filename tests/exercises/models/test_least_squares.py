@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -37,3 +39,9 @@ def test_the_solver_agrees_with_numpy_on_several_features():
 
 def test_points_above_one_another_are_refused():
     assert_refused("least-squares", {"points": [[1, 2], [1, 3]]}, "same x")
+
+
+def test_a_prediction_may_have_the_storys_unit():
+    for variant in variants("least-squares", 10):
+        unit = re.search("cm|ice creams|marks", variant.question.partition("is fitted")[2])[0]
+        assert variant.mark("prediction", f"{variant.value('prediction')} {unit}").verdict == "correct"

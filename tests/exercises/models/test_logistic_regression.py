@@ -50,3 +50,8 @@ def test_the_reversed_sign_is_named_and_then_followed_through():
 )
 def test_senseless_givens_are_refused_with_the_reason(options, reason):
     assert_refused("logistic-regression", options, reason)
+
+
+def test_the_log_likelihood_may_be_named_as_a_logarithm():
+    variant = seen("logistic-regression")
+    assert variant.mark("log_likelihood", f"ln L = {variant.value('log_likelihood')}").verdict == "correct"

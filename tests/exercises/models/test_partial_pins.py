@@ -14,6 +14,8 @@ from tests.exercises.support import seen
         ("k-means", {"centres": [[1, 1, 1], [20, 20, 20]]}, "x_3"),
         ("k-means", {"centres": [[0], [4]]}, "x_1"),
         ("stratified-sampling", {"shares": ["1/3", "1/2", "1/6"]}, r"50\%"),
+        ("stratified-sampling", {"counts": [15, 25]}, r"60\%"),
+        ("sigmoid", {"x": 90}, "x = 90"),
         ("early-stopping", {"training": [9, 5, 3, 2, 1.9, 1.9, 1.85, 1.85]}, "1.85"),
         ("early-stopping", {"validation": [9, 5, 3, 4, 5, 6.5]}, "6.5"),
         ("confusion-matrix", {"predicted": [1, 1, 0, 0, 1]}, "5 test examples"),

@@ -47,3 +47,8 @@ def test_the_slope_follows_from_a_wrong_probability_or_a_wrong_derivative():
     assert followed(variant, "slope", 0.21, probability=0.881, sigmoid_derivative=right)
     assert followed(variant, "slope", 0.197, probability=0.731, sigmoid_derivative=no_chain)
     assert not followed(variant, "slope", 0.197, probability=0.731, sigmoid_derivative=right)
+
+
+def test_the_answer_box_has_the_formula_as_the_solution_derives_it():
+    solution = seen("sigmoid", weight=0.4, bias=-1.5).shown.solution
+    assert r"**Answer:** $0.4 \, \sigma(0.4x - 1.5) \left(1 - \sigma(0.4x - 1.5)\right)$" in solution
