@@ -71,19 +71,24 @@ def common_zeros(first: Callable[..., Expr], second: Callable[..., Expr], degree
     >>> common_zeros(lambda x, y: x**2 - y, lambda x, y: y - x - 2, degree=2)
     [[-1, 1], [2, 4]]
     """
-    zero, one = Rational(0), Rational(1)
-    constant = second(zero, zero)
-    by_x, by_y = second(one, zero) - constant, second(zero, one) - constant
+    by_x, by_y, constant = _plane(second)
     if degree == 1:
-        offset = first(zero, zero)
-        slopes = [[first(one, zero) - offset, first(zero, one) - offset], [by_x, by_y]]
-        return [cramer(slopes, [-offset, -constant])]
+        a, b, c = _plane(first)
+        return [cramer([[a, b], [by_x, by_y]], [-c, -constant])]
 
     def line(x: Expr) -> Expr:
         return -(constant + by_x * x) / by_y
 
-    left, c, right = (first(x, line(x)) for x in (-one, zero, one))
+    left, c, right = (first(x, line(x)) for x in map(Rational, (-1, 0, 1)))
     a, b = (left + right) / 2 - c, (right - left) / 2
     middle = -b / (2 * a)
     reach = sqrt(middle**2 - c / a)
     return [[x, line(x)] for x in (middle - reach, middle + reach)]
+
+
+def _plane(f: Callable[..., Expr]) -> tuple[Expr, Expr, Expr]:
+    """a, b and c in f = ax + by + c."""
+    # Away from whole numbers, f is not 0 or 1 by chance, which follow-through would take for work avoided.
+    x, y = Rational(1, 13), Rational(1, 17)
+    a, b = f(x + 1, y) - f(x, y), f(x, y + 1) - f(x, y)
+    return a, b, f(x, y) - a * x - b * y
