@@ -10,7 +10,6 @@ from tests.exercises.built_in import NOT_YET_PORTED, PORTED, REGISTRY, ROOT, imp
 from workings.authoring.showing import seeded_variant
 
 OURS = ("exercises", "grader", "templates", "workings", ".")
-SUPERSEDED = ("_sizes", "_following", "_threshold")
 
 
 @pytest.mark.parametrize("name", REGISTRY.names)
@@ -32,7 +31,7 @@ def private_imports(path):
     """Those that an instructor could not make. A helper beside it counts as part of the file."""
     for name in imports(path):
         module = name.rpartition(".")[0]
-        if module.startswith("exercises.catalogue.") and not module.endswith(SUPERSEDED):
+        if module.startswith("exercises.catalogue."):
             yield from private_imports(ROOT / f"{module.replace('.', '/')}.py")
         elif (
             name.startswith(OURS)

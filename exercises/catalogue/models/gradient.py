@@ -40,8 +40,8 @@ class Gradient:
         x, y = symbols = list(map(Symbol, self.variables))
         f, cross = polynomial(self.coefficients, x, y), self.coefficients.get("xy", 0)
         for name, own, other in (("by_first", x, y), ("by_second", y, x)):
-            partial = f.diff(own)
-            yield Expression(name, partial, domain=dict.fromkeys(self.variables, (-5, 5)), alone=True)
+            partial, domain = f.diff(own), dict.fromkeys(self.variables, (-5, 5))
+            yield Expression(name, partial, domain=domain, alone=True, written=typeset(partial, symbols))
             if cross:
                 yield Mistake(partial - cross * other, NO_CROSS, credit="1/2")
                 stays = "The other variable is a constant factor, so it stays."

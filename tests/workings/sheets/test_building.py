@@ -9,6 +9,8 @@ import pytest
 
 from exercises import variant
 from exercises.catalogue.models import entropy
+from exercises.parts.basic import SolvedPart
+from exercises.parts.settling import settled
 from exercises.registry import Registry
 from workings import WorkingsError
 
@@ -45,8 +47,13 @@ def test_what_is_handed_out_depends_on_neither_answers_nor_secret(course, monkey
         return not answer if isinstance(answer, bool) else answer + 1
 
     def solve_otherwise(givens, solve):
-        solution = solve(givens)
-        return replace(solution, parts=[replace(part, answer=other(part.answer)) for part in solution.parts])
+        parts = {}
+        for step in variant.steps_of(solve(givens)):
+            if isinstance(step, SolvedPart):
+                part = parts[step.name] = settled(step, parts)
+                yield replace(part, answer=other(part.answer))
+            elif isinstance(step, dict):
+                yield step
 
     for question in course.sheets()[0].questions:
         cls = Registry()[question.exercise].cls
