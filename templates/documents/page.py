@@ -62,14 +62,15 @@ def _mark(part: PartView, result: PartResult, is_solved: bool) -> _Mark:
     score = f"{round(float(result.score), 2):g} of {marks_text(result.out_of)}"
     # The worked solution gives a typed answer, but not a function's failing case.
     revealed = "" if is_solved and part.entry else outcome.revealed
+    tested = "" if part.entry else outcome.read_as[:1].upper() + outcome.read_as[1:]
     return _Mark(
         escape(result.given),
         chosen,
         outcome.verdict,
         HEADLINES[outcome.verdict],
         "This part does not count." if result.dropped else "" if outcome.waits else score,
-        "" if chosen or outcome.read_as == result.given else escape(outcome.read_as),
-        tuple(prose(text) for text in (outcome.message, revealed) if text),
+        "" if chosen or tested or outcome.read_as == result.given else escape(outcome.read_as),
+        tuple(prose(text) for text in (tested, outcome.message, revealed) if text),
         tuple((signed(item.marks), prose(item.text)) for item in result.rubric),
         prose(result.comment),
     )

@@ -1,20 +1,25 @@
 """Feedback is the student's own sheet, marked, and reaches nobody else. The class is made up."""
 
+import io
 import re
 import shutil
+import subprocess
 from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 import workings
 from grader.records.key import RubricItem
+from templates.documents.pandoc import find_pandoc
 from templates.documents.stored_views import load_views
 from tests.workings.course.lms_course import LmsCourse
 from tests.workings.course.lms_files import CANVAS_GRADEBOOK, members
 from tests.workings.course.posted import code_in, entry_of, opened, rows
 from workings.marks.marked_class import MarkedClass
 from workings.returns.marked_sheet import MarkedSheet
+from workings.support.letters import WRITERS
 
 ASSIGNMENT = """\
 title: Set <i>3</i>
@@ -145,7 +150,17 @@ def test_a_copy_of_the_key_alone_gives_the_prompts_and_the_answers(course, tmp_p
     )
     entry = entry_of(back, "zmuller")
     assert re.search("2a: (.*)", course.answers("zmuller"))[1] in entry
-    assert "987" in entry and "Answers without working" in back.summary()
+    assert "987" in entry and "Solutions are in plain text" in back.summary()
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".pdf"])
+def test_a_canvas_comment_on_a_document_is_a_document(suffix):
+    written = WRITERS[suffix]("Zoë <b> #1 $x$\n\nAB12 CD34\n")
+    if suffix == ".pdf":
+        text = PdfReader(io.BytesIO(written)).pages[0].extract_text()
+    else:
+        text = subprocess.check_output([find_pandoc(), "-f", "docx", "-t", "plain"], input=written).decode()
+    assert [line.strip() for line in text.splitlines() if line.strip()] == ["Zoë <b> #1 $x$", "AB12 CD34"]
 
 
 def test_rubric_items_lateness_and_adjustments_are_shown(course):

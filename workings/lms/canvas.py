@@ -1,8 +1,7 @@
 """Canvas: its gradebook and its list of groups, "Download Submissions" and "Re-Upload Submissions"."""
 
-import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import PurePosixPath
@@ -13,6 +12,7 @@ from grader.files import zipped
 from grader.records.key import Student
 from workings.lms.base import GROUP, System, Upload, filled
 from workings.lms.destination import Column, Destination, Parcel, Reach, Request, find_column, read_points
+from workings.support.letters import PLAIN, WRITERS
 from workings.support.names import squashed
 from workings.support.spreadsheet import Cell, Row, read_rows
 
@@ -188,48 +188,26 @@ class _Import(Destination):
         members = {self._user_id(member): member for member in self._groups.get(student, [student])}
         reached = {}
         for name, upload in sorted(self._uploads[student].items(), key=lambda named: -named[1].number):
-            if (member := members.get(upload.account)) and _suffix(name) in _WRITERS:
+            if (member := members.get(upload.account)) and _suffix(name) in (*WRITERS, ".zip"):
                 if not SYSTEM.is_named_for(upload, self._students[member]):
                     reached[name] = Reach.GROUP
                 elif member == student:
                     reached[name] = Reach.STUDENT
-        texts = [name for name in reached if _WRITERS[_suffix(name)] is _as_text]
+        texts = [name for name in reached if _suffix(name) in PLAIN]
         return {name: reached[name] for name in texts[:1] + list(reached)[:1]}
 
     def reach(self, student: str) -> Reach:
         return max(self._carriers(student).values(), default=Reach.NOBODY)
 
     def feedback_files(self, parcel: Parcel) -> dict[str, bytes]:
-        return {name: _WRITERS[_suffix(name)](parcel) for name in self._carriers(parcel.student)}
+        return {name: _written(parcel, _suffix(name)) for name in self._carriers(parcel.student)}
 
 
 def _suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
-def _as_text(parcel: Parcel) -> bytes:
-    return parcel.note.encode()
-
-
-def _as_python(parcel: Parcel) -> bytes:
-    lines = ["Feedback, as comments", "", *parcel.note.splitlines()]
-    return "".join(f"# {line}".rstrip() + "\n" for line in lines).encode()
-
-
-def _as_notebook(parcel: Parcel) -> bytes:
-    cell = {"cell_type": "raw", "metadata": {}, "source": parcel.note}
-    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
-
-
-def _as_zip(parcel: Parcel) -> bytes:
-    return zipped([("feedback.txt", _as_text(parcel)), *parcel.files().items()])
-
-
-_WRITERS: dict[str, Callable[[Parcel], bytes]] = {
-    ".txt": _as_text,
-    ".md": _as_text,
-    "": _as_text,
-    ".py": _as_python,
-    ".ipynb": _as_notebook,
-    ".zip": _as_zip,
-}
+def _written(parcel: Parcel, suffix: str) -> bytes:
+    if suffix == ".zip":
+        return zipped([("feedback.txt", parcel.note.encode()), *parcel.files().items()])
+    return WRITERS[suffix](parcel.note)

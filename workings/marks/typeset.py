@@ -48,7 +48,7 @@ def _plain(part: Part, question: Question, number: int, solution: bool) -> PartV
         options=tuple(zip(ascii_uppercase, options, strict=False)),
         picture_width=0,
         entry=None if part.is_code else part.kind.entry(),
-        working="",
+        working="".join(f"<p>{escape(line)}</p>" for line in part.step.splitlines()) if solution else "",
         answer=_answer(part) if solution and not part.is_code else "",
         form=part.form,
     )

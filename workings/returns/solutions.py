@@ -12,7 +12,7 @@ from workings.marks.typeset import built_views
 
 _FORMATS = ("pdf", "html", "md", "tex")
 _EMBARGOED = "Some solutions are left out until nobody is held back, as they would answer their questions too"
-_UNWORKED = "Answers without working, as the build has no typeset solution (build again with html) for"
+_UNWORKED = "Solutions are in plain text, as no typeset ones were found (build with html), for"
 
 
 @dataclass(frozen=True)
