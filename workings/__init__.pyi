@@ -78,6 +78,8 @@ from workings.hosted.gradescope import export_gradescope as export_gradescope
 from workings.marks.grading import grade as grade
 from workings.marks.summary import Grading as Grading
 from workings.practice.session import Practice as Practice
+from workings.practice.site import Site as Site
+from workings.practice.site import export_practice as export_practice
 from workings.practice.starting import practise as practise
 from workings.quizzes.export import Bank as Bank
 from workings.quizzes.export import export_canvas as export_canvas

@@ -41,7 +41,13 @@ def mark(question: dict[str, Any], texts: dict[str, str]) -> list[dict[str, Any]
     return [outcome.model_dump(mode="json") for outcome in outcomes]
 
 
-REQUESTS: dict[str, Callable[..., Any]] = {"read": read, "mark": mark}
+def practise(parts: list[dict[str, Any]], moves: list[tuple[int, str | None]]) -> dict[str, Any]:
+    from grader.page.tries import replay
+
+    return replay(parts, moves)
+
+
+REQUESTS: dict[str, Callable[..., Any]] = {"read": read, "mark": mark, "practise": practise}
 """None of these may run code or touch a file, since a local server answers them too."""
 
 

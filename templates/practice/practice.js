@@ -1,135 +1,92 @@
-// Sends what a student types to be read and marked. Every verdict and solution comes from the server.
-(() => {
-  "use strict";
-  const PAUSE = 200; // Milliseconds after a keystroke until the text is read.
-  const parts = [...document.querySelectorAll("form.part")];
-  const trouble = document.getElementById("trouble");
-  const isOpen = (part) => part.dataset.open === "true";
-  const typed = (part) => ({ part: parts.indexOf(part), text: answerIn(part.querySelector("fieldset")) });
-  const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
-  const pauses = new Map();
-  let isSending = false;
+// The practice page: its address says whether to show the topics or a question.
+import { element } from "./elements.js";
+import { signOverflow } from "./overflow.js";
+import { showQuestion } from "./question.js";
+import { chosen } from "./scores.js";
+import { onThisMachine, onThisSite } from "./sources.js";
+import { isKept, sittings } from "./store.js";
+import { address, topicsView } from "./topics.js";
 
-  async function post(action, body) {
-    const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-    const response = await fetch(`${location.pathname}/${action}${location.search}`, request).catch(() => {
-      throw new Error("Workings has stopped. Run workings practice --web again.");
-    });
-    if (response.ok) return response;
-    throw new Error(parsed(await response.text()).getElementById("problem")?.textContent ?? response.statusText);
+const site = JSON.parse(document.getElementById("site").textContent);
+const [view, trail, trouble] = ["view", "trail", "trouble"].map((id) => document.getElementById(id));
+const source = site.isServed ? onThisMachine() : onThisSite(site);
+const exercises = site.areas
+  .flatMap((area) => area.topics)
+  .flatMap((topic) => topic.exercises.map((exercise) => ({ ...exercise, topic: topic.name })));
+const siteTitle = document.title;
+const complain = (error) => (trouble.textContent = error?.message ?? "");
+let leaving = new AbortController();
+let last = null;
+
+async function standing() {
+  const scores = await source.standing();
+  const notices = [...scores.notices, ...(isKept() ? [] : ["This browser will not keep your work once you leave."])];
+  document.getElementById("notices").replaceChildren(...notices.map((text) => element("p", { className: "rules" }, text)));
+  return scores;
+}
+
+function show(title, where, ...content) {
+  document.title = title;
+  trail.replaceChildren(...where);
+  view.replaceChildren(...content);
+  scrollTo(0, 0);
+}
+
+/** `focus` is what the student has narrowed practice to: a topic, an exercise or a mix. */
+async function ask(focus, asked, signal) {
+  const name = asked.get("question");
+  const among = exercises.filter((each) => (focus.topic ?? each.topic) === each.topic && (focus.exercise ?? each.name) === each.name);
+  const scores = await standing();
+  const exercise = name ? exercises.find((each) => each.name === name) : chosen(among, scores, last);
+  if (!exercise) return showTopics("That is not on this site.");
+  const variant = await source.variant(exercise, asked.get("variant"));
+  if (signal.aborted) return;
+  last = exercise;
+  const sitting = sittings.open(exercise.name, variant.id, { afresh: variant.id !== asked.get("variant") });
+  const here = address({ ...focus, question: exercise.name, variant: variant.id });
+  history.replaceState(null, "", here);
+
+  const root = element("div", { className: "practised" });
+  const topic = element("a", { href: address({ topic: exercise.topic }) }, exercise.topic);
+  show(`${exercise.title} · ${siteTitle}`, [element("a", { href: "#" }, "All topics"), " › ", topic], root);
+  showQuestion(root, {
+    variant,
+    sitting,
+    signal,
+    complain,
+    grader: source.grader,
+    scripts: site.scripts,
+    next: address(focus),
+    again: address({ ...focus, question: exercise.name }),
+    count: (credit) => source.record(exercise, credit),
+    keep: (isFinished) => sittings.setLatest(isFinished ? null : { here, name: exercise.name }),
+  });
+  signOverflow(root);
+}
+
+async function showTopics(problem) {
+  const latest = sittings.latest();
+  const unfinished = exercises.find((each) => each.name === latest?.name);
+  const scores = await standing();
+  show(siteTitle, [], ...topicsView(site.areas, scores, unfinished && { ...unfinished, ...latest }, source.forget));
+  trouble.textContent = problem ?? "";
+}
+
+async function route() {
+  leaving.abort();
+  leaving = new AbortController();
+  complain(null);
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const focus = Object.fromEntries([...asked].filter(([name]) => ["topic", "exercise", "mixed"].includes(name)));
+  try {
+    await (Object.keys(focus).length ? ask(focus, asked, leaving.signal) : showTopics());
+  } catch (error) {
+    show(siteTitle, [element("a", { href: "#" }, "All topics")]);
+    complain(error);
   }
+}
 
-  async function showReading(part) {
-    const sent = typed(part);
-    const pause = pauses.get(part);
-    const reading = await post("read", sent).then((response) => response.json(), (error) => ({ problem: error.message }));
-    if (pauses.get(part) !== pause) return; // More was typed, or the answer was checked, in the meantime.
-    const meaning = Object.assign(document.createElement("samp"), { textContent: reading.read_as });
-    const hasGaps = part.querySelector(".cells") && sent.text && fieldsIn(part).some((field) => !field.value.trim());
-    const problem = hasGaps ? "Fill in every box." : reading.problem;
-    part.querySelector(".reading").replaceChildren(...(reading.read_as ? ["Reads as ", meaning] : [problem]));
-  }
-
-  function stopReading(part) {
-    clearTimeout(pauses.get(part));
-    pauses.delete(part);
-  }
-
-  function lockFinished() {
-    for (const part of parts) {
-      part.querySelector("fieldset").disabled = !isOpen(part);
-      if (!isOpen(part)) stopReading(part);
-    }
-  }
-
-  function markScrolling() {
-    for (const box of document.querySelectorAll('.text, .gallery > div, .cells, .wide, math[display="block"]')) {
-      const scrolls = box.classList.toggle("scrolls", box.scrollWidth > box.clientWidth + 2);
-      if (scrolls && !box.matches(".cells")) box.tabIndex = 0;
-      else box.removeAttribute("tabindex");
-    }
-  }
-
-  function update(page) {
-    for (const region of document.querySelectorAll("[data-live]")) {
-      const fresh = page.getElementById(region.id);
-      if (fresh.innerHTML !== region.innerHTML) region.replaceChildren(...fresh.childNodes);
-    }
-    for (const part of parts) part.dataset.open = page.getElementById(part.id).dataset.open;
-    lockFinished();
-  }
-
-  function focusFrom(part) {
-    const next = [...parts.slice(parts.indexOf(part)), ...parts].find(isOpen);
-    if (!next) {
-      const heading = document.getElementById("solved");
-      heading.focus({ preventScroll: true });
-      (part ?? heading).scrollIntoView({ block: "start" });
-    } else if (!next.querySelector("fieldset").contains(document.activeElement)) {
-      (next.querySelector(":checked") ?? fieldsIn(next)[0]).focus();
-    }
-    next?.scrollIntoView({ block: "nearest" });
-  }
-
-  async function send(action, part) {
-    if (isSending) return; // A double press must not spend the second try.
-    isSending = true;
-    try {
-      const page = parsed(await (await post(action, part ? typed(part) : {})).text());
-      trouble.textContent = "";
-      // Emptied first, so that the same verdict is shown and announced anew.
-      part?.querySelector("[data-live]").replaceChildren();
-      part?.querySelector(".reading").replaceChildren();
-      update(page);
-      focusFrom(part);
-    } catch (error) {
-      trouble.textContent = error.message;
-    } finally {
-      isSending = false;
-    }
-  }
-
-  // Drafts outlive a reload, where the browser allows storage.
-  const draftKey = (part) => `${location.pathname} ${part.id}`;
-  const state = (field) => (field.type === "radio" ? "checked" : "value");
-
-  function keepDraft(part) {
-    try {
-      sessionStorage.setItem(draftKey(part), JSON.stringify(fieldsIn(part).map((field) => field[state(field)])));
-    } catch {}
-  }
-
-  function restoreDraft(part) {
-    try {
-      const draft = JSON.parse(sessionStorage.getItem(draftKey(part)));
-      if (draft) fieldsIn(part).forEach((field, index) => (field[state(field)] = draft[index]));
-    } catch {}
-  }
-
-  for (const part of parts) {
-    restoreDraft(part);
-    part.addEventListener("input", ({ target }) => {
-      keepDraft(part);
-      stopReading(part);
-      if (target.type !== "radio") pauses.set(part, setTimeout(showReading, PAUSE, part));
-    });
-    part.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.isComposing || !fieldsIn(part).includes(event.target)) return;
-      if (event.target.matches("textarea") && !event.ctrlKey && !event.metaKey) return;
-      event.preventDefault();
-      const gap = fieldsIn(part).find((field) => !field.value.trim());
-      if (gap && gap !== event.target) gap.focus();
-      else if (!event.repeat) part.requestSubmit();
-    });
-    part.addEventListener("submit", (event) => {
-      event.preventDefault();
-      stopReading(part);
-      send("answer", part);
-    });
-  }
-  document.addEventListener("click", ({ target }) => target.id === "give-up" && send("give-up"));
-  const topics = document.getElementById("topics");
-  topics.scrollTop = (topics.querySelector("[aria-current]")?.offsetTop ?? 0) - topics.clientHeight / 2;
-  new ResizeObserver(markScrolling).observe(document.querySelector("main"));
-  lockFinished();
-})();
+// The second half of a double click could land on whatever the first half moved there.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest(".actions") && event.preventDefault(), true);
+addEventListener("hashchange", route);
+route();

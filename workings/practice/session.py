@@ -13,10 +13,9 @@ from random import Random
 
 import click
 
-from exercises.exercise import Exercise
 from grader.errors import WorkingsError, suggest
 from grader.files import StrPath
-from workings.authoring.showing import seeded_variant
+from workings.practice.drills import Drill
 from workings.practice.progress import Progress, Standing
 from workings.practice.question import PracticeQuestion
 from workings.practice.selection import select
@@ -24,8 +23,25 @@ from workings.practice.selection import select
 FOLDER_VARIABLE = "WORKINGS_PROGRESS"
 
 
+def progress_in(folder: StrPath | None, warn: Callable[[str], None]) -> Progress:
+    folder = folder or os.environ.get(FOLDER_VARIABLE) or click.get_app_dir("workings")
+    return Progress(Path(folder).expanduser().absolute(), warn)
+
+
+class Seeds:
+    """For each exercise, the sitting's own seed and then others that follow from it."""
+
+    def __init__(self, seed: str | int | None) -> None:
+        self.first = str(secrets.randbelow(10**8) if seed is None else seed)
+        self._asked: Counter[str] = Counter()
+
+    def next(self, name: str) -> str:
+        self._asked[name] += 1
+        return self.first + (f"-{number}" if (number := self._asked[name]) > 1 else "")
+
+
 class Practice:
-    """Fresh variants of the named exercises, topics and `FILE.py`s, or of the whole catalogue.
+    """Fresh variants of the named exercises, topics and files, or of the whole catalogue.
 
     `progress` is the folder that keeps the scores. `warn` is told of any trouble with it.
     """
@@ -37,15 +53,16 @@ class Practice:
         progress: StrPath | None = None,
         warn: Callable[[str], None] = warnings.warn,
     ) -> None:
-        self.topics: dict[str, list[Exercise]] = {}
+        self.topics: dict[str, list[Drill]] = {}
         for exercise in select([os.fspath(name) for name in names]):
+            if exercise.is_code:
+                raise WorkingsError(
+                    f"{exercise.name} asks for code, which needs the page's editor. Add --web."
+                )
             self.topics.setdefault(exercise.topic, []).append(exercise)
-        folder = progress or os.environ.get(FOLDER_VARIABLE) or click.get_app_dir("workings")
-        self._progress = Progress(Path(folder).expanduser().absolute(), warn)
-        self._seed = str(secrets.randbelow(10**8) if seed is None else seed)
-        self._chance = Random(self._seed)
-        self._asked: Counter[str] = Counter()
-        self._last: Exercise | None = None
+        self._progress, self._seeds = progress_in(progress, warn), Seeds(seed)
+        self._chance = Random(self._seeds.first)
+        self._last: Drill | None = None
         self.credits: dict[str, list[Fraction]] = {}
         """By topic, what each part of this sitting earned."""
 
@@ -56,11 +73,9 @@ class Practice:
     def question(self, *, topic: str | None = None, exercise: str | None = None) -> PracticeQuestion:
         """The next question, more often from what has gone badly. The arguments narrow the choice."""
         chosen = self._last = self._choose(self.among(topic=topic, exercise=exercise))
-        self._asked[chosen.name] += 1
-        seed = self._seed + (f"-{number}" if (number := self._asked[chosen.name]) > 1 else "")
-        return PracticeQuestion(seeded_variant(chosen, seed, {}), seed, partial(self._count, chosen))
+        return PracticeQuestion(chosen, self._seeds.next(chosen.name), partial(self._count, chosen))
 
-    def among(self, *, topic: str | None = None, exercise: str | None = None) -> list[Exercise]:
+    def among(self, *, topic: str | None = None, exercise: str | None = None) -> list[Drill]:
         """The exercises that `question` would choose from."""
         if topic and topic not in self.topics:
             raise WorkingsError(f"The topic {topic!r} is not being practised. {suggest(topic, self.topics)}")
@@ -71,7 +86,7 @@ class Practice:
             )
         return [each for each in exercises if not exercise or each.name == exercise]
 
-    def _choose(self, exercises: Sequence[Exercise]) -> Exercise:
+    def _choose(self, exercises: Sequence[Drill]) -> Drill:
         # Of only two, never repeating one would leave no choice to steer.
         if len(exercises) > 2:
             exercises = [each for each in exercises if each != self._last]
@@ -81,6 +96,6 @@ class Practice:
         within = [each for each in exercises if each.topic == topic]
         return self._chance.choices(within, [standing.exercise(each.name).need for each in within])[0]
 
-    def _count(self, exercise: Exercise, credit: Fraction) -> None:
+    def _count(self, exercise: Drill, credit: Fraction) -> None:
         self.credits.setdefault(exercise.topic, []).append(credit)
         self._progress.record(exercise.topic, exercise.name, float(credit))

@@ -19,23 +19,20 @@ def practise(
     progress: StrPath | None = None,
 ) -> None:
     """Ask questions on the terminal, or with `web` on a local page, until the student stops."""
-    notices: list[str] = []
-
-    def warn(notice: str) -> None:
-        notices.append(notice)
-        click.secho(printable(notice), fg="yellow", err=True)
-
-    if port is not None and not web:
-        raise WorkingsError("--port is for the page: add --web.")
-    practice = Practice(*names, seed=seed, progress=progress, warn=warn)
     if not web:
-        in_terminal(practice)
+        if port is not None:
+            raise WorkingsError("--port is for the page: add --web.")
+        in_terminal(Practice(*names, seed=seed, progress=progress, warn=_warn))
         return
     from workings.practice.web import application
     from workings.support.local_server import serve
 
     _require_pandoc()
-    serve(application(practice, notices), port, browser=browser)
+    serve(application(*names, seed=seed, progress=progress, warn=_warn), port, browser=browser)
+
+
+def _warn(notice: str) -> None:
+    click.secho(printable(notice), fg="yellow", err=True)
 
 
 def _require_pandoc() -> None:

@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
+from grader.page.tries import Feedback, PracticePart
 from templates.documents.view import PartView
 from templates.plain import for_terminal, terminal_width
-from workings.practice.question import Feedback, PracticePart, PracticeQuestion, viewed
+from workings.practice.question import PracticeQuestion, viewed
 from workings.practice.session import Practice
 from workings.support.printable import counted, printable
 
@@ -103,7 +104,7 @@ class _Sitting:
     def _ask(self, question: PracticeQuestion) -> str | None:
         """Put each part. The result is the command, if any, with which the student left the question."""
         shown = viewed(question.text)
-        _heading(f"{shown.title} · {question.exercise.topic}")
+        _heading(f"{shown.title or question.exercise.title} · {question.exercise.topic}")
         _show(shown.stem)
         if question.advice:
             click.echo()

@@ -1,124 +1,109 @@
-"""The practice page as a Flask application. Questions and their answers stay here; the browser has an id."""
+"""The practice page on this machine, with variants drawn as they are asked for and scores kept in a file."""
 
-import secrets
-from dataclasses import asdict
+import os
+from collections.abc import Callable
 from typing import Any
 
-from flask import Flask, Response, abort, redirect, request, url_for
+from flask import Flask, Response, abort, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from grader.errors import WorkingsError
-from templates.content import QuestionText
-from templates.documents import fragment
-from templates.documents.view import QuestionView
-from templates.practice import ASSETS, fill
-from workings.practice.question import PracticePart, PracticeQuestion, viewed
-from workings.practice.session import Practice
+from grader.files import StrPath
+from grader.page import reply
+from templates.practice import CHECKER, NUMPY, practice_page
+from workings.practice.contents import contents, variant
+from workings.practice.drills import Drill
+from workings.practice.selection import select
+from workings.practice.session import Seeds, progress_in
 from workings.support.local_server import guarded_app, one_at_a_time
+from workings.support.runtime import NoRuntime, runtime
 
-_MOST_QUESTIONS = 200
-_MOST_BYTES = 200_000
-_REFUSALS = {413: "This answer is far too long."}
+_MOST_BYTES = 1_000_000
+_POLICY = (
+    "default-src 'none'; script-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
+    "worker-src data: blob:; style-src 'unsafe-inline'; img-src data:; font-src data:; "
+    "connect-src 'self' data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
+)
+"""The page holds its own scripts and styles, as on a site, and code runs under Pyodide."""
+
+
+class _Server:
+    """It keeps no question: a seed draws it again, so an open one outlives a restart."""
+
+    def __init__(
+        self, drills: list[Drill], seeds: Seeds, progress: StrPath | None, warn: Callable[[str], None]
+    ) -> None:
+        self._drills, self._seeds, self._warn = {drill.name: drill for drill in drills}, seeds, warn
+        self._notices: list[str] = []
+        self._progress = progress_in(progress, self._notify)
+        self._scripts: dict[str, bytes] = {}
+        if any(drill.is_code for drill in drills):
+            try:
+                self._scripts = {CHECKER: runtime().checker(), NUMPY: runtime().numpy()}
+            except NoRuntime as cause:
+                warn(f"Code cannot be run in the page. {cause}")
+
+    def _notify(self, notice: str) -> None:
+        self._notices.append(notice)
+        self._warn(notice)
+
+    def page(self) -> ResponseReturnValue:
+        page = practice_page("Practice", contents(self._drills.values(), {}), is_served=True)
+        return page, {"Content-Security-Policy": _POLICY}
+
+    def script(self, name: str) -> ResponseReturnValue:
+        return Response(self._scripts.get(name) or abort(404), mimetype="text/javascript")
+
+    def grader(self) -> ResponseReturnValue:
+        if not request.is_json:  # No other site's form can send JSON, even in a browser that names no origin.
+            abort(415)
+        return Response(reply(request.get_data()), mimetype="application/json")
+
+    def variant(self) -> ResponseReturnValue:
+        drill = self._drill(asked := _asked())
+        seed = str(asked.get("id") or self._seeds.next(drill.name)).encode(errors="replace").decode()
+        return {"id": seed, **variant(drill, drill.question(seed))}
+
+    def standing(self) -> ResponseReturnValue:
+        return {**self._progress.standing().model_dump(), "notices": list(dict.fromkeys(self._notices))}
+
+    def record(self) -> ResponseReturnValue:
+        drill, credit = self._drill(asked := _asked()), asked.get("credit")
+        if not (isinstance(credit, int | float) and 0 <= credit <= 1):
+            abort(400, "A credit is a number from 0 to 1.")
+        self._progress.record(drill.topic, drill.name, credit)
+        return self.standing()
+
+    def _drill(self, asked: dict[str, Any]) -> Drill:
+        return self._drills.get(str(asked.get("exercise"))) or abort(404, "That is not being practised.")
+
+
+def _asked() -> dict[str, Any]:
+    try:
+        asked = request.get_json()
+    except RecursionError:
+        abort(400)
+    return asked if isinstance(asked, dict) else abort(400)
 
 
 def _problem(error: Exception) -> ResponseReturnValue:
-    status, message = 500, str(error)
     if isinstance(error, HTTPException):
-        status = error.code or 500
-        message = _REFUSALS.get(status, error.description or "")
-    return fill("problem.html.j2", message=message), status
+        return {"error": error.description}, error.code or 500
+    return {"error": str(error)}, 500
 
 
-def _asset(name: str) -> ResponseReturnValue:
-    if name not in ASSETS:
-        abort(404)
-    path, mimetype = ASSETS[name]
-    return Response(path.read_bytes(), mimetype=mimetype)
-
-
-def _html(text: QuestionText) -> QuestionView:
-    return viewed(text, lambda markdown: fragment(markdown, text.figures))
-
-
-def _focus() -> dict[str, Any]:
-    """The topic or exercise that the student has narrowed practice to. It is carried in the address."""
-    return {name: request.args[name] for name in ("topic", "exercise") if request.args.get(name)}
-
-
-class _Site:
-    def __init__(self, practice: Practice, notices: list[str]) -> None:
-        self._practice, self._notices = practice, notices
-        self._questions: dict[str, PracticeQuestion] = {}
-
-    def new(self) -> ResponseReturnValue:
-        focus = _focus()
-        like = self._questions.get(request.args.get("like", ""))
-        choice = {"exercise": like.exercise.name} if like else focus
-        try:
-            self._practice.among(**choice)
-        except WorkingsError as error:
-            abort(404, str(error))
-        self._questions[name := secrets.token_urlsafe(9)] = self._practice.question(**choice)
-        if len(self._questions) > _MOST_QUESTIONS:
-            del self._questions[next(iter(self._questions))]
-        return redirect(url_for("page", name=name, **focus), 303)
-
-    def page(self, name: str) -> ResponseReturnValue:
-        if not (question := self._questions.get(name)):
-            return redirect(url_for("new", **_focus()), 303)
-        return fill(
-            "page.html.j2",
-            question=question,
-            shown=_html(question.text),
-            solution=_html(question.solution) if question.is_finished else None,
-            topics=self._practice.topics,
-            standing=self._practice.standing(),
-            notices=self._notices,
-            focus=_focus(),
-            address=lambda **choice: url_for("new", **choice),
-            name=name,
-        )
-
-    def read(self, name: str) -> ResponseReturnValue:
-        part, text = self._typed(name)
-        return asdict(part.read(text))
-
-    def answer(self, name: str) -> ResponseReturnValue:
-        part, text = self._typed(name)
-        if part.is_open:  # Another tab may have finished it.
-            part.answer(text)
-        return self.page(name)
-
-    def give_up(self, name: str) -> ResponseReturnValue:
-        self._question(name).give_up()
-        return self.page(name)
-
-    def _question(self, name: str) -> PracticeQuestion:
-        try:
-            request.get_json()  # No other site's form can send JSON, even in a browser that names no origin.
-        except RecursionError:
-            abort(400)
-        return self._questions.get(name) or abort(410, "This question has expired. Reload for a new one.")
-
-    def _typed(self, name: str) -> tuple[PracticePart, str]:
-        parts = self._question(name).parts
-        match request.get_json():
-            case {"part": int(position), "text": str(text)} if 0 <= position < len(parts):
-                return parts[position], text.encode(errors="replace").decode()
-        return abort(400, "The request needs a part's number and its text.")
-
-
-def application(practice: Practice, notices: list[str]) -> Flask:
-    """`notices` are shown on every page, and may grow."""
-    app, alone = guarded_app(_MOST_BYTES), one_at_a_time()
+def application(
+    *names: StrPath, seed: str | int | None, progress: StrPath | None, warn: Callable[[str], None]
+) -> Flask:
+    server = _Server(select([os.fspath(name) for name in names]), Seeds(seed), progress, warn)
+    app, alone = guarded_app(_MOST_BYTES, linked=["/"]), one_at_a_time()
     for error in (HTTPException, WorkingsError):
         app.register_error_handler(error, _problem)
-    site = _Site(practice, notices)
-    app.get("/")(alone(site.new))
-    app.get("/question/<name>")(alone(site.page))
-    app.post("/question/<name>/read")(alone(site.read))
-    app.post("/question/<name>/answer")(alone(site.answer))
-    app.post("/question/<name>/give-up")(alone(site.give_up))
-    app.get("/assets/<name>")(_asset)
+    app.get("/")(server.page)
+    app.get("/<name>")(server.script)
+    app.post("/grader")(alone(server.grader))
+    app.post("/variant")(alone(server.variant))
+    app.post("/standing")(alone(server.standing))
+    app.post("/record")(alone(server.record))
     return app

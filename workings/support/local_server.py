@@ -3,7 +3,7 @@
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import wraps
 from typing import TypeAlias
@@ -31,7 +31,10 @@ _HEADERS = {
 }
 
 
-def _refuse_other_origins() -> None:
+def _refuse_other_origins(linked: Collection[str]) -> None:
+    is_followed_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+    if is_followed_link and request.path in linked:
+        return
     own = request.host_url.removesuffix("/")
     site = request.headers.get("Sec-Fetch-Site", "none")
     if request.headers.get("Origin", own) != own or site not in ("same-origin", "none"):
@@ -39,14 +42,16 @@ def _refuse_other_origins() -> None:
 
 
 def _with_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     return response
 
 
-def guarded_app(most_bytes: int) -> Flask:
+def guarded_app(most_bytes: int, linked: Collection[str] = ()) -> Flask:
+    """Another site may link to the paths in `linked`, so opening one of those must change nothing."""
     app = Flask(__name__, static_folder=None)
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=most_bytes)
-    app.before_request(_refuse_other_origins)
+    app.before_request(lambda: _refuse_other_origins(linked))
     app.after_request(_with_headers)
     return app
 

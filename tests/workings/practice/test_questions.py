@@ -27,14 +27,14 @@ def test_an_unknown_name_gets_the_nearest(typed, meant):
 
 
 def test_a_code_exercise_is_refused_with_what_to_do():
-    with pytest.raises(WorkingsError, match=r"code-entropy asks for code.*`workings show code-entropy`"):
+    with pytest.raises(WorkingsError, match=r"code-entropy asks for code.*--web"):
         Practice("norms", "code-entropy")
 
 
 def test_an_instructors_file_gives_its_typed_exercises():
     file = Path(__file__).parents[3] / "examples" / "own-exercises" / "my_exercises.py"
     assert names(Practice(file)) == {"gini"}
-    with pytest.raises(WorkingsError, match=r"workings show \S+my_exercises.py:code-gini`"):
+    with pytest.raises(WorkingsError, match="code-gini asks for code"):
         Practice(f"{file}:code-gini")
 
 
@@ -77,6 +77,11 @@ def test_there_is_no_third_try_nor_a_second_at_yes_or_no(question):
     ]
     with pytest.raises(WorkingsError, match="finished"):
         number.answer("1000/7")
+
+
+def test_the_same_answer_again_is_not_a_second_try(question):
+    part = question.parts[0]
+    assert [part.answer(text).again for text in ("5", "5 ", "6")] == [True, True, False]
 
 
 def test_a_later_part_follows_through_from_the_last_readable_answer(question):
