@@ -55,7 +55,7 @@ class PracticePart:
     def __init__(self, part: Part, earlier: list["PracticePart"], count: Callable[[Fraction], None]) -> None:
         self._part, self._earlier, self._count = part, earlier, count
         self._text = ""
-        self._tried = ""
+        self._tries: dict[str, Feedback] = {}
         self.label = part.label
         self.kind = part.kind
         self.is_open = True
@@ -75,12 +75,14 @@ class PracticePart:
     def answer(self, text: str) -> Feedback:
         if not self.is_open:
             raise WorkingsError("This part is finished, and takes no more answers.")
-        if self.feedback and text.strip() == self._tried and not self.feedback.is_free:
-            return self.feedback  # A double click, or Enter held down, is not a second try.
-        self._tried = text.strip()
+        if told := self._tries.get(text.strip()):  # A double click is not a second try.
+            self.feedback = told
+            return told
         outcome = mark_answer(self._part, text, [(other._part, other._text) for other in self._earlier])
         self.feedback = self._judged(outcome)
         self.is_open = self.feedback.again
+        if not self.feedback.is_free:
+            self._tries[text.strip()] = self.feedback
         if outcome.read_as:
             self._text = text
         return self.feedback

@@ -20,8 +20,8 @@ export function adding(standing, { topic, name }, credit) {
 
 function byNeed(names, tallies) {
   const needs = names.map((name) => recentIn(tallies, name)).map((recent) => 1.1 - (sum(recent) + 1) / (recent.length + 2));
-  let left = Math.random() * sum(needs);
-  return names.find((_, index) => (left -= needs[index]) <= 0) ?? names[0];
+  const drawn = Math.random() * sum(needs);
+  return names.find((_, index) => sum(needs.slice(0, index + 1)) >= drawn);
 }
 
 /** More often from what has gone badly, and not the `last` again where there is a choice. */

@@ -15,7 +15,7 @@ from templates.practice import CHECKER, NUMPY, is_practice_page, practice_page
 from workings.practice.avoiding import builds_in, issued
 from workings.practice.contents import contents
 from workings.practice.drawing import Drawer
-from workings.practice.drills import Drill
+from workings.practice.drills import Drill, drills_in
 from workings.practice.selection import select
 from workings.support.names import some
 from workings.support.parallel import run_all
@@ -79,6 +79,7 @@ def export_practice(
     wanted = [drill.name for drill in drills]
     drawn = dict(zip(wanted, run_all(drawer, wanted, doing="Drawing", jobs=jobs), strict=True))
     left_out = {name: one.why_none for name, one in drawn.items() if one.why_none}
+    left_out |= dict.fromkeys(_unnamed_code(drills), "as code is there only if you name its exercise")
     kept = [drill for drill in drills if drill.name not in left_out]
     if not kept:
         reasons = "; ".join(f"{name}, {why}" for name, why in left_out.items())
@@ -98,6 +99,13 @@ def _keys(avoid: Iterable[StrPath], files: Iterable[Path]) -> list[KeyFolder]:
         *builds_in([Path(), *(one.parent for one in files)]),
     ]
     return list({key.path.resolve(): key for key in keys}.values())
+
+
+def _unnamed_code(drills: Sequence[Drill]) -> list[str]:
+    assignments = {drill.assignment.id: drill.assignment for drill in drills if drill.assignment}
+    named = {drill.name for drill in drills}
+    code = (drill for one in assignments.values() for drill in drills_in(one) if drill.is_code)
+    return [drill.name for drill in code if drill.setting.exercise.name not in named]
 
 
 def _check_place(out: Path, private: Iterable[Path]) -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Mapping
+from itertools import chain, islice
 from pathlib import Path
 
 from grader.files import write_atomically
@@ -12,6 +13,8 @@ from workings.course.results_folder import ResultsFolder
 from workings.returns.marked_sheet import MarkedSheet, unavailable
 
 TABLE = "codes.csv"
+_SAMPLES = 12
+"""Sheets in which to look for pictures that the class shares, and that need be stored only once."""
 
 
 class Codes(Record):
@@ -37,7 +40,8 @@ def issue_codes(folder: ResultsFolder, readers: Iterable[str], sent: Mapping[str
 def write_page(path: Path, key: Key, codes: Mapping[str, str], sheets: Mapping[str, MarkedSheet]) -> None:
     """Every code opens something, so that this page can take the place of any earlier one."""
     absent = unavailable(key.title)
-    page = ClassPage(f"{key.secret} feedback", shared_assets([absent, absent]), rounds=1)
+    samples = (sheet.html() for sheet in islice(sheets.values(), _SAMPLES))
+    page = ClassPage(f"{key.secret} feedback", shared_assets(chain([absent], samples)), rounds=1)
     entries = (
         page.seal(code, sheets[reader].html() if reader in sheets else absent)
         for reader, code in codes.items()

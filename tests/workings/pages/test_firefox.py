@@ -1,38 +1,10 @@
 """The same pages in Firefox, which Selenium drives: Playwright cannot drive Debian's."""
 
-import shutil
-
 import pytest
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.workings.pages.course import ENTROPY
-
-
-@pytest.fixture(scope="module")
-def downloads(tmp_path_factory):
-    return tmp_path_factory.mktemp("downloads")
-
-
-@pytest.fixture(scope="module")
-def firefox(downloads):
-    program, driver = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
-    if not (program and driver):
-        pytest.skip("Firefox and geckodriver are not installed")
-    options = webdriver.FirefoxOptions()
-    options.binary_location = program
-    options.enable_bidi = True
-    options.add_argument("--headless")
-    options.set_preference("browser.download.folderList", 2)
-    options.set_preference("browser.download.dir", str(downloads))
-    options.set_preference("browser.download.alwaysOpenPanel", False)  # It would take the focus.
-    # No name is ever found, so it is offline but for our own server.
-    options.set_preference("network.dns.disabled", True)
-    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as browser:
-        phone = {"width": 375, "height": 700}
-        browser.browsing_context.set_viewport(context=browser.current_window_handle, viewport=phone)
-        yield browser
 
 
 def find(firefox, selector):

@@ -81,7 +81,7 @@ def test_there_is_no_third_try_nor_a_second_at_yes_or_no(question):
 
 def test_the_same_answer_again_is_not_a_second_try(question):
     part = question.parts[0]
-    assert [part.answer(text).again for text in ("5", "5 ", "6")] == [True, True, False]
+    assert [part.answer(text).again for text in ("5", "5 ", "", "5", "6")] == [True] * 4 + [False]
 
 
 def test_a_later_part_follows_through_from_the_last_readable_answer(question):

@@ -52,7 +52,7 @@ def test_an_assignment_is_practised_without_anything_that_is_on_a_sheet(tmp_path
     practised = {variant["parts"][0]["answer"] for variant in held["set3/coin"]}
     assert len(practised) > 4 and practised.isdisjoint(on_sheets)
     assert sorted(held) == ["set3/coin", "set3/drawn"]
-    assert sorted(site.left_out) == ["set3/fit", "set3/pinned", "set3/proof"]
+    assert sorted(site.left_out) == ["set3/code-entropy", "set3/fit", "set3/pinned", "set3/proof"]
     assert "secret reason" not in json.dumps(held)
     assert "No variant is on a sheet of: set3" in site.summary()
 
