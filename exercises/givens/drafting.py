@@ -17,6 +17,8 @@ from solutions.errors import Refused
 
 PATIENCE = 100
 """How many draws a preference may turn down, where options are set, before it is taken to be in vain."""
+LAST_CHANCE = 350
+"""After this many draws all are, since what is required may leave few draws for them to turn down."""
 
 
 @dataclass
@@ -28,6 +30,7 @@ class Drafting:
     twins: Sequence[Any] = ()
     """The givens of the same exercise elsewhere on the sheet."""
     turned_down: Counter[str] = field(default_factory=Counter)
+    draws: int = 0
     work: dict[str, int] = field(default_factory=dict)
     """Of the latest draw."""
 
@@ -41,7 +44,7 @@ class Drafting:
         declared = {each.called for each in exercise.declared.values()}
         parameters = {name: value for name, value in self.options.items() if name not in declared}
         _drafting.set(self)
-        self.work = {}
+        self.work, self.draws = {}, self.draws + 1
         if inspect.ismethod(cls.draw):
             givens = cls.draw(rng, **parameters)
             if not isinstance(givens, cls | dict):
@@ -102,7 +105,8 @@ def already_set() -> list[Any]:
 def prefer(condition: object, otherwise: str) -> None:
     """Draw again unless `condition` holds, or the instructor's options seem to rule it out."""
     drafting = _drafting.get()
-    is_in_vain = (drafting.written or drafting.twins) and drafting.turned_down[otherwise] >= PATIENCE
+    is_spent = drafting.turned_down[otherwise] >= PATIENCE or drafting.draws > LAST_CHANCE
+    is_in_vain = (drafting.written or drafting.twins) and is_spent
     if not (condition or is_in_vain):
         drafting.turned_down[otherwise] += 1
         raise Redraw(otherwise)

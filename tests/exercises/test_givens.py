@@ -81,3 +81,20 @@ def test_pins_of_the_wrong_size_are_refused(options, reason):
 def test_stories_vary_between_sheets_and_pinned_numbers_get_none():
     assert len({seen("regression-loss", seed).question[:40] for seed in range(20)}) == 4
     assert "predicts a target" in seen("regression-loss", weights=[1, -9]).question
+
+
+def test_a_preference_gives_way_though_few_draws_reach_it():
+    @w.exercise("rare", topic="Trials")
+    class Rare:
+        """Few draws are fit."""
+
+        n: int = w.given("A number.")
+
+        def draw(self, rng):
+            w.require(rng.chance(10), "it is unfit")
+            w.prefer(self.n > 0, "it is not positive")
+
+        def solve(self):
+            yield w.Integer("n", self.n)
+
+    assert draw_variant(Rare.__exercise__, w.Draw(1), {"n": -1}, occasion="a test").givens.n == -1

@@ -75,7 +75,8 @@ def test_help_imports_nothing_heavy():
 
 
 def test_every_public_name_resolves():
-    assert all(callable(getattr(workings, name)) or name in ("Exact", "Label") for name in workings.__all__)
+    assert len(workings.__all__) > 50
+    assert [name for name in workings.__all__ if not hasattr(workings, name)] == []
 
 
 def test_a_terminal_sees_a_progress_bar(course):

@@ -193,7 +193,7 @@ def test_marks_are_reported_and_returned_with_the_solution_of_the_version_that_w
     )
     hall.scan(("11", "B", [wrong(hall.second[0]), *hall.second[1:]]))
     workings.report(hall.exam.built, hall.results, jobs=1)
-    assert "bayes-rule" in (hall.results / "report.html").read_text(encoding="utf-8")
+    assert "<b>10</b>" in (hall.results / "report.html").read_text(encoding="utf-8")
     workings.return_marks(hall.exam.built, hall.results, to="moodle", out=hall.folder / "up", reveal=True)
     (gradebook,), (feedback,) = ((hall.folder / "up").glob(kind) for kind in ("*.csv", "*.zip"))
     with gradebook.open(encoding="utf-8-sig") as file:
