@@ -43,6 +43,6 @@ def distance_at(height: Expr, variance: Expr) -> Expr:
     """How far from the mean the density has fallen to this height.
 
     >>> round(distance_at(density(3, Rational(0), 4), 4), 4)
-    3.0000
+    3
     """
     return sqrt(-variance * log(2 * pi * variance * height**2))
