@@ -4,15 +4,9 @@ import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any, ClassVar
 
-from pydantic import Field
-
-from exercises.draw import Draw
-from exercises.exercise import exercise_base
-from exercises.parts.basic import Claim, Solution, YesNo
-from exercises.values import OneOrMore
-from solutions.errors import Refused
+from exercises.kit import Claim, Draw, OneOrMore, Refused, Steps, YesNo, already_set, exercise_base, option
 
 
 @cache
@@ -34,41 +28,41 @@ class TrueOrFalse:
 
     _shown: list[tuple[str, bool]]
     """Each statement's id, and whether its true wording is the one printed."""
+    count: int = option("How many statements.", 5, ge=1, le=20)
+    subjects: OneOrMore[str] = option(
+        "Draw only on these subjects. An unknown name is answered with the list.", min_length=1
+    )
+    chosen: dict[str, bool | None] = option(
+        "The statements by id, as {id: true, …} for the true wording, false, or null for either.",
+        called="statements",
+        min_length=1,
+        max_length=20,
+    )
 
     template: ClassVar[str] = "statements.md.j2"
     bank: ClassVar[Path]
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        count: Annotated[int, Field(ge=1, le=20)] = 5,
-        subjects: Annotated[OneOrMore[str], Field(min_length=1)] | None = None,
-        statements: Annotated[dict[str, bool | None], Field(min_length=1, max_length=20)] | None = None,
-    ) -> Self:
-        """
-        count: How many statements.
-        subjects: Draw only on these subjects. An unknown name is answered with the list.
-        statements: The statements by id, as {id: true, …} for the true wording, false, or null for either.
-        """
-        bank = read_bank(cls.bank)
+    def draw(self, rng: Draw) -> None:
+        bank = read_bank(self.bank)
         known = list(dict.fromkeys(entry["group"] for entry in bank.values()))
-        check_known(subjects or (), known, "subject")
-        check_known(statements or (), bank, "statement")
-        if statements is None:
-            names = _spread(rng, bank, subjects or known)
-            if count > len(names):
-                raise Refused(f"these subjects have only {len(names)} statements")
-            statements = dict.fromkeys(names[:count])
-        return cls([(name, rng.chance() if true is None else true) for name, true in statements.items()])
+        check_known(self.subjects or (), known, "subject")
+        check_known(self.chosen or (), bank, "statement")
+        used = {name for twin in already_set() for name, _ in twin._shown}
+        names = _spread(rng, bank, self.subjects or known, used)
+        if not self.chosen and self.count > len(names):
+            raise Refused(f"these subjects have only {len(names)} statements")
+        wordings = self.chosen or dict.fromkeys(names[: self.count])
+        self._shown = [(name, rng.chance() if true is None else true) for name, true in wordings.items()]
 
     @property
     def statements(self) -> list[str]:
         return [read_bank(self.bank)[name]["true" if true else "false"] for name, true in self._shown]
 
-    def solve(self) -> Solution:
-        parts = [YesNo(f"statement_{i + 1}", true) for i, (_, true) in enumerate(self._shown)]
-        return Solution(parts, {"entries": [read_bank(self.bank)[name] for name, _ in self._shown]})
+    def solve(self) -> Steps:
+        bank = read_bank(self.bank)
+        yield {"entries": [bank[name] for name, _ in self._shown]}
+        for number, (name, true) in enumerate(self._shown, 1):
+            yield YesNo(f"statement_{number}", true, alone=True, why=bank[name]["why"])
 
     def claims(self, rng: Draw) -> list[Claim]:
         bank = read_bank(self.bank)
@@ -85,10 +79,17 @@ class TrueOrFalse:
         ]
 
 
-def _spread(rng: Draw, bank: Mapping[str, Mapping[str, Any]], subjects: Iterable[str]) -> list[str]:
-    """Ids in random order, one from each subject in turn, as two on one subject can give each other away."""
+def _spread(
+    rng: Draw, bank: Mapping[str, Mapping[str, Any]], subjects: Iterable[str], used: Collection[str] = ()
+) -> list[str]:
+    """Ids in random order, one from each subject in turn, as two on one subject can give each other away.
+
+    Those that are `used` have had their subject's turn, and come last.
+    """
     piles = [
         rng.shuffled(name for name, entry in bank.items() if entry["group"] == subject)
         for subject in rng.shuffled(dict.fromkeys(subjects))
     ]
-    return [pile[i] for i in range(max(map(len, piles))) for pile in piles if i < len(pile)]
+    piles = [sorted(pile, key=lambda name: name not in used) for pile in piles]
+    in_turn = [pile[i] for i in range(max(map(len, piles))) for pile in piles if i < len(pile)]
+    return sorted(in_turn, key=lambda name: name in used)

@@ -41,8 +41,9 @@ class Seen:
     def value(self, name):
         return _each(float, self.exact(name))
 
-    def mark(self, name, text):
-        return mark_answer(self.part(name), str(text))
+    def mark(self, name, text, **earlier):
+        """`earlier` holds what was typed for other parts."""
+        return mark_answer(self.part(name), str(text), [(self.part(n), str(t)) for n, t in earlier.items()])
 
 
 NUMERIC = ("number", "integer", "vector", "matrix")

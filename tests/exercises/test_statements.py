@@ -10,8 +10,10 @@ from sklearn.naive_bayes import MultinomialNB
 from exercises.catalogue._statements import read_bank
 from exercises.draw import Draw
 from exercises.registry import Registry
+from exercises.variant import draw_variant
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
+from workings.authoring.showing import seeded_variant
 
 pytestmark = pytest.mark.parametrize("name", ["learning-concepts", "deep-learning-concepts"])
 
@@ -57,7 +59,7 @@ def test_neither_length_nor_vocabulary_tells_true_from_false(name):
 
 
 def test_claims_hold_as_the_bank_says(name):
-    claims = Registry()[name].cls.draw(Draw(1), count=1).claims(Draw(2))
+    claims = seeded_variant(Registry()[name], 1, {"count": 1}).givens.claims(Draw(2))
     assert len({claim.statement for claim in claims}) >= 8
     assert all(truths(name)[c.statement] == c.holds != truths(name)[c.negation] for c in claims)
 
@@ -70,3 +72,20 @@ def test_statements_and_subjects_can_be_chosen(name):
     assert entry["why"] in seen(name, subjects=entry["group"]).shown.solution
     assert_refused(name, {"subjects": "cookery"}, entry["group"])
     assert_refused(name, {"subjects": entry["group"], "count": 9}, "only 5")
+
+
+@pytest.mark.parametrize("count", [5, 20])
+def test_set_twice_it_repeats_no_statement(name, count):
+    for seed in range(10):
+        rng, exercise = Draw(seed), Registry()[name]
+        first = draw_variant(exercise, rng, {"count": count}, occasion="a test")
+        second = draw_variant(exercise, rng, {"count": count}, occasion="a test", beside=[first])
+        assert (
+            len({id for variant in (first, second) for id, _ in variant.stored_givens["_shown"]}) == 2 * count
+        )
+
+
+def test_a_wrong_answer_gets_the_reason_in_plain_text(name):
+    first, entry = next(iter(bank_of(name).items()))
+    assert seen(name, statements={first: False}).mark("statement_1", "true").message == entry["why"]
+    assert not any("$" in entry["why"] for entry in bank_of(name).values())

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from exercises.catalogue._statements import TrueOrFalse
-from exercises.exercise import exercise
+from exercises.kit import exercise
 
 
 @exercise("deep-learning-concepts", topic="Neural networks", title="Concepts of deep learning")

@@ -1,137 +1,75 @@
-from collections.abc import Iterable
-from itertools import product
-from typing import Annotated, Literal, Self, TypeAlias
-
-from pydantic import AfterValidator, Field, StringConstraints
 from sympy import Rational
 
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.parts.basic import Mistake, Probability, Solution
-from solutions.errors import Refused
+from exercises import kit
+from exercises.catalogue.probability._deck import BY_RANK, BY_SUIT, DECK, EVENTS, Event, Lost, spoken
+from exercises.kit import Draw, Mistake, Probability, Steps, exercise, pinned, require
 
-RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split()
-RANKS = dict(zip("A 2 3 4 5 6 7 8 9 10 J Q K".split(), RANK_NAMES, strict=True))
-SUITS = {"H": "heart", "D": "diamond", "C": "club", "S": "spade"}
-
-
-def _cards(ranks: Iterable[str] = RANKS, suits: Iterable[str] = SUITS) -> list[str]:
-    return [rank + suit for rank, suit in product(ranks, suits)]
-
-
-BY_RANK = {name: _cards([rank]) for rank, name in RANKS.items()} | {
-    "face": _cards("JQK"),
-    "even": _cards(["2", "4", "6", "8", "10"]),
-    "odd": _cards("3579"),
-    "low": _cards("2345"),
-    "number": _cards(map(str, range(2, 11))),
-}
-BY_SUIT = {name: _cards(suits=suit) for suit, name in SUITS.items()} | {
-    "red": _cards(suits="HD"),
-    "black": _cards(suits="CS"),
-}
-EVENTS = BY_RANK | BY_SUIT
-
-
-def _event(name: str) -> str:
-    if name not in EVENTS:
-        raise ValueError(f"an event is one of {', '.join(EVENTS)}")
-    return name
-
-
-Event: TypeAlias = Annotated[str, AfterValidator(_event)]
-Card: TypeAlias = Annotated[str, StringConstraints(to_upper=True, pattern=r"(?i)^([2-9AJQK]|10)[HDCS]$")]
-Lost: TypeAlias = Annotated[int, Field(ge=0, le=12)] | Annotated[list[Card], Field(max_length=20)]
+FULL_DECK = "This is for a full deck. Take the missing cards out of both counts."
 
 
 @exercise("card-probability", topic="Probability", title="Drawing a card")
 class CardProbability:
     """Marginal, joint and conditional probabilities of two events on a deck of cards."""
 
-    story: Literal["lost", "dealt", "discarded"]
+    event: Event = kit.given(
+        "A rank (ace, two, …, king), face, even, odd, low, number, a suit (heart, …), red or black."
+    )
+    given: Event = kit.given("The event that is conditioned on, likewise.")
     missing: list[str]
-    event: str
-    given: str
+    lost: Lost | None = kit.option(
+        "The cards not in the deck, such as [4H, QS], or how many. None if both events are pinned.",
+        called="missing",
+    )
 
-    @classmethod
-    def draw(
-        cls, rng: Draw, event: Event | None = None, given: Event | None = None, missing: Lost | None = None
-    ) -> Self:
-        """
-        event: A rank (ace, two, …, king), face, even, odd, low, number, a suit (heart, …), red or black.
-        given: The event that is conditioned on, likewise.
-        missing: The cards not in the deck, such as [4H, QS], or how many. None if both events are pinned.
-        """
-        if missing is None:
-            missing = 0 if event and given else rng.integer(3, 7)
-        if not event and not given:
-            event = rng.choice(BY_RANK if rng.chance(70) else BY_SUIT)
-        event = event or rng.choice(BY_SUIT if given in BY_RANK else BY_RANK)
-        given = given or rng.choice(BY_SUIT if event in BY_RANK else BY_RANK)
-        if isinstance(missing, int):
-            # At least one is a card that the events are about, so that the full deck's counts will not do.
-            first = rng.sample(EVENTS[event], min(missing, 1))
-            missing = first + rng.sample(
-                [card for card in _cards() if card not in first], missing - len(first)
-            )
-            overlap = set(EVENTS[event]) & set(EVENTS[given])
-            require(not overlap or overlap - set(missing), "no card is left that is in both events")
-        if twice := [card for card in missing if missing.count(card) > 1]:
-            raise Refused(f"the card {twice[0]} is listed twice")
-        if event == given:
-            raise Refused("the two events are the same")
-        return cls(
-            rng.choice(["lost", "dealt", "discarded"]), sorted(missing, key=_cards().index), event, given
-        )
+    def draw(self, rng: Draw) -> None:
+        is_suit = self.given in BY_RANK if pinned("given") else rng.chance(30)
+        self.event = rng.choice(BY_SUIT if is_suit else BY_RANK)
+        self.given = rng.choice(BY_SUIT if self.event in BY_RANK else BY_RANK)
+        require(self.event != self.given, "the two events are the same")
+        usual = 0 if pinned("event") and pinned("given") else rng.integer(4, 6)
+        lost = usual if self.lost is None else self.lost
+        self.missing = sorted(rng.sample(DECK, lost) if isinstance(lost, int) else lost, key=DECK.index)
+        full, left = self._counts([]), self._counts(self.missing)
+        require(left["a"] and left["b"], "no card is left in one of the events")
+        if lost and isinstance(lost, int):
+            require(left["both"] or not full["both"], "no card is left that is in both events")
+            kit.prefer(left["a"] < full["a"], "the full deck's count would do")
+            lift = Rational(left["both"] * left["all"], left["a"] * left["b"])
+            kit.prefer(abs(lift - 1) > 0.03, "the events are all but independent")
 
     @property
     def missing_names(self) -> list[str]:
-        return [f"the {RANKS[card[:-1]]} of {SUITS[card[-1]]}s" for card in self.missing]
+        return list(map(spoken, self.missing))
 
-    def solve(self) -> Solution:
+    def _counts(self, missing: list[str]) -> dict[str, int]:
         a, b = set(EVENTS[self.event]), set(EVENTS[self.given])
-        groups = {"a": a, "b": b, "both": a & b}
-        left = {name: len(cards - set(self.missing)) for name, cards in groups.items()}
-        require(left["a"] and left["b"], "no card is left in one of the events")
-        size = 52 - len(self.missing)
-        p_a, p_b, joint = (Rational(count, size) for count in left.values())
+        groups = {"all": set(DECK), "a": a, "b": b, "both": a & b}
+        return {name: len(cards - set(missing)) for name, cards in groups.items()}
 
-        def full_deck(cards: set[str], out_of: int = 52) -> Mistake:
-            message = "This is for a full deck. Take the missing cards out of both counts."
-            return Mistake(Rational(len(cards), out_of), message, sometimes=True)
+    def solve(self) -> Steps:
+        full, left = self._counts([]), self._counts(self.missing)
+        yield {"left": left, "counts": [[full[name], full[name] - left[name], left[name]] for name in full]}
 
-        def out_of_52(name: str) -> Mistake:
-            return Mistake(Rational(left[name], 52), "The deck no longer has 52 cards.", sometimes=True)
+        def counted(name: str, group: str) -> Steps:
+            yield Probability(name, Rational(left[group], left["all"]), alone=True)
+            yield Mistake(Rational(full[group], 52), FULL_DECK, sometimes=True)
+            too_many = "The deck no longer has 52 cards."
+            yield Mistake(Rational(left[group], 52), too_many, sometimes=True, credit="1/2")
+            still_counted = "Check whether any of the missing cards belongs to the event."
+            yield Mistake(Rational(full[group], left["all"]), still_counted, sometimes=True, credit="1/2")
 
+        yield from counted("event", "a")
+        yield from counted("given", "b")
+        yield from counted("joint", "both")
         multiplied = "This multiplies the two probabilities, which is right only for independent events."
-        parts = [
-            Probability("event", p_a, mistakes=[full_deck(a), out_of_52("a")]),
-            Probability("given", p_b, mistakes=[full_deck(b), out_of_52("b")]),
-            Probability(
-                "joint",
-                joint,
-                mistakes=[
-                    Mistake(p_a * p_b, multiplied, sometimes=True),
-                    Mistake(p_a + p_b - joint, "This is the probability of at least one event, not of both."),
-                    full_deck(a & b),
-                    out_of_52("both"),
-                ],
-            ),
-            Probability(
-                "conditional",
-                joint / p_b,
-                follows=lambda joint, given: joint / given,
-                mistakes=[
-                    Mistake(
-                        joint, "This is the joint probability. Count only among the cards that are given."
-                    ),
-                    Mistake(
-                        joint / p_a, "The condition is reversed. Divide by the probability of what is given."
-                    ),
-                    Mistake(p_a, "This is the marginal, which ignores the condition.", sometimes=True),
-                    full_deck(a & b, len(b)),
-                ],
-            ),
-        ]
-        counts = [[len(cards), len(cards) - left[name], left[name]] for name, cards in groups.items()]
-        return Solution(parts, {"left": left, "size": size, "counts": [[52, 52 - size, size], *counts]})
+        yield Mistake(lambda event, given: event * given, multiplied, sometimes=True)
+        either = "This is the probability of at least one event, not of both."
+        yield Mistake(lambda event, given, joint: event + given - joint, either)
+
+        yield Probability("conditional", lambda joint, given: joint / given)
+        yield Mistake(lambda joint: joint, "This is the joint. Count only among the cards that are given.")
+        yield Mistake(lambda joint, event: joint / event, "The condition is reversed. Divide by P(B).")
+        yield Mistake(
+            lambda event: event, "This is the marginal, which ignores the condition.", sometimes=True
+        )
+        yield Mistake(Rational(full["both"], full["b"]), FULL_DECK, sometimes=True)

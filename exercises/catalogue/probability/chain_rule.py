@@ -1,13 +1,6 @@
-from math import prod
-from typing import Self
-
 from sympy import Rational
 
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.parts.basic import Mistake, Probability, Solution
-from exercises.values import Exact
-from solutions.errors import Refused
+from exercises.kit import Chance, Draw, Mistake, Probability, Steps, exercise, given, require
 
 MARGINALS = "This multiplies marginal probabilities, which is right only for independent events."
 
@@ -16,78 +9,46 @@ MARGINALS = "This multiplies marginal probabilities, which is right only for ind
 class ChainRule:
     """Joint probabilities from conditionals, and a missing conditional from a joint."""
 
-    story: str
-    conditionals: tuple[Exact, Exact, Exact]
-    marginals: tuple[Exact, Exact]
-    joint: Exact
+    conditionals: tuple[Chance, Chance, Chance] = given("[P(A), P(B | A), P(C | A, B)].")
+    marginals: tuple[Chance, Chance] = given("[P(B), P(C)], which are printed but not needed.")
+    joint: Chance = given("P(A, B, C, D).")
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        conditionals: tuple[Exact, Exact, Exact] | None = None,
-        marginals: tuple[Exact, Exact] | None = None,
-        joint: Exact | None = None,
-    ) -> Self:
-        """
-        conditionals: [P(A), P(B | A), P(C | A, B)].
-        marginals: [P(B), P(C)], which are printed but not needed.
-        joint: P(A, B, C, D).
-        """
-        if not all(
-            0 < p <= 1 for p in (*(conditionals or ()), *(marginals or ()), 1 if joint is None else joint)
-        ):
-            raise Refused("every probability must be above 0 and at most 1")
-        a, b, c = conditionals or (
-            rng.decimal("0.2", "0.9", step="0.05"),
-            rng.decimal("0.2", "0.9", step="0.05"),
-            rng.decimal("0.2", "0.9"),
-        )
-        ranges = [(a * b, a * b + 1 - a), (a * b * c, a * b * c + 1 - a * b)]
-        p_b, p_c = marginals or (_between(rng, *limits, unit=Rational(1, 20)) for limits in ranges)
-        for name, p, (low, high) in zip("BC", (p_b, p_c), ranges, strict=True):
-            require(
-                low <= p <= high, f"the conditionals put P({name}) between {float(low):g} and {float(high):g}"
-            )
-        joint = joint or _between(rng, a * b * c / 10, a * b * c * 9 / 10, unit=Rational(1, 1000))
-        require(joint <= a * b * c, f"P(A, B, C, D) cannot exceed P(A, B, C), which is {float(a * b * c):g}")
-        return cls(
-            rng.choice(["basket", "email", "clinic", "commute", "streaming"]), (a, b, c), (p_b, p_c), joint
-        )
+    def draw(self, rng: Draw) -> None:
+        a, b = (rng.decimal("0.2", "0.9", step="0.05") for _ in range(2))
+        self.conditionals = a, b, rng.decimal("0.2", "0.9")
+        a, b, c = self.conditionals
+        two, three = a * b, a * b * c
+        limits = (two, two + 1 - a), (three, three + 1 - two)
+        self.marginals = _between(rng, *limits[0], parts=20), _between(rng, *limits[1], parts=20)
+        self.joint = _between(rng, three / 10, three * 9 / 10, parts=1000)
+        require(min(a, b, c, *self.marginals, self.joint) > 0, "every probability must be above 0")
+        for name, p, (low, high) in zip("BC", self.marginals, limits, strict=True):
+            span = f"between {float(low):g} and {float(high):g}"
+            require(low <= p <= high, f"the conditionals put P({name}) {span}")
+        require(self.joint <= three, f"P(A, B, C, D) cannot exceed P(A, B, C), which is {float(three):g}")
 
-    def solve(self) -> Solution:
+    def solve(self) -> Steps:
         (a, b, c), (p_b, p_c), joint = self.conditionals, self.marginals, self.joint
-        three = prod(self.conditionals)
-        parts = [
-            Probability("two", a * b, mistakes=[Mistake(a * p_b, MARGINALS)]),
-            Probability(
-                "three",
-                three,
-                follows=lambda two: two * c,
-                mistakes=[
-                    Mistake(a * p_b * p_c, MARGINALS),
-                    Mistake(a * b * p_c, "The last factor must be conditioned on both earlier events."),
-                    Mistake(b * c, "The first factor, P(A), is left out."),
-                ],
-            ),
-            Probability(
-                "conditional",
-                joint / three,
-                follows=lambda three: joint / three,
-                mistakes=[
-                    Mistake(joint / (a * p_b * p_c), "The divisor is a product of marginals, not the joint."),
-                    Mistake(joint / c, "Divide by the joint probability of everything that is given."),
-                    Mistake(
-                        joint,
-                        "This is the joint. It must still be divided by the probability of the condition.",
-                    ),
-                ],
-            ),
-        ]
-        return Solution(parts)
+        yield Probability("two", a * b)
+        yield Mistake(a * p_b, MARGINALS)
+        yield Mistake(b, "This is the conditional. Weight it by the probability of its condition.")
+        yield Mistake(p_b * b, "P(B | A) goes with the probability of its condition, which is not B.")
+
+        yield Probability("three", lambda two: two * c)
+        yield Mistake(a * p_b * p_c, MARGINALS)
+        yield Mistake(lambda two: two * p_c, "The last factor must be conditioned on both earlier events.")
+        yield Mistake(b * c, "The first factor, P(A), is left out.")
+
+        yield Probability("conditional", lambda three: joint / three)
+        yield Mistake(joint / (a * p_b * p_c), "The divisor is a product of marginals, not the joint.")
+        everything = "Divide by the joint probability of everything that is given."
+        yield Mistake(joint / c, everything)
+        yield Mistake(lambda two: joint / two, everything)
+        yield Mistake(joint, "This is the joint. Divide it by the probability of the condition.")
+        yield Mistake(lambda three: joint * three, "This multiplies. To condition on an event, divide.")
 
 
-def _between(rng: Draw, low: Rational, high: Rational, unit: Rational) -> Rational:
-    """A multiple of `unit` strictly between the limits, or else their midpoint."""
-    first, last = low // unit + 1, -(-high // unit) - 1
-    return unit * rng.integer(first, last) if first <= last else (low + high) / 2
+def _between(rng: Draw, low: Rational, high: Rational, parts: int) -> Rational:
+    """A multiple of 1/`parts` strictly between the limits, or else their midpoint."""
+    first, last = (low * parts).floor() + 1, (high * parts).ceiling() - 1
+    return Rational(rng.integer(first, last), parts) if first <= last else (low + high) / 2

@@ -1,27 +1,27 @@
 from itertools import product
-from typing import Annotated, Self
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field
-from sympy import Rational
+from sympy import And, Rational
 
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.parts.basic import Claim, Distribution, Matrix, Mistake, Probability, Solution, YesNo
-from exercises.printing import sym
-from exercises.values import Exact
+from exercises import kit
+from exercises.kit import Claim, Distribution, Draw, Exact, Mistake, Steps, exercise, given, require
 from solutions import probability
-from solutions.errors import Refused
+from solutions.probability import column_marginal, dependent_cells, row_marginal
 
-Side = Annotated[int, Field(ge=2, le=4)]
-Row = Annotated[list[Exact], Field(min_length=2, max_length=6)]
+Side: TypeAlias = Annotated[int, Field(ge=2, le=4)]
+Row: TypeAlias = Annotated[list[Exact], Field(min_length=2, max_length=6)]
 
-# For each story: the row variable with three values, and the column variable with two.
+# For each story: the two variables, the three values of the first, and the two of the second.
 STORIES = {
-    "grades": (("G", ["A", "B", "C"]), ("I", ["low", "high"])),
-    "trains": (("W", ["sun", "rain", "snow"]), ("T", ["late", "punctual"])),
-    "shop": (("D", ["phone", "tablet", "laptop"]), ("V", ["buys", "leaves"])),
-    "factory": (("S", ["day", "evening", "night"]), ("Q", ["sound", "faulty"])),
+    "grades": (("G", "I"), ["A", "B", "C"], ["low", "high"]),
+    "trains": (("W", "T"), ["sun", "rain", "snow"], ["late", "punctual"]),
+    "shop": (("D", "V"), ["phone", "tablet", "laptop"], ["buys", "leaves"]),
+    "factory": (("S", "Q"), ["day", "evening", "night"], ["sound", "faulty"]),
 }
+UNDIVIDED = "This is from the joint table. It must still be divided by the probability of the condition."
+REVERSED = "The condition is reversed. Divide by the probability of what is given."
+MARGINAL = "This is the marginal, which ignores the condition."
 
 
 @exercise("conditional-table", topic="Probability", title="Joint and conditional probability")
@@ -32,86 +32,92 @@ class ConditionalTable:
     names: tuple[str, str]
     rows: list[str]
     columns: list[str]
-    joint: list[list[Exact]]
+    joint: list[Row] = given(
+        "The rows of the joint distribution.",
+        called="table",
+        shape="shape[0], shape[1]",
+        min_length=2,
+        max_length=6,
+    )
     asked: tuple[int, int]
+    events: tuple[int, int] | None = given("", None, before=None)
+    """The row and column whose independence is asked about. With None, it is that of the variables."""
+    shape: tuple[Side, Side] = kit.option("Rows and columns, where the table is drawn.", (3, 2))
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        table: Annotated[list[Row], Field(min_length=2, max_length=6)] | None = None,
-        shape: tuple[Side, Side] = (3, 2),
-    ) -> Self:
-        """
-        table: The rows of the joint distribution.
-        shape: Rows and columns, where the table is drawn.
-        """
-        joint = _checked(table) if table else _drawn(rng, *shape)
-        height, width = len(joint), len(joint[0])
-        asked = rng.integer(0, height - 1), rng.integer(0, width - 1)
-        if (height, width) != (3, 2):
-            rows, columns = [f"x{i + 1}" for i in range(height)], [f"y{j + 1}" for j in range(width)]
-            return cls("plain", ("X", "Y"), rows, columns, joint, asked)
-        story = "grades" if table else rng.choice(STORIES)
-        (row_name, rows), (column_name, columns) = STORIES[story]
-        return cls(story, (row_name, column_name), rows, columns, joint, asked)
+    def draw(self, rng: Draw) -> None:
+        cells = list(product(range(self.shape[0]), range(self.shape[1])))
+        if kit.pinned("table"):
+            probability.check_distribution([p for row in self.joint for p in row], "the entries of the table")
+            totals = row_marginal(self.joint) + column_marginal(self.joint)
+            require(all(totals), "a row or column of the table is all zeros, so it cannot be a condition")
+            self.asked = rng.choice(dependent_cells(self.joint) or cells)
+        else:
+            # Independent variables would make each conditional a marginal, so (e) asks about two events.
+            self.joint = _dependent_table(rng, *self.shape)
+            dependent, is_dependent = dependent_cells(self.joint), rng.chance()
+            self.asked = rng.choice(dependent)
+            others = [cell for cell in cells if cell[0] != self.asked[0]]
+            self.events = rng.choice(
+                [cell for cell in others if (cell in dependent) == is_dependent] or others
+            )
+        stories = ["grades"] if kit.pinned("table") else STORIES
+        self.story = kit.draw_story(rng, stories if self.shape == (3, 2) else ["plain"])
+        plain = ("X", "Y"), kit.numbered("x{n}", self.shape[0]), kit.numbered("y{n}", self.shape[1])
+        self.names, self.rows, self.columns = STORIES.get(self.story, plain)
 
-    def solve(self) -> Solution:
+    def solve(self) -> Steps:
         joint, (i, j) = self.joint, self.asked
-        by_row, by_column = probability.row_marginal(joint), probability.column_marginal(joint)
-        given_row, given_column = probability.column_given_row(joint), probability.row_given_column(joint)
-        dependent = probability.dependent_cells(joint)
-        unnormalised = (
-            "This is from the joint table. It must still be divided by the probability of the condition."
+        by_row, by_column = row_marginal(joint), column_marginal(joint)
+        yield Distribution("row_marginal", by_row, entries=self.rows, why="Add along each row.")
+        yield Distribution(
+            "column_marginal", by_column, entries=self.columns, alone=True, why="Add each column."
         )
-        marginal = "This is the marginal, which ignores the condition."
-        parts = [
-            Distribution("row_marginal", by_row, entries=self.rows),
-            Distribution("column_marginal", by_column, entries=self.columns),
-            Probability(
-                "conditional",
-                given_column[i][j],
-                exam=True,
-                follows=lambda column_marginal: joint[i][j] / column_marginal[j],
-                mistakes=[
-                    Mistake(joint[i][j], unnormalised),
-                    Mistake(
-                        given_row[i][j],
-                        "The condition is reversed. Divide by the probability of what is given.",
-                    ),
-                    Mistake(by_row[i], marginal, sometimes=(i, j) not in dependent),
-                ],
-            ),
-            Matrix(
-                "table",
-                given_row,
-                marks=2,
-                rows=self.rows,
-                columns=self.columns,
-                follows=lambda row_marginal: [
-                    [p / row_marginal[r] for p in row] for r, row in enumerate(joint)
-                ],
-                mistakes=[
-                    Mistake(joint, unnormalised),
-                    Mistake(given_column, "This is normalised the other way. Each row should sum to 1."),
-                    Mistake([by_column] * len(joint), marginal, sometimes=not dependent),
-                ],
-            ),
-            YesNo("independent", not dependent, yes=["independent"], no=["dependent"]),
-        ]
-        return Solution(parts, working={"witness": dependent[0] if dependent else None})
+
+        yield kit.Probability(
+            "conditional", lambda column_marginal: joint[i][j] / column_marginal[j], exam=True
+        )
+        yield Mistake(joint[i][j], UNDIVIDED)
+        yield Mistake(lambda row_marginal: joint[i][j] / row_marginal[i], REVERSED)
+        yield Mistake(lambda row_marginal: row_marginal[i], MARGINAL, sometimes=True)
+
+        def given_row(row_marginal: list[Any]) -> list[list[Any]]:
+            return [[p / total for p in row] for row, total in zip(joint, row_marginal, strict=True)]
+
+        def given_column(column_marginal: list[Any]) -> list[list[Any]]:
+            return [[p / total for p, total in zip(row, column_marginal, strict=True)] for row in joint]
+
+        yield kit.Matrix("table", given_row, marks=2, rows=self.rows, columns=self.columns, within=(0, 1))
+        yield Mistake(joint, UNDIVIDED)
+        yield Mistake(given_column, "This is normalised the other way. Each row should sum to 1.")
+        yield Mistake(lambda column_marginal: [column_marginal] * len(joint), MARGINAL, sometimes=True)
+
+        cells = [self.events] if self.events else list(product(range(len(by_row)), range(len(by_column))))
+        gaps = {(r, c): abs(joint[r][c] - by_row[r] * by_column[c]) for r, c in cells}
+        room = min(max(gaps.values()) / 2 or 1, Rational(1, 200))  # For a student's rounding.
+        yield {"witness": max(gaps, key=gaps.__getitem__), "dependent": dependent_cells(joint)}
+
+        def by_products(row_marginal: list[Any], column_marginal: list[Any]) -> Any:
+            return And(*(abs(joint[r][c] - row_marginal[r] * column_marginal[c]) < room for r, c in cells))
+
+        def by_conditionals(table: list[list[Any]], column_marginal: list[Any]) -> Any:
+            return And(*(abs(table[r][c] - column_marginal[c]) < room for r, c in cells))
+
+        why = "Independence means that a joint probability is exactly the product of its two marginals."
+        yield kit.YesNo(
+            "independent", by_products, also=[by_conditionals], yes=["independent"], no=["dependent"], why=why
+        )
 
     def claims(self, rng: Draw) -> list[Claim]:
-        by_row, by_column = probability.row_marginal(self.joint), probability.column_marginal(self.joint)
-        dependent = probability.dependent_cells(self.joint)
-        pair = f"${self.names[0]}$ and ${self.names[1]}$"
-        claims = [Claim(not dependent, f"{pair} are independent.", f"{pair} are not independent.")]
+        by_row, by_column = row_marginal(self.joint), column_marginal(self.joint)
+        dependent, (first, second), sym = dependent_cells(self.joint), self.names, kit.printing.sym
+
+        def independent(holds: bool, pair: str) -> Claim:
+            return Claim(holds, f"{pair} are independent.", f"{pair} are not independent.")
+
+        claims = [] if self.events else [independent(not dependent, f"${first}$ and ${second}$")]
         for (i, row), (j, column) in product(enumerate(self.rows), enumerate(self.columns)):
-            x, y = f"{self.names[0]} = {sym(row)}", f"{self.names[1]} = {sym(column)}"
-            events = f"The events ${x}$ and ${y}$"
-            claims.append(
-                Claim((i, j) not in dependent, f"{events} are independent.", f"{events} are not independent.")
-            )
+            x, y = f"{first} = {sym(row)}", f"{second} = {sym(column)}"
+            claims.append(independent((i, j) not in dependent, f"The events ${x}$ and ${y}$"))
             if self.joint[i][j] and by_row[i] != by_column[j]:
                 one, other = rf"P({x} \mid {y})", rf"P({y} \mid {x})"
                 claims.append(
@@ -120,25 +126,15 @@ class ConditionalTable:
         return claims
 
 
-def _checked(table: list[list[Rational]]) -> list[list[Rational]]:
-    if len({len(row) for row in table}) > 1:
-        raise Refused("the rows of the table differ in length")
-    probability.check_distribution([p for row in table for p in row], "the entries of the table")
-    if 0 in probability.row_marginal(table) + probability.column_marginal(table):
-        raise Refused("a row or column of the table is all zeros, so nothing can be conditioned on it")
-    return table
-
-
-def _drawn(rng: Draw, height: int, width: int) -> list[list[Rational]]:
+def _dependent_table(rng: Draw, height: int, width: int) -> list[list[Rational]]:
+    """An independent one with mass moved round a rectangle, which keeps the marginals and other entries."""
     by_row, by_column = rng.distribution(height, parts=20, least=2), rng.distribution(width, parts=10)
-    require(len(set(by_row)) == height, "two equal rows would show the independence at a glance")
+    require(len(set(by_row)) == height, "two rows are equally likely")
     joint = [[p * q for q in by_column] for p in by_row]
-    if rng.chance():
-        # Moving mass round a rectangle keeps the marginals, so the table looks like an independent one.
-        (top, bottom), (left, right) = rng.sample(range(height), 2), rng.sample(range(width), 2)
-        room = min(joint[top][left], joint[bottom][right]) - Rational("0.01")
-        shift = rng.decimal("0.01", str(max(room, Rational("0.01"))), step="0.01")
-        for row, column, sign in ((top, left, -1), (top, right, 1), (bottom, left, 1), (bottom, right, -1)):
-            joint[row][column] += sign * shift
-    require(min(map(min, joint)) > 0, "an entry is not positive")
+    (top, bottom), (left, right) = rng.sample(range(height), 2), rng.sample(range(width), 2)
+    room = min(joint[top][left], joint[bottom][right]) - Rational("0.01")
+    require(room >= Rational("0.01"), "an entry would not be positive")
+    shift = rng.decimal("0.01", str(room), step="0.01")
+    for row, column, sign in ((top, left, -1), (top, right, 1), (bottom, left, 1), (bottom, right, -1)):
+        joint[row][column] += sign * shift
     return joint

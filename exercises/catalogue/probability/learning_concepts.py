@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from exercises.catalogue._statements import TrueOrFalse
-from exercises.exercise import exercise
+from exercises.kit import exercise
 
 
 @exercise("learning-concepts", topic="Learning basics", title="Concepts of learning")

@@ -1,14 +1,8 @@
 from pathlib import Path
-from typing import Annotated, Self
 
-from pydantic import Field
-
+from exercises import kit
 from exercises.catalogue._statements import check_known, read_bank
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Claim, Mistake, Solution, SolvedPart, YesNo
-from exercises.values import OneOrMore
-from solutions.errors import Refused
+from exercises.kit import Choice, Claim, Draw, Mistake, Steps, YesNo, exercise, given, option, prefer
 
 BANK = Path(__file__).with_suffix(".toml")
 SUPERVISED = ["classification", "regression"]
@@ -26,6 +20,8 @@ SYNONYMS = {
     for phrase in phrases
 }
 
+LABELS = "Look at whether each past example comes with the output that is wanted for new ones."
+OUTPUT = "Ask what is wanted for each instance, and whether the data holds examples of it."
 OUTPUT_TYPE = "Look at whether the output is a category or a quantity."
 GROUPS = "Look at whether the groups come with the data or have to be discovered."
 GROUPING = "Clustering gives each instance a group. Is that the aim?"
@@ -52,48 +48,44 @@ def _task(problem: str) -> str:
 class LearningTask:
     """Whether a described problem is supervised, and which of five kinds of task it is."""
 
-    _problems: list[str]
+    count: int = option("How many problems.", 3, ge=1, le=10)
+    _problems: kit.OneOrMore[str] = given(
+        "The problems by id, such as [spam, house-price]. An unknown id is answered with the list.",
+        called="problems",
+        min_length=1,
+        max_length=10,
+    )
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        count: Annotated[int, Field(ge=1, le=10)] = 3,
-        problems: Annotated[OneOrMore[str], Field(min_length=1, max_length=10)] | None = None,
-    ) -> Self:
-        """
-        count: How many problems.
-        problems: The problems by id, such as [spam, house-price]. An unknown id is answered with the list.
-        """
-        bank, chosen = read_bank(BANK), list(problems or [])
-        check_known(chosen, bank, "problem")
-        if len(set(chosen)) < len(chosen):
-            raise Refused("a problem is listed twice")
-        for _ in range(0 if problems else count):
-            task = rng.choice(SUPERVISED if rng.chance() else UNSUPERVISED)
+    def draw(self, rng: Draw) -> None:
+        bank, chosen = read_bank(BANK), list[str]()
+        tasks = [rng.choice(SUPERVISED if rng.chance() else UNSUPERVISED) for _ in range(self.count)]
+        for task in tasks:
             chosen.append(rng.choice(name for name in bank if _task(name) == task and name not in chosen))
-        return cls(chosen)
+        prefer(self.count < 3 or len({task in SUPERVISED for task in tasks}) == 2, "the problems are alike")
+        prefer(all(set(chosen).isdisjoint(twin._problems) for twin in kit.already_set()), "one is set twice")
+        self._problems = chosen
+        check_known(self._problems, bank, "problem")
+        kit.require(len(set(self._problems)) == len(self._problems), "a problem is listed twice")
 
     @property
     def problems(self) -> list[str]:
         return [read_bank(BANK)[name]["text"] for name in self._problems]
 
-    def solve(self) -> Solution:
-        parts: list[SolvedPart] = []
-        for number, task in enumerate(map(_task, self._problems), 1):
-            mistakes = [Mistake(other, message) for other, message in CONFUSIONS[task].items()]
-            parts += [
-                YesNo(f"supervised_{number}", task in SUPERVISED, yes=["supervised"], no=["unsupervised"]),
-                Choice(
-                    f"task_{number}",
-                    task,
-                    exam=number == 1,
-                    options=TASKS,
-                    synonyms=SYNONYMS,
-                    mistakes=mistakes,
-                ),
-            ]
-        return Solution(parts, {"reasons": [read_bank(BANK)[name]["why"] for name in self._problems]})
+    def solve(self) -> Steps:
+        yield {"reasons": [read_bank(BANK)[name]["why"] for name in self._problems]}
+        for n, task in enumerate(map(_task, self._problems), 1):
+            yield YesNo(
+                f"supervised_{n}",
+                task in SUPERVISED,
+                yes=["supervised"],
+                no=["unsupervised"],
+                alone=True,
+                why=LABELS,
+            )
+            yield Choice(
+                f"task_{n}", task, options=TASKS, synonyms=SYNONYMS, alone=True, why=OUTPUT, exam=n == 1
+            )
+            yield from (Mistake(other, message) for other, message in CONFUSIONS[task].items())
 
     def claims(self, rng: Draw) -> list[Claim]:
         claims = []

@@ -1,23 +1,20 @@
 from collections.abc import Sequence
-from itertools import chain
-from typing import Annotated, Self
+from itertools import chain, product
+from typing import Annotated, TypeAlias
 
 from pydantic import Field
 from sympy import Rational
 
-from exercises.draw import Draw, require
-from exercises.exercise import exercise
-from exercises.parts.basic import Choice, Mistake, Probability, Solution, SolvedPart, following
-from exercises.printing import sym
-from exercises.values import Exact, Grid
+from exercises import kit
+from exercises.kit import Choice, Draw, Mistake, Steps, exercise, given, largest, prefer, require
 from solutions.bayes import joint_table
-from solutions.errors import Refused
 from solutions.extremes import argmax
-from solutions.linear import dot
-from solutions.probability import Table, check_distribution, column_marginal, row_marginal
+from solutions.probability import Table, column_marginal, row_marginal
 
-Size = Annotated[int, Field(ge=2, le=4)]
-Chances = Annotated[list[Exact], Field(min_length=2, max_length=4)]
+Size: TypeAlias = Annotated[int, Field(ge=2, le=4)]
+Shares: TypeAlias = Annotated[kit.Shares, Field(min_length=2, max_length=4)]
+Rows: TypeAlias = Annotated[list[Shares], Field(min_length=2, max_length=4)]
+Chances: TypeAlias = Annotated[list[kit.Chance], Field(min_length=2, max_length=4)]
 
 ALONE = "Each variable was maximised alone. The MAP is the single most probable pair."
 FROM_PAIR = "This is read off the most probable pair. Sum the other variable out first."
@@ -28,130 +25,59 @@ IGNORED = "This ignores the evidence. Weight each pair by how likely it makes th
 class MapQuery:
     """The most probable explanation and the marginal MAP, with and without evidence."""
 
-    story: str
-    prior: list[Exact]
-    conditional: list[list[Exact]]
-    likelihoods: list[Exact]
+    prior: Shares = given("P(A).", shape="shape[0]")
+    conditional: Rows = given("P(B | A), with a row for each value of A.", shape="shape[0], shape[1]")
+    likelihoods: Chances = given("The probability of the evidence, for each value of B.", shape="shape[1]")
+    shape: tuple[Size, Size] = kit.option("How many values A and B have, where no table is pinned.", (3, 3))
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        prior: Chances | None = None,
-        conditional: Annotated[Grid, Field(min_length=2, max_length=4)] | None = None,
-        likelihoods: Chances | None = None,
-        shape: tuple[Size, Size] = (3, 3),
-    ) -> Self:
-        """
-        prior: P(A).
-        conditional: P(B | A), with a row for each value of A.
-        likelihoods: The probability of the evidence, for each value of B.
-        shape: How many values A and B have, where no table is pinned.
-        """
-        height = len(prior or conditional or range(shape[0]))
-        width = len(conditional[0] if conditional else likelihoods or range(shape[1]))
-        if not 2 <= width <= 4:
-            raise Refused("B must have two to four values")
-        drawn = cls(
-            rng.choice(["weather", "machine", "speech", "plain"]),
-            prior or rng.distribution(height, parts=20, least=3),
-            conditional or [rng.distribution(width, parts=10) for _ in range(height)],
-            likelihoods or [Rational(n, 10) for n in rng.sample(range(1, 10), width)],
-        )
-        drawn._check()
-        joint = joint_table(drawn.prior, drawn.conditional)
-        require(_pair(joint) != _alone(joint) or rng.chance(40), "the MAP and the marginal MAPs agree")
-        if not likelihoods:
-            moved = _pair(_weighted(joint, drawn.likelihoods)) != _pair(joint)
-            require(moved or rng.chance(20), "the evidence leaves the MAP where it was")
-        return drawn
+    def draw(self, rng: Draw) -> None:
+        height, width = self.shape
+        self.prior = rng.distribution(height, parts=20, least=3)
+        self.conditional = [rng.distribution(width, parts=10) for _ in range(height)]
+        self.likelihoods = [Rational(n, 10) for n in rng.sample(range(1, 10), width)]
+        joint, weighted = self._tables()
+        require(any(chain(*weighted)), "the evidence has probability 0, so nothing can be conditioned on it")
+        prefer(_pair(joint) != _alone(joint), "the MAP and the marginal MAPs agree")
+        prefer(_pair(weighted) != _pair(joint), "the evidence leaves the MAP where it was")
 
-    @property
-    def a(self) -> list[str]:
-        return [f"a{i}" for i in range(len(self.prior))]
-
-    @property
-    def b(self) -> list[str]:
-        return [f"b{j}" for j in range(len(self.likelihoods))]
-
-    @property
-    def headings(self) -> list[str]:
-        return ["$A$", "$P(A)$", *(rf"$P({sym(b)} \mid A)$" for b in self.b)]
-
-    @property
-    def rows(self) -> list[list[Rational]]:
-        return [[p, *row] for p, row in zip(self.prior, self.conditional, strict=True)]
-
-    def _check(self) -> None:
-        if len(self.conditional) != len(self.prior) or len(self.conditional[0]) != len(self.likelihoods):
-            raise Refused(
-                "P(B | A) needs a row for each entry of the prior, and a column for each likelihood"
-            )
-        check_distribution(self.prior, "the entries of P(A)")
-        for name, row in zip(self.a, self.conditional, strict=True):
-            check_distribution(row, f"the entries of P(B | {name})")
-        if not all(0 <= p <= 1 for p in self.likelihoods):
-            raise Refused("a likelihood is a probability, between 0 and 1")
-        if not any(self.likelihoods):
-            raise Refused("the evidence has probability 0, so nothing can be conditioned on it")
-
-    def solve(self) -> Solution:
+    def _tables(self) -> tuple[Table, Table]:
+        """P(a, b) and P(a, b, e)."""
         joint = joint_table(self.prior, self.conditional)
-        weighted = _weighted(joint, self.likelihoods)
-        pairs = [f"({a}, {b})" for a in self.a for b in self.b]
-        (i, j), (k, m) = _pair(joint), _pair(weighted)
-        (best_a, best_b), (given_a, given_b) = _alone(joint), _alone(weighted)
+        return joint, [[p * q for p, q in zip(row, self.likelihoods, strict=True)] for row in joint]
 
-        def pair(row: int, column: int) -> str:
-            return pairs[row * len(self.b) + column]
+    def solve(self) -> Steps:
+        joint, weighted = self._tables()
+        a, b = kit.numbered("a{i}", len(joint)), kit.numbered("b{i}", len(joint[0]))
+        pair = {(i, j): f"({a[i]}, {b[j]})" for i, j in product(range(len(a)), range(len(b)))}
+        pairs, firsts, seconds = list(pair.values()), [a[i] for i, _ in pair], [b[j] for _, j in pair]
+        (best_a, best_b), best, best_given = _alone(joint), _pair(joint), _pair(weighted)
+        yield {"joint": joint, "weighted": weighted, "best": best, "best_given": best_given}
+        yield {"by_b": column_marginal(joint), "by_a": row_marginal(weighted)}
 
-        greedy = [pair(best_a, column) for column in argmax(dict(enumerate(self.conditional[best_a])))]
-        parts: list[SolvedPart] = [
-            Choice(
-                "map",
-                pair(i, j),
-                options=pairs,
-                mistakes=[
-                    Mistake(pair(best_a, best_b), ALONE),
-                    *(
-                        Mistake(wrong, "This fixes A first and then picks B. Compare all the pairs.")
-                        for wrong in greedy
-                    ),
-                ],
-            ),
-            Probability(
-                "map_probability",
-                joint[i][j],
-                follows=following(["map"], lambda chosen: dot(chosen, list(chain(*joint)))),
-                mistakes=[
-                    Mistake(
-                        self.conditional[i][j], "This is a conditional probability. Multiply it by P(A)."
-                    ),
-                    Mistake(self.prior[best_a] * column_marginal(joint)[best_b], ALONE, sometimes=True),
-                ],
-            ),
-            Choice("marginal_a", self.a[best_a], options=self.a, mistakes=[Mistake(self.a[i], FROM_PAIR)]),
-            Choice("marginal_b", self.b[best_b], options=self.b, mistakes=[Mistake(self.b[j], FROM_PAIR)]),
-            Choice(
-                "map_given",
-                pair(k, m),
-                exam=True,
-                options=pairs,
-                mistakes=[Mistake(pair(given_a, given_b), ALONE), Mistake(pair(i, j), IGNORED)],
-            ),
-            Choice(
-                "marginal_given",
-                self.a[given_a],
-                options=self.a,
-                mistakes=[Mistake(self.a[k], FROM_PAIR), Mistake(self.a[best_a], IGNORED)],
-            ),
-        ]
-        working = {"joint": joint, "weighted": weighted, "best": (i, j), "best_given": (k, m)}
-        return Solution(parts, working | {"by_b": column_marginal(joint), "by_a": row_marginal(weighted)})
+        yield Choice("map", pair[best], options=pairs, why="Compare P(a) P(b | a) over all the pairs.")
+        yield Mistake(pair[best_a, best_b], ALONE)
+        for j in argmax(dict(enumerate(self.conditional[best_a]))):
+            yield Mistake(pair[best_a, j], "This fixes A first and then picks B. Compare all the pairs.")
 
+        yield kit.Probability("map_probability", lambda map: largest(map, chain(*joint)))
+        unweighted = "This is a conditional probability. Multiply it by P(A)."
+        yield Mistake(lambda map: largest(map, chain(*self.conditional)), unweighted)
+        yield Mistake(self.prior[best_a] * column_marginal(joint)[best_b], ALONE, sometimes=True)
 
-def _weighted(joint: Table, likelihoods: Sequence[Rational]) -> Table:
-    return [[p * q for p, q in zip(row, likelihoods, strict=True)] for row in joint]
+        yield Choice("marginal_a", a[best_a], options=a, alone=True, why="Summing B out leaves P(A).")
+        yield Mistake(lambda map: largest(map, firsts), FROM_PAIR)
+        why = "Weight each row of P(B | A) by P(a), and then add each column."
+        yield Choice("marginal_b", b[best_b], options=b, alone=True, why=why)
+        yield Mistake(lambda map: largest(map, seconds), FROM_PAIR)
+
+        why = "Compare P(a) P(b | a) P(e | b) over all the pairs."
+        yield Choice("map_given", pair[best_given], options=pairs, alone=True, why=why, exam=True)
+        yield Mistake(pair[_alone(weighted)], ALONE)
+        yield Mistake(lambda map: map, IGNORED)
+        why = "For each a, add P(a, b, e) over every b, and compare the sums."
+        yield Choice("marginal_given", a[_alone(weighted)[0]], options=a, alone=True, why=why)
+        yield Mistake(lambda map_given: largest(map_given, firsts), FROM_PAIR)
+        yield Mistake(lambda marginal_a: marginal_a, IGNORED)
 
 
 def _best(values: Sequence[Rational]) -> int:

@@ -1,14 +1,11 @@
 import re
 from collections.abc import Callable
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field
 
 from exercises.catalogue.probability._numpy_code import RULES, tidied, trace
-from exercises.draw import Draw
-from exercises.exercise import exercise
-from exercises.parts.basic import Mistake, Shape, Solution
-from exercises.values import OneOrMore
+from exercises.kit import Draw, Mistake, OneOrMore, Shape, Steps, exercise, option
 from solutions.numpy_rules import Axes, Mismatch, broadcast, matmul
 
 Code = Annotated[str, Field(max_length=120)]
@@ -62,6 +59,12 @@ SLIPS: list[tuple[str, Callable[..., Axes], str]] = [
     ("broadcast", _from_the_left, "Broadcasting lines shapes up from the last axis, not the first."),
     ("broadcast", matmul, "Only @ is the matrix product. The other operators work element by element."),
 ]
+REMINDERS = {
+    "transpose": ".T reverses the order of the axes, and adds none.",
+    "diag": "np.diag puts a vector on a diagonal, or takes the diagonal out of a matrix.",
+    "matmul": "@ needs equal inner sizes, and sums over them.",
+    "broadcast": "To broadcast, line shapes up from the last axis: sizes must be equal, or one of them 1.",
+}
 
 
 @exercise("numpy-shapes", topic="Linear algebra", title="Shapes in numpy")
@@ -69,30 +72,26 @@ class NumpyShapes:
     """The shape after `zeros`, `ones`, `diag`, a transpose, `@` or broadcasting, or that the line fails."""
 
     expressions: list[str]
+    lines: OneOrMore[Code] = option(
+        "Lines made of np.zeros, np.ones, np.eye, np.diag, .T, @, +, - and *.",
+        called="expressions",
+        min_length=1,
+        max_length=12,
+    )
+    count: int = option("How many lines, where they are drawn.", 5, ge=1, le=12)
 
-    @classmethod
-    def draw(
-        cls,
-        rng: Draw,
-        expressions: Annotated[OneOrMore[Code], Field(min_length=1, max_length=12)] | None = None,
-        count: Annotated[int, Field(ge=1, le=12)] = 5,
-    ) -> Self:
-        """
-        expressions: Lines made of np.zeros, np.ones, np.eye, np.diag, .T, @, +, - and *.
-        count: How many lines, where they are drawn.
-        """
-        if expressions:
-            return cls([tidied(code) for code in expressions])
+    def draw(self, rng: Draw) -> None:
+        count = self.count
         skills = (list(PATTERNS) * count)[:count] if count >= len(PATTERNS) else list(PATTERNS)[-count:]
-        return cls([_line(rng, *PATTERNS[skill]) for skill in skills])
+        self.expressions = list(map(tidied, self.lines or [_line(rng, *PATTERNS[skill]) for skill in skills]))
 
-    def solve(self) -> Solution:
-        traces = [trace(code) for code in self.expressions]
-        parts = [
-            _Tuple(f"shape_{i + 1}", traced.result, may_fail=True, mistakes=_mistakes(code))
-            for i, (code, traced) in enumerate(zip(self.expressions, traces, strict=True))
-        ]
-        return Solution(parts, {"traces": traces})
+    def solve(self) -> Steps:
+        traces = list(map(trace, self.expressions))
+        yield {"traces": traces}
+        for number, (code, traced) in enumerate(zip(self.expressions, traces, strict=True), 1):
+            why = " ".join(dict.fromkeys(REMINDERS[step.rule] for step in traced.steps))
+            yield _Tuple(f"shape_{number}", traced.result, may_fail=True, alone=True, why=why)
+            yield from _mistakes(code)
 
 
 def _line(rng: Draw, working: list[str], failing: list[str]) -> str:

@@ -31,6 +31,8 @@ def test_the_answers_are_counts_over_the_printed_deck():
         assert variant.exact("given") == Fraction(len(b), len(deck))
         assert variant.exact("joint") == Fraction(len(a & b), len(deck))
         assert variant.exact("conditional") == Fraction(len(a & b), len(b))
+        assert 46 <= len(deck) <= 48
+        assert variant.exact("conditional") != variant.exact("event")
 
 
 def test_a_red_four_from_a_full_deck():
@@ -57,3 +59,14 @@ def test_missing_cards_can_be_named():
 )
 def test_senseless_pins_are_refused(options, reason):
     assert_refused("card-probability", options, reason)
+
+
+def test_a_conditional_follows_through_unless_it_is_impossible():
+    variant = seen("card-probability", event="four", given="red")
+    assert variant.mark("conditional", "2/13", given="1/2", joint="1/13").credit == 1
+    assert variant.mark("conditional", "3/2", given="1/2", joint="3/4").credit == 0
+
+
+def test_a_deck_of_52_with_cards_missing_earns_half():
+    variant = seen("card-probability", event="four", given="red", missing=["4H", "QS", "2C"])
+    assert variant.mark("event", "3/52").credit == Fraction(1, 2)

@@ -42,10 +42,16 @@ def test_a_product_of_marginals_is_recognised():
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ({"conditionals": [0.5, 1.2, 0.5]}, "at most 1"),
+        ({"conditionals": [0.5, 1.2, 0.5]}, "between 0 and 1"),
         ({"conditionals": [0.5, 0.8, 0.5], "marginals": [0.1, 0.3]}, "between 0.4 and 0.9"),
         ({"conditionals": [0.5, 0.8, 0.5], "joint": 0.3}, "cannot exceed"),
     ],
 )
 def test_probabilities_that_no_distribution_has_are_refused(options, reason):
     assert_refused("chain-rule", options, reason)
+
+
+def test_a_conditional_follows_through_unless_it_is_impossible():
+    variant = seen("chain-rule", conditionals=[0.5, 0.8, 0.5], marginals=[0.6, 0.3], joint=0.05)
+    assert variant.mark("conditional", 0.4, three=0.125).credit == 1
+    assert variant.mark("conditional", 2.5, three=0.02).credit == 0

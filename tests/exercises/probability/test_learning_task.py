@@ -4,6 +4,8 @@ from collections import Counter
 from exercises.catalogue._statements import read_bank
 from exercises.catalogue.probability.learning_task import BANK, TASKS, LearningTask
 from exercises.draw import Draw
+from exercises.registry import Registry
+from exercises.variant import draw_variant
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import seen, variants
 
@@ -13,6 +15,7 @@ def test_each_printed_problem_has_its_own_answers():
     for variant in variants("learning-task", 60):
         problems = re.findall(r"\*\*Problem (\d)\.\*\* (.*)", variant.question)
         assert len({text for _, text in problems}) == 3
+        assert {variant.exact(f"supervised_{number}") for number, _ in problems} == {True, False}
         for number, text in problems:
             assert variant.exact(f"task_{number}") == tasks[text]
             assert variant.exact(f"supervised_{number}") == (tasks[text] in ("classification", "regression"))
@@ -47,3 +50,11 @@ def test_an_unknown_problem_is_answered_with_the_list():
 def test_other_names_for_a_task_are_read():
     assert seen("learning-task", problems="spam").mark("task_1", "Multi-class classification").credit == 1
     assert seen("learning-task", problems="engine").mark("task_1", "outlier detection").credit == 1
+
+
+def test_set_twice_it_repeats_no_problem():
+    exercise = Registry()["learning-task"]
+    for rng in map(Draw, range(20)):
+        first = draw_variant(exercise, rng, {}, occasion="a test")
+        second = draw_variant(exercise, rng, {}, occasion="a test", beside=[first])
+        assert set(first.givens.problems).isdisjoint(second.givens.problems)

@@ -11,9 +11,8 @@ def best_pair(table):
     return "(a{}, b{})".format(*np.unravel_index(table.argmax(), table.shape))
 
 
-def test_the_answers_maximise_the_printed_model_and_often_disagree():
-    disagreements = moved = 0
-    for variant in variants("map-query", 100):
+def test_the_answers_maximise_the_printed_model_and_always_disagree():
+    for variant in variants("map-query", 40):
         first = np.array([row[1:] for row in variant.tables[0][1:]], dtype=float)
         joint = first[:, :1] * first[:, 1:]
         weighted = joint * np.array(variant.tables[1][1][1:], dtype=float)
@@ -23,10 +22,7 @@ def test_the_answers_maximise_the_printed_model_and_often_disagree():
         assert (a, b) == (f"a{joint.sum(1).argmax()}", f"b{joint.sum(0).argmax()}")
         assert variant.exact("map_given") == best_pair(weighted)
         assert variant.exact("marginal_given") == f"a{weighted.sum(1).argmax()}"
-        disagreements += variant.exact("map") != f"({a}, {b})"
-        moved += variant.exact("map") != variant.exact("map_given")
-    assert 30 < disagreements < 70
-    assert 65 < moved < 97
+        assert variant.exact("map") not in (f"({a}, {b})", variant.exact("map_given"))
 
 
 def test_the_courses_map_differs_from_its_marginal_map():
@@ -40,7 +36,7 @@ def test_the_courses_map_differs_from_its_marginal_map():
     [
         ({"prior": [0.5, 0.5]}, "tie"),
         ({"conditional": [[0.1, 0.8], [0.5, 0.5]]}, "sum to 0.9"),
-        ({"prior": [0.2, 0.3, 0.5], "conditional": [[0.1, 0.9], [0.5, 0.5]]}, "a row for each"),
+        ({"prior": [0.2, 0.3, 0.5], "conditional": [[0.1, 0.9], [0.5, 0.5]]}, "3 in prior, 2 in conditional"),
     ],
 )
 def test_senseless_pins_are_refused(options, reason):

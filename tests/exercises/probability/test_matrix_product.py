@@ -20,6 +20,12 @@ def test_an_element_wise_product_is_recognised():
     assert "element-wise" in variant.mark("product", "[[5, 12], [21, 32]]").message
 
 
+def test_an_element_wise_product_earns_nothing_for_entries_that_match():
+    variant = seen("matrix-product", a=[[1, 0], [3, 4]], b=[[5, 6], [7, 8]])
+    assert variant.mark("product", "[[5, 0], [21, 32]]").credit == 0
+    assert variant.mark("product", "[[5, 6], [43, 51]]").credit > 0
+
+
 @pytest.mark.parametrize(
     ("options", "reason"),
     [({"a": [[1, 2]], "b": [[1, 2]]}, "cannot multiply"), ({"a": [[1, 2], [3]]}, "differ in length")],

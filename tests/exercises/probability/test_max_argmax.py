@@ -38,3 +38,11 @@ def test_an_irrational_argmax_may_be_rounded():
 )
 def test_senseless_pins_are_refused(options, reason):
     assert_refused("max-argmax", options, reason)
+
+
+def test_the_argmax_follows_from_the_students_own_max():
+    variant = seen("max-argmax", coefficients=[-1, 4, 0], interval=[0, 3])
+    assert "only at the ends" in variant.mark("interval_max", 3).message
+    assert variant.mark("interval_argmax", "{3}", interval_max=3).credit == 1
+    assert variant.mark("interval_argmax", "{3}", interval_max=4).credit == 0
+    assert variant.mark("interval_argmax", "{3}", interval_max=2.5).credit == 0

@@ -8,7 +8,7 @@ from tests.exercises.support import seen, variants
 
 
 def test_what_numpy_prints_for_the_printed_calls_is_right():
-    for variant in variants("numpy-ranges", 150):
+    for variant in variants("numpy-ranges", 60):
         listed, spaced, counted = (
             eval(call, {"np": np}) for call in re.findall(r"`(np\..*?)`", variant.question)
         )

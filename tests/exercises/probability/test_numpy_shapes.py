@@ -58,3 +58,10 @@ def test_an_error_that_two_slips_explain_is_given_both_rules():
     )
     assert "transpose" in message
     assert "broadcast" in message
+
+
+def test_any_wrong_shape_is_given_the_rule():
+    assert (
+        "inner sizes"
+        in seen("numpy-shapes", expressions="np.ones((2, 3)) @ np.ones(3)").mark("shape_1", "9 x 9").message
+    )
