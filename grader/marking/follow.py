@@ -17,6 +17,7 @@ from grader.records.key import Follow, Part, Possible, flat
 Values: TypeAlias = Mapping[str, Fraction]
 
 _ROUNDING = Fraction(1, 100)
+_NOISE = Fraction(1, 10**9)
 _TWO_PLACES = Fraction(1, 200)
 
 
@@ -62,8 +63,11 @@ def follow_through(
     unrounded = true | {name: own[name] for name in wrong}
     derived = [answer for values in (own, unrounded) for answer in answers_from(part, follow, values)]
     if (numbers := part.kind.numbers(value)) is not None and not follow.cases:
-        result = _work_out(follow, own)
-        if result is None or _is_trivial(result, own, _work_out(follow, true), true):
+        result, true_result = _work_out(follow, own), _work_out(follow, true)
+        if result is None or _is_trivial(result, own, true_result, true):
+            return None
+        is_only_rounded = part.kind.rules > 1 and not any(each.is_wrong for each in used)
+        if is_only_rounded and _misses_whole_number(numbers, result, true_result or ()):
             return None
         if wrong and len(numbers) == len(result):
             derived += answers_of(part, follow, _nearest(numbers, result, _leeway(follow, own, result)))
@@ -190,6 +194,18 @@ def _is_trivial(
     # Multiplying by ones, or adding zeros, hands an earlier number back.
     padded = any(own[name] in (0, 1) and own[name] != true[name] for name in own)
     return padded and set(result) <= set(own.values()) and not set(true_result) <= set(true.values())
+
+
+def _misses_whole_number(
+    given: Sequence[Fraction], result: Sequence[Fraction], true: Sequence[Fraction]
+) -> bool:
+    """Whether it is further out than rounding explains: 21.9² excuses 480 for 479, but not 482."""
+    for number, own, right in zip(given, result, true, strict=False):
+        whole = round(right)
+        room = Fraction(10 ** max(len(str(abs(whole))) - 3, 0), 2)  # The third figure's, or the unit's.
+        if abs(right - whole) < _NOISE and min(abs(number - own), abs(number - right)) > room:
+            return True
+    return False
 
 
 def _work_out(follow: Follow, values: Values) -> list[Fraction] | None:

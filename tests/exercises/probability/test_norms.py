@@ -36,3 +36,17 @@ def test_the_squared_length_may_be_named(side):
 @pytest.mark.parametrize(("part", "text"), [("l1", "||x||_1 = 7"), ("l2", "‖x‖₂ = 5"), ("linf", "L∞ = 4")])
 def test_a_norm_may_be_named(part, text):
     assert seen("norms", vector=[3, -4]).mark(part, text).credit == 1
+
+
+@pytest.mark.parametrize(
+    ("l2", "squared", "credit"),
+    [
+        ("21.9", "480", 1),
+        ("21.9", "479.61", 1),
+        ("21.9", "482", 0),
+        ("21.89", "480", 0),
+        ("sqrt(479)", "480", 0),
+    ],
+)
+def test_a_rounded_norm_excuses_only_its_own_square(l2, squared, credit):
+    assert seen("norms", vector=[21, -6, 1, 1]).mark("squared", squared, l2=l2).credit == credit
