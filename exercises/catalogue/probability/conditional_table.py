@@ -52,7 +52,7 @@ class ConditionalTable:
             require(all(totals), "a row or column of the table is all zeros, so it cannot be a condition")
             self.asked = rng.choice(dependent_cells(self.joint) or cells)
         else:
-            # Independent variables would make each conditional a marginal, so (e) asks about two events.
+            # Independent variables would make each conditional a marginal, so two events are asked about.
             self.joint = _dependent_table(rng, *self.shape)
             dependent, is_dependent = dependent_cells(self.joint), rng.chance()
             self.asked = rng.choice(dependent)

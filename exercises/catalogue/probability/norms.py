@@ -6,7 +6,7 @@ from solutions.linear import lp_norm, power_sum
 
 SIGNS_KEPT = "The signs were kept. A norm takes the absolute value of each entry."
 ROOT_FORGOTTEN = "This is the sum of the powers. The root is still to be taken."
-SQUARED_LENGTH = ["x^T x", "x'x", "x·x", "||x||^2", "||x||_2^2", "L2^2"]
+SQUARED_LENGTH = ["x^T x", "||x||^2"]
 
 
 @exercise("norms", topic="Linear algebra")
