@@ -1,0 +1,1 @@
+"""Margins, learning theory and ensembles."""

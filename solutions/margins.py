@@ -1,0 +1,103 @@
+"""Margins and kernels. An example ends with its label, +1 or −1. The last weight is the bias."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+from sympy import Expr, Rational, sqrt
+
+from solutions.errors import Refused
+from solutions.linear import dot
+from solutions.perceptron import Numbers, weighted_sum
+
+
+def length(x: Sequence[Expr]) -> Expr:
+    """
+    >>> length([3, 4])
+    5
+    """
+    return sqrt(dot(x, x))
+
+
+def functional_margin(weights: Numbers, example: Numbers) -> Expr:
+    """y(w·x + b), which is positive on the right side of the boundary.
+
+    >>> functional_margin([1, 1, -3], [0, 1, -1])
+    2
+    """
+    return example[-1] * weighted_sum(weights, example[:-1])
+
+
+def maximum_margin(examples: Sequence[Numbers]) -> list[Rational]:
+    """(w₁, w₂, b) of the hard-margin support vector machine, for points in the plane.
+
+    >>> maximum_margin([[1, 1, -1], [2, 0, -1], [2, 3, 1]])
+    [2/5, 4/5, -11/5]
+    """
+    lines = (_halfway(*ends) for ends in _crossings(examples))
+    for weights in sorted(lines, key=lambda line: dot(line[:2], line[:2])):
+        if all(functional_margin(weights, example) >= 1 for example in examples):
+            return weights
+    raise Refused("the examples need both labels, and a line that separates them")
+
+
+def _crossings(examples: Sequence[Numbers]) -> Iterator[tuple[Numbers, Numbers, int]]:
+    """The widest street is crossed from an example to one of the other class, or to a line through two."""
+    points = sorted({tuple(map(Rational, example)) for example in examples})
+    for label in (1, -1):
+        own, others = ([row[:2] for row in points if row[2] == y] for y in (label, -label))
+        ends = list(product(own, others))
+        for x, (a, b) in product(own, combinations(others, 2)):
+            along = [b[0] - a[0], b[1] - a[1]]
+            share = (dot(x, along) - dot(a, along)) / dot(along, along)
+            ends.append((x, (a[0] + share * along[0], a[1] + share * along[1])))
+        yield from ((x, foot, label) for x, foot in ends if x != foot)
+
+
+def _halfway(x: Numbers, foot: Numbers, label: int) -> list[Rational]:
+    across = [x[0] - foot[0], x[1] - foot[1]]
+    w = [2 * label * step / dot(across, across) for step in across]
+    return [*w, label - dot(w, x)]
+
+
+def polynomial_kernel(x: Numbers, z: Numbers, offset: Rational, degree: int = 2) -> Rational:
+    """
+    >>> polynomial_kernel([1, 2], [3, -1], 1)
+    4
+    """
+    return (dot(x, z) + offset) ** degree
+
+
+def quadratic_features(x: Numbers, offset: Rational) -> list[Expr]:
+    """The φ(x) for which φ(x)·φ(z) = (x·z + offset)², in the plane.
+
+    >>> dot(quadratic_features([1, 2], 1), quadratic_features([3, -1], 1))
+    4
+    """
+    a, b = x
+    return [a**2, b**2, sqrt(2) * a * b, sqrt(2 * offset) * a, sqrt(2 * offset) * b, offset]
+
+
+def radius(examples: Sequence[Numbers]) -> Expr:
+    """
+    >>> radius([[3, 4, 1], [0, -2, -1]])
+    5
+    """
+    return sqrt(max(dot(row[:-1], row[:-1]) for row in examples))
+
+
+def geometric_margin(normal: Numbers, examples: Sequence[Numbers]) -> Expr:
+    """The least signed distance of an example from the boundary normal·x = 0.
+
+    >>> geometric_margin([0, 7], [[3, 4, 1], [0, -2, -1]])
+    2
+    """
+    return min(functional_margin([*normal, 0], row) for row in examples) / length(normal)
+
+
+def mistake_bound(normal: Numbers, examples: Sequence[Numbers]) -> Expr:
+    """Novikoff's (R/γ)², for a perceptron with no bias that starts from zero.
+
+    >>> mistake_bound([0, 7], [[3, 4, 1], [0, -2, -1]])
+    25/4
+    """
+    return (radius(examples) / geometric_margin(normal, examples)) ** 2
