@@ -11,6 +11,7 @@ from typing import Any
 
 from grader.errors import Unreadable
 from grader.kinds.base import Stored
+from grader.marking.answer import mark_answer
 from grader.notation import evaluate
 from grader.records.key import Part
 
@@ -48,7 +49,9 @@ def _entrywise(answers: list[Any], exact: bool, slack: float) -> Stored:
 def _credit(part: Part, text: str) -> Fraction:
     with suppress(Unreadable):
         value = part.kind.read(text).value
-        return max(part.kind.compare(value, right).credit for right in (part.answer, *part.also))
+        credit = max(part.kind.compare(value, right).credit for right in (part.answer, *part.also))
+        # A named mistake may take away what a near miss would earn.
+        return min(credit, mark_answer(part, text).credit) if 0 < credit < 1 else credit
     return Fraction(0)
 
 
