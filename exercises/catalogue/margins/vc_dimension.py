@@ -1,6 +1,7 @@
 from itertools import combinations, product
 from typing import Literal
 
+from exercises import kit
 from exercises.kit import Choice, Draw, Integer, Mistake, Set, Steps, YesNo, exercise, given, require, when
 from solutions.capacity import Point, half_plane_fits, labellings, rectangle_fits, shatters
 
@@ -20,11 +21,14 @@ class VcDimension:
     def draw(self, rng: Draw) -> None:
         self.family = rng.choice(("rectangles", "half-planes"))
         fits, wanted = FITS[self.family], rng.chance()
+        # Left to chance, both classes would cut off five or six pairs on most sheets.
+        least = rng.integer(6, 8) if self.family == "rectangles" else 0
         # A redraw would toss the coin again, and favour the commoner answer.
-        for _ in range(40):
+        for _ in range(1 if kit.pinned("points") else 100):
             self.points = rng.sample(GRID, 5)
             groups = rng.shuffled(combinations(self.points, DIMENSION[self.family]))
-            if suitable := [group for group in groups if shatters(group, fits) == wanted]:
+            suitable = [group for group in groups if shatters(group, fits) == wanted]
+            if suitable and sum(len(names) == 2 for names in self._labellings(self.points, True)) >= least:
                 break
         require(len(set(self.points)) == len(self.points), "two points are the same")
         require(not shatters(self.points, fits), "the class gives every labelling of the points: add a point")

@@ -3,6 +3,7 @@ from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 
+from exercises.vetting.guessing import best_fixed_answer
 from tests.exercises.models.reading import floats
 from tests.exercises.reading_back import assert_refused
 from tests.exercises.support import variants
@@ -36,3 +37,9 @@ def test_the_printed_points_agree_with_trying_every_hypothesis():
 def test_points_with_no_impossible_labelling_are_refused():
     diamond = [[0, 1], [1, 0], [2, 1], [1, 2]]
     assert_refused("vc-dimension", {"points": diamond, "family": "rectangles"}, "every labelling")
+
+
+def test_a_guess_that_is_one_point_out_counts_for_as_little_as_it_earns():
+    sheets = list(variants("vc-dimension", 6))
+    guess, score = best_fixed_answer([sheet.part("labelling") for sheet in sheets])
+    assert score == pytest.approx(sum(sheet.mark("labelling", guess).credit for sheet in sheets) / 6)
