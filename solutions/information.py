@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from sympy import Add, Expr, Rational, factorrat, log
 
+from solutions.errors import Refused
 from solutions.probability import column_marginal, normalise
 
 Split: TypeAlias = Sequence[Sequence[int]]
@@ -43,6 +44,26 @@ def entropy(p: Sequence[Rational], base: Expr = 2) -> Expr:
     3/2
     """
     return weighted_logs(((-value, value) for value in p if value), base)
+
+
+def cross_entropy(p: Sequence[Rational], q: Sequence[Rational], base: Expr = 2) -> Expr:
+    """H(p, q) = −Σ p log q.
+
+    >>> cross_entropy([1, 0], [Rational(1, 4), Rational(3, 4)])
+    2
+    """
+    if any(weight and not value for weight, value in zip(p, q, strict=True)):
+        raise Refused("q gives probability 0 to an outcome that p allows, so the cross-entropy is infinite")
+    return weighted_logs(((-weight, value) for weight, value in zip(p, q, strict=True) if weight), base)
+
+
+def kl_divergence(p: Sequence[Rational], q: Sequence[Rational], base: Expr = 2) -> Expr:
+    """D(p ‖ q) = Σ p log(p / q).
+
+    >>> round(kl_divergence([Rational(1, 2)] * 2, [Rational(3, 4), Rational(1, 4)]), 4)  # Cover and Thomas
+    0.2075
+    """
+    return cross_entropy(p, q, base) - entropy(p, base)
 
 
 def split_counts(values: Sequence[Hashable], labels: Sequence[Hashable]) -> list[list[int]]:

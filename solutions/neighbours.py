@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 from sympy import Rational
@@ -101,3 +102,30 @@ def centroid(points: Sequence[Point]) -> list[Rational]:
     [3/2, 1]
     """
     return [mean(coordinates) for coordinates in zip(*points, strict=True)]
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    neighbours: list[list[int]]
+    misses: list[Rational]
+    """Each target, less its prediction."""
+
+    @property
+    def squares(self) -> list[Rational]:
+        return [miss**2 for miss in self.misses]
+
+
+def cross_validate(
+    points: Sequence[Point], targets: Sequence[Rational], folds: Sequence[int], k: int
+) -> HeldOut:
+    """Each point's target is predicted from the k nearest that are outside its own fold.
+
+    >>> cross_validate([[0], [1], [5]], [3, 4, 9], folds=[1, 1, 2], k=1)
+    HeldOut(neighbours=[[2], [2], [1]], misses=[-6, -5, 5])
+    """
+    neighbours = [
+        [j for j in nearest(points, point, len(points)) if folds[j] != fold][:k]
+        for point, fold in zip(points, folds, strict=True)
+    ]
+    predictions = (mean([targets[j] for j in near]) for near in neighbours)
+    return HeldOut(neighbours, [y - guess for y, guess in zip(targets, predictions, strict=True)])
