@@ -13,7 +13,10 @@ from workings.scans.bubbles import Bubbles
 from workings.scans.locating import Array
 from workings.scans.pages import Seen
 
-_EMPTY_MEAN, _EMPTY_PEAK = 0.055, 0.16
+_EMPTY_MEAN, _EMPTY_PEAK = 0.085, 0.18
+"""Just above what shows through from the back of a page."""
+_UNTOUCHED_PEAK = 0.1
+"""Where nothing else answers the question, less is enough for a doubt."""
 _FILLED_MEAN, _FILLED_COVER = 0.25, 0.6
 _STROKE_PEAK, _STROKE_COVER = 0.45, 0.2
 """Real fills have a mean of 0.4 to 0.65 in pencil and 0.55 to 0.95 in pen. Fine crosses have 0.27."""
@@ -24,6 +27,7 @@ _PATCHY = 0.55
 
 _HIDDEN = Seen(doubt="This part of the page is torn, folded, scribbled over or out of view.", is_hidden=True)
 _WRITTEN = "The answer is written by hand."
+_FAINT = "A mark is faint or partly erased."
 _DOUBLE = "There is more than one mark where one is wanted."
 _CROSSED_OUT = "A bubble is ringed or crossed out."
 
@@ -36,6 +40,7 @@ class Mark(NamedTuple):
     is_faint: bool
     is_solid: bool
     mean: float
+    peak: float
     corners: int
     traces: int
 
@@ -59,7 +64,16 @@ class Hand:
         plain = firm & (bubbles.mean >= least_mean) & (bubbles.peak >= least_peak)
         faint = ~plain & ((bubbles.mean > _EMPTY_MEAN) | (bubbles.peak > _EMPTY_PEAK))
         solid = (bubbles.cover > 0.95) & (bubbles.mean > 0.9 * bubbles.peak - 0.2)
-        columns = (bubbles.is_seen, plain, faint, solid, bubbles.mean, bubbles.corners, bubbles.traces)
+        columns = (
+            bubbles.is_seen,
+            plain,
+            faint,
+            solid,
+            bubbles.mean,
+            bubbles.peak,
+            bubbles.corners,
+            bubbles.traces,
+        )
         marks = list(map(Mark._make, zip(*(column.tolist() for column in columns), strict=True)))
         return cls(marks, bool(density < _PATCHY or faint.any()))
 
@@ -81,7 +95,7 @@ def judged(field: Field, marks: Sequence[Mark], cells: Sequence[bool], boxes: Se
     if any(box.sketch for box in boxes):
         return Seen(doubt=f"{_WRITTEN} It counts in place of the bubbles." if marks else _WRITTEN)
     if any(mark.is_faint for mark in marks):
-        return Seen(doubt="A mark is faint or partly erased.")
+        return Seen(doubt=_FAINT)
     # Someone who answers with crosses overshoots too, but does not fill the bubble first.
     if any(mark.is_solid and mark.corners >= 3 for mark in marks):
         return Seen(doubt=_CROSSED_OUT)
@@ -98,6 +112,8 @@ def _chosen(field: Field, marks: Sequence[Mark]) -> list[str]:
     chosen = {each.text: mark.mean for each, mark in zip(field.options, marks, strict=True) if mark.is_plain}
     if any(not mark.is_plain and mark.traces >= 3 for mark in marks):
         raise _Doubt(_CROSSED_OUT)
+    if not chosen and any(mark.peak > _UNTOUCHED_PEAK for mark in marks):
+        raise _Doubt(_FAINT)
     if not chosen and any(mark.corners or mark.traces >= 2 for mark in marks):
         raise _Doubt("No bubble is filled, but there is ink beside one.")
     if len(chosen) > 1 and (not field.several or NONE in chosen):

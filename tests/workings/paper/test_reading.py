@@ -98,6 +98,13 @@ def test_a_fold_through_bubbles_and_boxes_is_neither_a_mark_nor_a_doubt(named, p
     assert read(pen) == before
 
 
+def test_a_very_faint_tick_is_not_blank_but_a_mark_on_the_back_of_the_page_is(named, pen, read):
+    option = named.field("s1001", "3").options[0]
+    pen.tick((option.x, option.y), 0.15)
+    pen.fill(named.field("s1001", "1a").grids[0].bubble(2, 3), 0.06)
+    assert {label for label, seen in read(pen).items() if seen.doubt} == {"3"}
+
+
 def test_faint_writing_in_a_box_counts_over_the_bubbles(named, pen, read):
     pen.write(named.field("s1001", "1b").boxes[0], characters=1, darkness=0.18)
     assert "written by hand" in read(pen)["1b"].doubt
