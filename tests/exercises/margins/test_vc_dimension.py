@@ -2,6 +2,7 @@ import re
 from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
+import pytest
 
 from exercises.vetting.guessing import best_fixed_answer
 from tests.exercises.models.reading import floats
