@@ -212,7 +212,7 @@ def _labels(**axes: tuple[Any, int]) -> Form:
 @dataclass(frozen=True, kw_only=True)
 class Vector(_Real):
     kind = "vector"
-    settings = (*_Real.settings, "exact", "entries", "factors", "in_rows")
+    settings = (*_Real.settings, "exact", "entries", "factors", "in_rows", "path")
 
     exact: bool = False
     entries: Sequence[str] | None = None
@@ -221,6 +221,8 @@ class Vector(_Real):
     """The entries are probabilities to multiply, so "0.6 * 0.3" and "P(d0) = 0.6, P(i1) = 0.3" list them."""
     in_rows: bool = False
     """The entries are a table's, row by row, so they may be typed as that table."""
+    path: bool = False
+    """The entries number the states on a path, so "1 → 2 → 2" lists them, and it is marked as a whole."""
 
     def show(self, value: Any) -> str:
         return f"${printing.vec(map(_alike(value), value))}$"

@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.errors import Unreadable
 from grader.kinds._array import Array, Table, size
-from grader.kinds.base import Entry
+from grader.kinds.base import Comparison, Entry, Stored
 from grader.notation import find_name, split_outside
 from grader.notation.arrays import Cells, contents
 from grader.notation.statements import sides
@@ -16,6 +16,7 @@ _TIMES = re.compile(r"[*×·]|(?<=[\d)%\s])x(?=[\d.(\s])|(?<=\))\s*(?=\()")
 _LIST_BREAK = re.compile(r"[,;\n]")
 _UNCHANGED = re.compile(r"(?<=[\d)\]])[ ,;-]{1,3}\(?(?:no (?:change|update)|unchanged)\)?\.?$", re.IGNORECASE)
 _COUNTED = re.compile(r"(?:^|(?<=[ ,(\[]))(\d+) (row|col)(?:umn)?s?\b", re.IGNORECASE)
+_ARROW = re.compile(r"(?<=\d) *(?:→|[-=]*>|-|to|then) *(?=\d)")
 _NAMED_FACTOR = re.compile(r"\b[Pp]r?\((?P<name>[^()|=,]+)(?:=[^()|,]*)?(?:\|[^()]*)?\)(?= *[=:≈])")
 
 
@@ -29,6 +30,8 @@ class VectorKind(Array):
     """The entries are the factors of a product, and may be typed as that product."""
     in_rows: bool = False
     """The entries are those of a table, row by row, and may be typed as that table."""
+    path: bool = False
+    """The entries number the states on a path. Arrows may join them, and it is right or wrong as a whole."""
 
     def hint(self) -> str:
         numbers = "numbers, worked out," if self.evaluated else "numbers"
@@ -44,6 +47,9 @@ class VectorKind(Array):
 
     def _steps(self, text: str) -> list[Cells]:
         text = _UNCHANGED.sub("", text)
+        if self.path:
+            is_run_together = text.isdigit() and len(text) == len(self.entries)
+            text = ", ".join(text) if is_run_together else _ARROW.sub(", ", text)
         if self.entries == ("rows", "columns"):
             text = _COUNTED.sub(lambda count: f"{self.entries[count[2].lower() == 'col']}: {count[1]}", text)
         if self.factors and (factors := self._product(text)):
@@ -68,6 +74,11 @@ class VectorKind(Array):
         """The label G for "P(g3 | i0, d1)" or "P(G = g3)"."""
         names = (factor["name"].strip(), factor["name"].rstrip("0123456789_{} "))
         return next(filter(None, (find_name(name, self.entries) for name in names)), factor[0])
+
+    def compare(self, value: Table, expected: Stored) -> Comparison:
+        by_entries = super().compare(value, expected)
+        is_whole = self.path and size(value) == size(self.values(expected))
+        return Comparison.of(by_entries.credit == 1) if is_whole else by_entries
 
     def as_rows(self, stored: Any) -> Any:
         is_column = isinstance(stored, list) and all(
