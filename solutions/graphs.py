@@ -79,6 +79,15 @@ class Dag:
         families = (sorted([node, *parents]) for node, parents in self.parents.items())
         return sorted({pair for family in families for pair in combinations(family, 2)})
 
+    def markov_blanket(self, node: str) -> list[str]:
+        """Its parents, its children, and their other parents.
+
+        >>> Dag([("D", "G"), ("I", "G"), ("I", "S")]).markov_blanket("D")
+        ['G', 'I']
+        """
+        co_parents = [parent for child in self.children[node] for parent in self.parents[child]]
+        return sorted({*self.neighbours[node], *co_parents} - {node})
+
     def paths(self, start: str, end: str) -> Iterator[tuple[str, ...]]:
         """Every path that repeats no node, following edges either way."""
 
