@@ -8,6 +8,7 @@ from typing import Any
 from grader.errors import AuthorError, Unreadable
 from grader.kinds._array import Array, Table, size
 from grader.kinds.base import Entry
+from grader.notation import hurried
 from grader.notation.arrays import Cells
 from grader.notation.tables import Names, named_table
 
@@ -47,6 +48,9 @@ class MatrixKind(Array):
 
     def labels(self) -> tuple[Names, Names]:
         return self.rows, self.columns
+
+    def in_full(self, text: str) -> str:
+        return super().in_full(hurried.slashed_rows(text))
 
     def _steps(self, text: str) -> list[Cells]:
         if _BY_COLUMN.search(text) and "row" not in text.lower():

@@ -24,6 +24,7 @@ _SLASHED = re.compile(r"-?[\d.]+(?: ?/ ?-?[\d.]+)+")
 _VALUE_FIRST = re.compile(rf"({_NUMBER}) +(?:(?:for|in|on) )?\(?([^\W\d][\w ]{{0,30}}?)\)?(?=, |,? and |$)")
 _GROUPED = re.compile(r"\b([^\W\d]+) ?= ?[(\[]([^()\[\]]+)[)\]]")
 _ROW_SLASH = re.compile(r"(?<=\d) / (?=[^\W\d]{3,}:? )")
+_BARE_ROW = re.compile(r"-?[\d.]+(?:,? +-?[\d.]+)+")
 _INDEXED_NAME = re.compile(r"\b[^\W\d]+(\d+)(?= ?[=:])")
 _RANGE = re.compile(r"(?<![\w.-])(\d{1,3}) ?(?:[-–]|\.\.|to|through) ?(\d{1,3})(?![\w.-])")
 _WORD = re.compile(r"[^\W\d_]{3,}")
@@ -70,6 +71,17 @@ def entries(text: str, labels: Sequence[str], length: int) -> str:
         known = {label.casefold() for label in labels}
         text = _VALUE_FIRST.sub(lambda m: f"{m[2]}: {m[1]}" if m[2].casefold() in known else m[0], text)
     return text if any("=" in label for label in labels) else _NEXT_LABEL.sub(", ", text)
+
+
+def slashed_rows(text: str) -> str:
+    """A table whose rows, all of one length, have slashes between them.
+
+    >>> slashed_rows("6 12 / 24 41"), slashed_rows("6 12 1 / 2 4")
+    ('6 12; 24 41', '6 12 1 / 2 4')
+    """
+    rows = text.split(" / ")
+    is_table = all(map(_BARE_ROW.fullmatch, rows)) and len({len(row.split()) for row in rows}) == 1
+    return "; ".join(rows) if is_table else text
 
 
 def _ungrouped(group: re.Match[str], labels: Sequence[str]) -> str:

@@ -32,7 +32,7 @@ _LINK = _words(f"{_CAUSE}|{_SETTING}|{_RESULT}")
 _CONCLUSION = re.compile(rf"{_words(_RESULT).pattern}|[-=]+>|[→⇒∴]", re.IGNORECASE)
 _OUTCOME = re.compile(rf"{_CONCLUSION.pattern}|\bor\b", re.IGNORECASE)
 _PUNCTUATION = r"[,;:!](?=\s|[^\W\d])|\.(?=\s)|\n|\s(?:[-–]+|<-+|←|//|#)(?=\s)|—|\s(?=[(\[])"
-_AFTER_END = r"(?:(?<=[%\]])|(?<=\d>)) (?=[a-z]{2})"
+_AFTER_END = r"(?:(?<=[%\]])|(?<=\d>)) +(?=[a-z]{2})"
 _BREAK = re.compile(rf"{_PUNCTUATION}|{_AFTER_END}|\s(?={_LINK.pattern}|[-=]+>|[→⇒]|not )", re.IGNORECASE)
 # After a number, a comma or "and" goes on with a list.
 _CLAUSE_BREAK = re.compile(
@@ -90,6 +90,8 @@ _COMPARISON = re.compile(r"[\w)] ?(?:[<>≠]|!=) ?[-\w(]")
 _REMARK_AHEAD = re.compile(r"[^\W\d]|[(\[<>≠]|!=")
 _PARAMETER = re.compile(r"[kKnN] ?= ?\d+$")
 _LABELLED = re.compile(r"[^\W\d].*[=≈]|[^\W\d].* is ")
+_ARITHMETIC = re.compile(r"[\d)] ?[-+*/x×·] ?[\d.(]")
+_FITTED_MODEL = re.compile(r"(?<!\w)(?:y|ŷ|y.?hat|[fh]\(x\)) ?= ?[-+*\d. ]*x[-+*\d. x]*$")
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,15 @@ class Reader(Generic[R]):
     """Whether the answer is one of a few, so that even a reason must not state another."""
 
     def in_sentence(self, text: str) -> R | None:
-        return self._padded(text) or self._before_remark(text) or self._after_reason(text)
+        ways = (self._padded, self._by_two_names, self._before_remark, self._after_reason)
+        return next(filter(None, (way(text) for way in ways)), None)
+
+    def _by_two_names(self, text: str) -> R | None:
+        """As in "common effect / collider"."""
+        if not self.picked or text.count("/") != 1:
+            return None
+        one, other = map(self._stated, text.split("/"))
+        return one if one and other and self.same(one, other) else None
 
     def _padded(self, text: str) -> R | None:
         """An answer among words that add nothing to it."""
@@ -122,8 +132,9 @@ class Reader(Generic[R]):
     def _before_remark(self, text: str) -> R | None:
         cuts = [found.start() for found in _BREAK.finditer(outline(text)) if found.start()]
         # A long list breaks at every comma, but a remark soon comes to a word, a bracket or a comparison.
-        cuts = [cut for cut in cuts if _REMARK_AHEAD.search(text, cut, cut + 16)][:_MOST_CLAUSES]
-        for cut in reversed(cuts):
+        ahead = [_REMARK_AHEAD, _ARITHMETIC] if self.picked else [_REMARK_AHEAD]
+        cuts = [cut for cut in cuts if any(sign.search(text, cut, cut + 16) for sign in ahead)]
+        for cut in reversed(cuts[:_MOST_CLAUSES]):
             if reading := self._stated(text[:cut]):
                 return reading if self._is_harmless(text[cut:], reading) else None
         return None
@@ -140,8 +151,15 @@ class Reader(Generic[R]):
                 # In "0.72, so the error is 0.28", either could be meant for the answer.
                 first = next(_clauses(reason), "")
                 is_working = _COUNTED.match(first) or (_LABELLED.match(first) and not _LABELLED.match(rest))
-                return reading if is_working or not self._is_rival(first, reading) else None
+                is_clear = is_working or self._lists_inputs(reason) or not self._is_rival(first, reading)
+                return reading if is_clear else None
         return None
+
+    def _lists_inputs(self, reason: str) -> bool:
+        """Whether it names several numbers, which are no answer together: "sum = 15, n = 4"."""
+        clauses = list(_clauses(re.sub(r"(?<=\d),? and ", ", ", reason)))
+        is_list = len(clauses) > 1 and all(map(_LABELLED.match, clauses))
+        return is_list and not self.picked and not self._stated(reason)
 
     def _is_harmless(self, remark: str, reading: R) -> bool:
         words = _DASH.sub("", remark.strip(_EDGE)).strip()
@@ -181,7 +199,8 @@ class Reader(Generic[R]):
 
 def _is_prose(remark: str, words: str, in_brackets: bool, picked: bool) -> bool:
     """Whether a remark is more than a stray item of a list, or a term with a name that is unknown here."""
-    if in_brackets and picked:
+    is_check = _ARITHMETIC.search(words) and re.search("[=≈]", words)  # "yes, 0.5*0.4 = 0.2"
+    if (picked and (in_brackets or is_check)) or _FITTED_MODEL.search(words):
         return True
     if ((in_brackets or picked) and _LABELLED.match(words)) or _COMPARISON.search(words):
         return True
