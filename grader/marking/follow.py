@@ -56,7 +56,12 @@ def follow_through(
     true = {variable: usable[name].true[variable] for variable, (name, _) in follow.inputs.items()}
     own = {variable: usable[name].own[variable] for variable, (name, _) in follow.inputs.items()}
     wrong = [variable for variable, (name, _) in follow.inputs.items() if usable[name].is_wrong]
-    if wrong and _is_degenerate([own[name] for name in wrong], [true[name] for name in wrong]):
+    # A formula is 0 or 1 at a point by chance, and that saves its writer no work.
+    sampled = {
+        name for name, (_, at) in follow.inputs.items() if part.kind.rules > 1 and isinstance(at, dict)
+    }
+    written = [name for name in wrong if name not in sampled]
+    if written and _is_degenerate([own[name] for name in written], [true[name] for name in written]):
         return None
     follow = with_formulas(follow, {name: each.value for name, each in usable.items()}, _variables(part))
     # They may have carried more figures than they wrote down.
@@ -64,7 +69,9 @@ def follow_through(
     derived = [answer for values in (own, unrounded) for answer in answers_from(part, follow, values)]
     if (numbers := part.kind.numbers(value)) is not None and not follow.cases:
         result, true_result = _work_out(follow, own), _work_out(follow, true)
-        if result is None or _is_trivial(result, own, true_result, true):
+        if result is None:
+            return None
+        if (written or not sampled) and _is_trivial(result, own, true_result, true, part.kind.rules):
             return None
         is_only_rounded = part.kind.rules > 1 and not any(each.is_wrong for each in used)
         if is_only_rounded and _misses_whole_number(numbers, result, true_result or ()):
@@ -185,7 +192,7 @@ def _is_degenerate(own: Sequence[Fraction], true: Sequence[Fraction]) -> bool:
 
 
 def _is_trivial(
-    result: Sequence[Fraction], own: Values, true_result: Sequence[Fraction] | None, true: Values
+    result: Sequence[Fraction], own: Values, true_result: Sequence[Fraction] | None, true: Values, rules: int
 ) -> bool:
     if true_result is None:
         return False
@@ -193,7 +200,9 @@ def _is_trivial(
         return True
     # Multiplying by ones, or adding zeros, hands an earlier number back.
     padded = any(own[name] in (0, 1) and own[name] != true[name] for name in own)
-    return padded and set(result) <= set(own.values()) and not set(true_result) <= set(true.values())
+    # That is no short cut where the true answer hands some back too, as a ReLU does.
+    is_copying = (any if rules > 1 else all)(number in true.values() for number in true_result)
+    return padded and set(result) <= set(own.values()) and not is_copying
 
 
 def _misses_whole_number(

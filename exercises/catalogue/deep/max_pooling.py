@@ -1,7 +1,9 @@
 from itertools import chain
+from typing import Any
 
-from sympy import Rational
+from sympy import Eq, Rational
 
+from exercises import kit
 from exercises.kit import Draw, Grid, Matrix, Mistake, Shape, Sides, Steps, exercise, given, option, pinned
 from solutions.conv_shapes import output_shape
 from solutions.convolution import max_pool, windows
@@ -35,6 +37,7 @@ class MaxPooling:
     def solve(self) -> Steps:
         image, window, stride = self.image, self.window, self.stride
         size, cells = (len(image), len(image[0])), windows(image, window, stride)
+        pooled = max_pool(image, window, stride)
         strides = [other for other in dict.fromkeys([(1, 1), window]) if other != stride]
         yield Shape("shape", output_shape(size, window, (0, 0), stride))
         yield from (
@@ -43,12 +46,24 @@ class MaxPooling:
         overhanging = [-((k - n) // s) + 1 for n, k, s in zip(size, window, stride, strict=True)]
         yield Mistake(overhanging, "A position where the window overhangs does not count.", sometimes=True)
 
+        # A shape that only another stride gives shows which stride the student went on with.
+        by_count = {
+            len(rows) * len(rows[0]): rows
+            for rows in (max_pool(image, window, s) for s in [*strides, stride])
+        }
+
+        def of_shape(shape: list[Any]) -> Any:
+            outputs = sorted(by_count.values(), key=lambda rows: rows != pooled)
+            fits = [Eq(shape[0], len(rows)) & Eq(shape[1], len(rows[0])) for rows in outputs]
+            return kit.largest(list(map(kit.indicator, fits)), outputs)
+
         yield Matrix(
             "pooled",
-            max_pool(image, window, stride),
+            pooled,
+            follows=of_shape,
             marks=2,
             exact=True,
-            alone=True,
+            alone=len(by_count) == 1,
             plausible=lambda rows: set(chain(*rows)) <= set(chain(*image)),
         )
         means = [[Rational(sum(values), len(values)) for values in row] for row in cells]

@@ -61,8 +61,8 @@ class Perceptron:
     def _fires(self, total: Any) -> Any:
         return total >= 0 if self.at_zero else total > 0
 
-    def _trained(self, before: list[Any], x: list[Rational], y: int) -> list[Any]:
-        total = weighted_sum(before, x)
+    def _trained(self, before: list[Any], x: list[Rational], y: int, total: Any = None) -> list[Any]:
+        total = weighted_sum(before, x) if total is None else total
         error = y * kit.indicator(y * total <= 0) if self.signed else y - kit.indicator(self._fires(total))
         return updated(before, x, error, self.rate)
 
@@ -99,7 +99,17 @@ class Perceptron:
             return kit.following([f"after_{i}"], answer) if i else answer(true)
 
         entries = [*kit.numbered("w{n}", len(x)), "b"]
-        yield Vector(f"after_{i + 1}", of(lambda _, new: new), entries=entries, exam=not i, alone=not i)
+        if i:
+            yield Vector(f"after_{i + 1}", of(lambda _, new: new), entries=entries)
+        else:  # The earlier parts have found this example's sum and output already.
+            by_output = [] if self.signed else [lambda outputs: updated(true, x, y - outputs["A"], self.rate)]
+            yield Vector(
+                "after_1",
+                lambda sums: self._trained(true, x, y, sums[0]),
+                also=by_output,
+                entries=entries,
+                exam=True,
+            )
         towards = 1 if y == 1 else -1
         if self._trained(true, x, y) == true:
             source = "the latest weights" if i else "the starting weights and bias"

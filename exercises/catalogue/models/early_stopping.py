@@ -71,7 +71,7 @@ class EarlyStopping:
         follows = (lambda best_epoch: best_epoch + patience) if stop == best + patience else None
         why = "Count the epochs since the latest record low, and start again at each new record."
         yield Integer("stop", stop, follows=follows, alone=not follows, exam=True, within=(1, last), why=why)
-        yield Mistake(lambda stop: stop - patience, "This epoch's weights are kept, but training runs on.")
+        yield Mistake(lambda stop: stop - patience, "Training runs on until the patience is used up.")
         yield Mistake(rises[0] if rises else None, f"{FIRST_RISE} Allow for the patience.", sometimes=True)
 
         yield Number("gap", validation[-1] - training[-1], alone=True)

@@ -52,7 +52,8 @@ class Entropy:
         occurring = [i for i, share in enumerate(p) if share]
         yield {"p": p, "terms": [(p[i], log(p[i], 2)) for i in occurring]}
         if self.counts:
-            yield Distribution("distribution", p, entries=self.classes)
+            why = "Check each count against the table, and the total that you divide by."
+            yield Distribution("distribution", p, entries=self.classes, why=why)
             yield Mistake(self.counts, "These are the counts. Divide each by their total.")
 
         def bits(distribution: list[Exact] = p) -> Exact:

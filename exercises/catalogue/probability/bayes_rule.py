@@ -46,7 +46,7 @@ class BayesRule:
             yield Mistake(chances[i], "This is the likelihood: the condition is reversed.")
             yield Mistake(joint, "This is the joint. Divide by the probability of what was observed.")
 
-        yield Probability("evidence", seen.evidence)
+        yield Probability("evidence", seen.evidence, why="Check each hypothesis's term before you add them.")
         yield Mistake(sum(hits), NO_PRIOR)
         yield Mistake(sum(hits) / len(hits), NO_PRIOR)
         yield Mistake(seen.joints[i], "This is one term. Add a term for every hypothesis.")

@@ -23,3 +23,9 @@ def test_a_mean_and_a_wrong_stride_are_recognised():
 
 def test_a_window_larger_than_the_input_is_refused():
     assert_refused("max-pooling", {"image": [[1, 2]], "window": 2}, "larger than its input")
+
+
+def test_another_stride_costs_the_shape_and_not_the_entries_too():
+    variant = seen("max-pooling", image=[[1, 3, 2, 4], [5, 7, 6, 8]], window=2)
+    assert variant.mark("pooled", "[[7, 7, 8]]", shape="(1, 3)").credit == 1
+    assert variant.mark("pooled", "[[7, 7, 8]]", shape="(1, 2)").credit < 1

@@ -43,3 +43,8 @@ def test_a_skipped_activation_is_recognised():
 )
 def test_senseless_pins_are_refused(options, reason):
     assert_refused("mlp-forward", options, reason)
+
+
+def test_a_wrong_sum_of_zero_still_follows_through_the_relu():
+    variant = seen("mlp-forward", x=[4, 2], weights=[[4, -2], [-4, -2], [1, -2]], biases=[3, 4, 1])
+    assert variant.mark("hidden", [12, 0, 0], sums=[12, -20, 0]).credit == 1

@@ -82,3 +82,11 @@ def test_with_labels_of_plus_and_minus_one_it_trains_as_scikit_learn_does(seed):
     assert set(table[:, -1]) <= {-1, 1} and "ys \\le 0" in shown.question
     model = Perceptron(eta0=1, shuffle=False).partial_fit(table[:, :-1], table[:, -1], classes=[-1, 1])
     assert list(map(float, shown.parts[-1].answer)) == [*model.coef_[0], *model.intercept_]
+
+
+def test_the_first_update_follows_from_the_students_own_sum_or_output():
+    start = [0.7, -0.3, 0.6]
+    variant = seen("perceptron", weights=start[:2], bias=start[2], inputs=[[-1, 2], [1, 0]], targets=[1, 0])
+    assert followed(variant, "after_1", start, sums=[0.5, 1.3])
+    assert followed(variant, "after_1", start, sums=[-0.7, 1.3], outputs="A, B")
+    assert not followed(variant, "after_1", start, sums=[-0.9, 1.3], outputs="B")

@@ -177,3 +177,12 @@ def test_a_yes_or_no_follows_from_the_students_own_numbers():
 def test_a_list_is_followed_entry_by_entry():
     parts = following([FACTORS], ["2*a", "2*b", "2*c"], ["0.6", "1.2", "1.6"], kind="vector")
     assert last(parts, "0.1, 0.2, 0.4", "0.2, 0.4, 9").credit == Fraction(2, 3)
+
+
+@pytest.mark.parametrize(("rules", "credit"), [(1, 0), (2, 1)])
+def test_a_formula_that_happens_to_be_zero_at_the_point_is_followed(rules, credit):
+    slope = part("1a", "expression", "3*x - 2", form={"variables": ["x"], "rules": rules})
+    follow = Follow(inputs={"a": (slope.name, {"x": "2"})}, formula="a")
+    parts = [slope, part("1b", "number", "4", follow=follow, form={"rules": rules})]
+    assert last(parts, "3x - 6", "0").credit == credit
+    assert last(parts, "0", "0").credit == 0
