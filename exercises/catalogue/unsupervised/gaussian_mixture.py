@@ -68,7 +68,7 @@ class GaussianMixture:
             lambda weights: [n * w for w in weights], "Divide by the number of points.", credit="1/2"
         )
 
-        yield Vector("means", centres, marks=2, entries="component {n}", exam=True)
+        yield Vector("means", centres, marks=2, entries="component {n}", within=(min(xs), max(xs)), exam=True)
         yield Mistake(centres(hard), HARD)
         yield Mistake(self.means, UNMOVED)
         by_n = "Divide by the component's total responsibility, not by the number of points."

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import combinations
 from math import isqrt
 from string import ascii_uppercase
@@ -5,9 +6,10 @@ from string import ascii_uppercase
 from exercises import kit
 from exercises.kit import Draw, Mistake, Number, Set, Steps, Vector, exercise, given, size
 from solutions.hierarchy import agglomerate, check_distances, dendrogram, joining
-from solutions.neighbours import mean, squared_euclidean
+from solutions.neighbours import squared_euclidean
 
 SWAPPED = "The linkages are swapped: single takes the closest members, and complete the furthest."
+Heights = partial(Vector, entries="merge {n}", exact=True, plausible=lambda hs: list(hs) == sorted(hs))
 
 
 @exercise("hierarchical-clustering", topic="Unsupervised learning")
@@ -37,25 +39,21 @@ class HierarchicalClustering:
 
     @property
     def has_ties(self) -> bool:
-        above = [d for i, row in enumerate(self.distances) for d in row[i + 1 :]]
-        return len(set(above)) < len(above)
+        return len(set(self._ranked())) < len(self._ranked())
+
+    def _ranked(self) -> list[kit.Exact]:
+        return sorted(d for i, row in enumerate(self.distances) for d in row[i + 1 :])
 
     def solve(self) -> Steps:
         trees = {"single": agglomerate(self.distances, min), "complete": agglomerate(self.distances, max)}
-        step = joining(trees["single"], *self.pair)
-        yield {
-            "trees": trees,
-            "outlines": {name: dendrogram(tree) for name, tree in trees.items()},
-            "step": step,
-        }
-        average = [merge.height for merge in agglomerate(self.distances, mean)]
+        outlines = {name: dendrogram(tree) for name, tree in trees.items()}
+        yield {"trees": trees, "outlines": outlines, "step": (step := joining(trees["single"], *self.pair))}
         for name, other in (("single", "complete"), ("complete", "single")):
             heights = [merge.height for merge in trees[name]]
-            yield Vector(
-                name, heights, marks=2, entries="merge {n}", exact=True, alone=True, exam=other == "single"
-            )
+            yield Heights(name, heights, marks=2, alone=True, exam=name == "complete")
+            shortest = "These are the table's smallest entries. After a merge, measure between clusters."
+            yield Mistake(self._ranked()[: len(heights)], shortest, sometimes=True)
             yield Mistake([merge.height for merge in trees[other]], SWAPPED)
-            yield Mistake(average, "This is average linkage. Take one pair of members, not the mean of all.")
 
             own, others = ([self.names[i] for i in trees[each][-1].left] for each in (name, other))
             why = "Stop just before the last merge."
