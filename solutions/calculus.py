@@ -24,6 +24,16 @@ def value_at(f: Expr, variables: Sequence[Symbol], point: Sequence[Expr]) -> Exp
     )
 
 
+def jacobian(fs: Sequence[Expr], variables: Sequence[Symbol], point: Sequence[Expr]) -> list[list[Expr]]:
+    """A row for each function and a column for each variable.
+
+    >>> x, y = Symbol("x"), Symbol("y")
+    >>> jacobian([x * y, x**2], [x, y], [3, 5])
+    [[5, 3], [6, 0]]
+    """
+    return [[value_at(slope, variables, point) for slope in gradient(f, variables)] for f in fs]
+
+
 def step(point: Sequence[Expr], direction: Sequence[Expr], size: Rational) -> list[Expr]:
     """point + size × direction. Gradient descent takes a negative size, and ascent a positive one.
 

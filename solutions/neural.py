@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sympy import Expr, Max, Rational, Symbol, tanh
+from sympy import Expr, Max, Rational, Symbol, sqrt, tanh
 
 from solutions.linear import dot
 from solutions.logistic import sigmoid
@@ -52,3 +52,12 @@ def backpropagate(nodes: Mapping[Symbol, Expr], inputs: Mapping[Symbol, Expr]) -
     for (parent, node), derivative in reversed(local.items()):
         total[parent] += total[node] * derivative.xreplace(values)
     return Passes(values, local, total)
+
+
+def normalised(x: Expr, mean: Expr, variance: Expr, scale: Expr, shift: Expr) -> Expr:
+    """Batch normalisation's γ (x − μ) / σ + β, with its ε left out.
+
+    >>> normalised(7, 1, 4, 2, -1)
+    5
+    """
+    return scale * (x - mean) / sqrt(variance) + shift

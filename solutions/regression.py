@@ -53,3 +53,13 @@ def least_squares(rows: Rows, targets: Numbers) -> list[Rational]:
     if len(pivots) < len(gram):
         raise Refused("many weights fit equally well, as XᵀX has no inverse")
     return list(reduced[:, -1])
+
+
+def ridge(rows: Rows, targets: Numbers, penalties: Numbers) -> list[Rational]:
+    """The w that minimises Σ (y − wᵀx)² + Σ λⱼ wⱼ². Each weight has its own λ, which is 0 for a free bias.
+
+    >>> ridge(with_constant([[0], [1], [2]]), [6, 0, 0], [0, 4])
+    [3, -1]
+    """
+    gram, moments = normal_equations(rows, targets)
+    return list((Matrix(gram) + Matrix.diag(*penalties)).solve(Matrix(moments)))
