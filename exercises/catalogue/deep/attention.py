@@ -14,12 +14,14 @@ class Attention:
     queries: list[list[Exact]] = given("Q, with a row for each token.", shape="tokens, depth")
     keys: list[list[Exact]] = given("K, with a row for each token.", shape="tokens, depth")
     values: list[list[Exact]] = given("V, with a row for each token.", shape="tokens, width")
-    token: int = given("The token that is asked about, counting from 1.", ge=1, le=6)
+    token: int = given("The token that is asked about, counting from 1.", ge=1, le=5)
     tokens: int = size("The number of tokens, where they are drawn.", 3, (3, 6), pinned=(2, 6))
     depth: int = size("The length of a query or key, where they are drawn.", 4, (2, 6), pinned=(1, 6))
     width: int = size("The length of a value, where they are drawn.", 2, (1, 4))
 
     def draw(self, rng: Draw) -> None:
+        if kit.pinned("token"):
+            self.tokens = max(self.tokens, self.token + 1)
         self.queries = [rng.integers(self.depth, -1, 2) for _ in range(self.tokens)]
         self.keys = [rng.integers(self.depth, -1, 2) for _ in range(self.tokens)]
         columns = [rng.sample(range(10), self.tokens) for _ in range(self.width)]

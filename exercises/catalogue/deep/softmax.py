@@ -16,6 +16,8 @@ class Softmax:
     classes: int = kit.size("The number of classes, where the logits are drawn.", 3, (3, 8), pinned=(2, 8))
 
     def draw(self, rng: Draw) -> None:
+        if kit.pinned("label"):
+            self.classes = max(self.classes, self.label)
         self.logits = [Rational(n, 10) for n in rng.sample(range(-15, 26), self.classes)]
         self.label, self.target = rng.integer(1, self.classes), rng.decimal("0.6", "0.95", step="0.05")
         kit.require(self.label <= self.classes, "the label is past the last class")

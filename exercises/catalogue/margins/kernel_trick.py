@@ -1,5 +1,6 @@
 from sympy import Rational
 
+from exercises import kit
 from exercises.catalogue.margins._examples import SIGNS, Example
 from exercises.kit import Draw, Exact, Mistake, Number, Positive, Steps, Vector, exercise, given, prefer, size
 from solutions.linear import dot
@@ -13,7 +14,7 @@ class KernelTrick:
     examples: list[Example] = given("Rows of [x1, x2, label], with labels ±1.", shape="vectors")
     alphas: list[Positive] = given("The dual weight of each example.", shape="vectors")
     bias: Exact = given("The bias b.")
-    offset: Positive = given("The c in the kernel (x·z + c)².")
+    offset: Exact = given("The c in the kernel (x·z + c)².")
     query: tuple[Exact, Exact] = given("The point to classify.")
     vectors: int = size("The number of support vectors, where they are drawn.", 3, (2, 6))
 
@@ -26,6 +27,7 @@ class KernelTrick:
         self.alphas = [Rational(tenths[y].pop(), 10) for y in signs]
         self.bias, self.offset = rng.nonzero(-5, 5), rng.integer(1, 4)
         self.query = rng.nonzero(-3, 3), rng.nonzero(-3, 3)
+        kit.require(self.offset >= 0, "with a negative offset, this is not a kernel")
         points = {self.query, *(row[:2] for row in self.examples)}
         prefer(len(points) > self.vectors, "two points are the same")
         prefer(all(abs(dot(x, self.query)) <= 8 for *x, _ in self.examples), "a kernel value is large")

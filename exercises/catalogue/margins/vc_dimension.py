@@ -19,7 +19,7 @@ class VcDimension:
     tested: list[int]
 
     def draw(self, rng: Draw) -> None:
-        self.family = rng.choice(("rectangles", "half-planes"))
+        self.family = "rectangles" if rng.chance(60) else "half-planes"
         fits, wanted = FITS[self.family], rng.chance()
         # Left to chance, both classes would cut off five or six pairs on most sheets.
         least = rng.integer(6, 8) if self.family == "rectangles" else 0

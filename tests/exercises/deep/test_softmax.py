@@ -23,4 +23,5 @@ def test_logits_that_are_not_exponentiated_are_named_and_own_probabilities_are_f
     variant = seen("softmax", logits=[1, 2, 5], label=3)
     assert "exponentiated" in variant.mark("probabilities", "1/8, 2/8, 5/8").message
     assert followed(variant, "loss", 0.693, probabilities=[0.2, 0.3, 0.5])
+    assert len(seen("softmax", label=5).value("probabilities")) == 5
     assert_refused("softmax", {"logits": [1, 2], "label": 3}, "past the last class")

@@ -30,3 +30,9 @@ def test_the_textbook_machine_for_exclusive_or():
     variant = seen("kernel-trick", examples=corners, alphas=["1/8"] * 4, bias=0, offset=1, query=[2, 3])
     assert (variant.value("score"), variant.value("coefficient")) == (-6, -1)
     assert "labels" in variant.mark("score", 7).message
+
+
+def test_a_kernel_with_no_constant_has_no_linear_features():
+    assert seen("kernel-trick", offset=0, query=[1, 2]).value("features") == pytest.approx(
+        [1, 4, 8**0.5, 0, 0, 0]
+    )
