@@ -5,7 +5,7 @@ BIN := $(CURDIR)/.venv/bin
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c constraints.txt
 export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: demo test test-lowest lint verify catalogue pandoc
+.PHONY: demo test test-lowest lint verify catalogue docs pandoc
 
 demo: pandoc
 	rm -rf demo
@@ -39,6 +39,9 @@ verify: pandoc
 
 catalogue: .venv/base.done
 	"$(BIN)/python" docs/write_catalogue.py $(NAMES)
+
+docs: .venv/docs.done pandoc
+	"$(BIN)/mkdocs" build
 
 pandoc: .venv/base.done
 	@pandoc --version 2>/dev/null | grep -q '^pandoc [3-9]' \
