@@ -1,18 +1,20 @@
-"""Write docs/catalogue.md and a page for each exercise: for those that are named, or else for all."""
+"""Write docs/catalogue.md and the index for `workings list`, and a page for each named exercise, or all."""
 
 import ast
 import json
 import re
 import sys
 from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 
 import workings
+from exercises.catalogue.listing import INDEX, TOPICS
 from exercises.choices import usual_part
 from exercises.exercise import Exercise
 from exercises.registry import Registry
 from templates.question_text import story_names
-from workings.authoring.showing import seeded_variant
+from workings.authoring.showing import options_of, seeded_variant
 
 DOCS = Path(__file__).resolve().parent
 NOTICE = "<!-- Written by `make catalogue`. -->"
@@ -69,27 +71,37 @@ def page(entry: dict) -> dict[str, str]:
     return {f"catalogue/{name}.md": "\n".join(lines), **pictures}
 
 
-def row(entry: dict) -> str:
-    return (
-        f"| {entry['topic']} | [{entry['name']}](catalogue/{entry['name']}.md) | {_cell(entry['summary'])} |"
-    )
+def listing() -> list[dict]:
+    return [
+        {
+            "name": one.name,
+            "title": one.title,
+            "topic": one.topic,
+            "summary": one.summary,
+            "options": options_of(one),
+        }
+        for one in sorted(Registry(), key=lambda one: TOPICS.index(one.topic))
+    ]
 
 
 def index() -> str:
-    """A line for each exercise and nothing more, so that git can merge two people's additions."""
     lines = [
         f"{NOTICE}\n# The catalogue\n",
-        "Each link leads to the exercise's options and a sample. An option with no default is drawn",
-        "unless you pin it. `workings show NAME --seed 1` prints the sample's worked solution.\n",
-        "| topic | exercise | asks |\n|---|---|---|",
+        "Each link leads to the exercise's options and a sample. An option with no default is drawn unless",
+        "you pin it. `workings show NAME --seed 1` prints the sample's worked solution, and",
+        "`workings list WORD` searches.",
     ]
-    return "\n".join([*lines, *map(row, workings.catalogue())]) + "\n"
+    for topic, entries in groupby(workings.catalogue(), key=lambda entry: entry["topic"]):
+        lines += [f"\n## {topic}\n", "| exercise | asks |\n|---|---|"]
+        lines += [f"| [{e['name']}](catalogue/{e['name']}.md) | {_cell(e['summary'])} |" for e in entries]
+    return "\n".join(lines) + "\n"
 
 
 def write(names: list[str]) -> None:
     for pattern in [f"catalogue/**/{name}.*" for name in names or ["*"]]:
         for stale in list(DOCS.glob(pattern)):
             stale.unlink()
+    INDEX.write_text("[\n" + ",\n".join(map(json.dumps, listing())) + "\n]\n", encoding="utf-8")
     files = {"catalogue.md": index()}
     for entry in workings.catalogue():
         if entry["name"] in names or not names:

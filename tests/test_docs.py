@@ -1,5 +1,6 @@
 """The manual's links, names and examples."""
 
+import json
 import re
 import runpy
 import shlex
@@ -9,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 import workings
+from exercises.catalogue.listing import INDEX
 from workings.cli import main
 from workings.course.assignment import load_assignment
 
@@ -73,10 +75,9 @@ def test_an_exercises_page_is_as_make_catalogue_would_write_it(entry):
     assert PAGES.get(ROOT / "docs" / name) == WRITER["page"](entry)[name]
 
 
-def test_the_catalogue_lists_every_exercise_once():
-    assert sorted(PAGES[ROOT / "docs" / "catalogue.md"].splitlines()) == sorted(
-        WRITER["index"]().splitlines()
-    )
+def test_the_catalogues_indexes_are_as_make_catalogue_would_write_them():
+    assert json.loads(INDEX.read_bytes()) == WRITER["listing"]()
+    assert PAGES[ROOT / "docs" / "catalogue.md"] == WRITER["index"]()
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The assignments in examples/course."""
+"""The assignments in examples/course and examples/ten-weeks."""
 
 from fractions import Fraction
 from pathlib import Path
@@ -6,16 +6,15 @@ from pathlib import Path
 import pytest
 
 import workings
-from exercises.registry import Registry
 from grader.records.key import KeyFolder
-from workings.course.assignment import load_assignment
 
 COURSE = Path(__file__).parents[1] / "examples" / "course"
+TEN_WEEKS = sorted(path.stem for path in (COURSE.parent / "ten-weeks").glob("*.yaml"))
 PARTS = ["probability", "simple-models", "deep-learning", "graphical-models"]
 
 
-def build(name, out):
-    workings.build(COURSE / f"{name}.yaml", variants=1, out=out, formats=["md"], seed="test", jobs=1)
+def build(name, out, course=COURSE):
+    workings.build(course / f"{name}.yaml", variants=1, out=out, formats=["md"], seed="test", jobs=1)
     return out
 
 
@@ -28,10 +27,12 @@ def test_the_model_answers_earn_full_marks(name, tmp_path):
     assert grading.waiting == (name == "simple-models"), "only its free-text part needs a person"
 
 
-def test_the_four_parts_set_every_typed_exercise():
-    assignments = [load_assignment(COURSE / f"{name}.yaml") for name in PARTS]
-    used = {setting.exercise.name for assignment in assignments for setting in assignment.questions}
-    assert {name for name in Registry().names if not name.startswith("code-")} <= used
+@pytest.mark.parametrize("name", TEN_WEEKS)
+def test_the_ten_week_course_builds_and_its_model_answers_earn_full_marks(name, tmp_path):
+    built = build(name, tmp_path / "set", COURSE.parent / "ten-weeks")
+    grading = workings.grade(built, built / "private" / "solutions", out=tmp_path / "results", jobs=1)
+    [student] = grading.results.students
+    assert {part.outcome.verdict for part in student.parts} - {"unmarked"} == {"correct"}
 
 
 def exactly(*decimals):

@@ -1,5 +1,6 @@
 """The public names. Type checkers read this file, and so does `__init__.py`."""
 
+from exercises.catalogue.listing import catalogue as catalogue
 from exercises.kit import AnyOf as AnyOf
 from exercises.kit import AnyOrder as AnyOrder
 from exercises.kit import Bit as Bit
@@ -67,7 +68,6 @@ from exercises.kit import when as when
 from grader.errors import WorkingsError as WorkingsError
 from workings.authoring.schema import schema as schema
 from workings.authoring.showing import Shown as Shown
-from workings.authoring.showing import catalogue as catalogue
 from workings.authoring.showing import show as show
 from workings.authoring.starting import init as init
 from workings.authoring.typed import Marked as Marked

@@ -59,21 +59,6 @@ def options_of(exercise: Exercise) -> dict[str, dict[str, Any]]:
     }
 
 
-def catalogue() -> list[dict[str, Any]]:
-    """Every built-in exercise as {name, topic, summary, options}, topic by topic."""
-    exercises = list(Registry())
-    topics = list(dict.fromkeys(exercise.topic for exercise in exercises))
-    return [
-        {
-            "name": exercise.name,
-            "topic": exercise.topic,
-            "summary": exercise.summary,
-            "options": options_of(exercise),
-        }
-        for exercise in sorted(exercises, key=lambda exercise: topics.index(exercise.topic))
-    ]
-
-
 def _lead(question: QuestionText, part: PartText) -> str:
     return f"**({part.label[-1]})** " if len(question.parts) > 1 else ""
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from exercises import catalogue
+from exercises.catalogue.listing import AREAS, TOPICS
 from exercises.functions.data import data_of
 from exercises.registry import Registry
 from grader.sandbox.starter import CODE_FILE, starter_files
@@ -17,34 +17,6 @@ from workings.practice.drills import Drill, advice_on
 from workings.sheets.setting import SetQuestion
 
 _OWN = "This course"
-_AREAS = {
-    "probability": "Foundations",
-    "models": "Learning from data",
-    "deep": "Deep learning",
-    "graphical": "Graphical models",
-    "functions": "Programming",
-}
-"""By the catalogue's folders. Any other folder is headed with its own name."""
-_TAUGHT_FIRST = (
-    "Learning basics",
-    "Linear algebra",
-    "Probability",
-    "Nearest neighbours",
-    "Decision trees",
-    "Linear models",
-    "Probabilistic classifiers",
-    "Optimisation",
-    "Neural networks",
-)
-"""Within its area, any other topic comes after these."""
-
-
-def _area(drill: Drill) -> str:
-    module = drill.setting.exercise.cls.__module__
-    if drill.assignment or not module.startswith(f"{catalogue.__name__}."):
-        return _OWN
-    folder = module.split(".")[-2]
-    return _AREAS.get(folder, folder.replace("_", " ").capitalize())
 
 
 def contents(drills: Iterable[Drill], files: Mapping[str, str]) -> list[dict[str, Any]]:
@@ -53,9 +25,14 @@ def contents(drills: Iterable[Drill], files: Mapping[str, str]) -> list[dict[str
     topics: dict[str, list[Drill]] = {}
     for drill in sorted(drills, key=lambda drill: order.get(drill.name, -1)):
         topics.setdefault(drill.topic, []).append(drill)
-    areas: dict[str, list[str]] = {_OWN: []}
-    for topic, members in topics.items():
-        areas.setdefault(_area(members[0]), []).append(topic)
+    own = [
+        topic
+        for topic, (first, *_) in topics.items()
+        if first.assignment or first.setting.exercise.is_own or topic not in TOPICS
+    ]
+    areas = {
+        area: [each for each in names if each in topics and each not in own] for area, names in AREAS.items()
+    }
 
     def listed(topic: str) -> dict[str, Any]:
         exercises = [
@@ -63,12 +40,9 @@ def contents(drills: Iterable[Drill], files: Mapping[str, str]) -> list[dict[str
         ]
         return {"name": topic, "exercises": exercises}
 
-    def place(topic: str) -> int:
-        return _TAUGHT_FIRST.index(topic) if topic in _TAUGHT_FIRST else len(_TAUGHT_FIRST)
-
     return [
-        {"name": area, "topics": list(map(listed, sorted(names, key=place)))}
-        for area, names in areas.items()
+        {"name": area, "topics": list(map(listed, names))}
+        for area, names in {_OWN: own, **areas}.items()
         if names
     ]
 

@@ -6,7 +6,11 @@ ONE_WAY = "This keeps only the best way into each state, as Viterbi does. Add al
 STILL = "The state moves on even when nothing is seen. Apply the transitions."
 
 
-@exercise("hmm-filtering", topic="Markov chains and HMMs", title="Filtering in a hidden Markov model")
+@exercise(
+    "hmm-filtering",
+    topic="Markov chains and hidden Markov models",
+    title="Filtering in a hidden Markov model",
+)
 class HmmFiltering(OnAnHmm):
     """Forward values, the likelihood, the filtered distribution, and the effect of a lost observation."""
 

@@ -12,7 +12,7 @@ TRANSPOSED = "The matrix is transposed. A row is the state that is left, so add 
 UNIFORM = "Equal shares solve Tπ = π for any chain. With a row for each state that is left, solve πT = π."
 
 
-@exercise("markov-chain", topic="Markov chains and HMMs", title="A Markov chain")
+@exercise("markov-chain", topic="Markov chains and hidden Markov models", title="A Markov chain")
 class MarkovChain:
     """The distribution after two steps, the stationary one, and the effect of slowing a state's exits."""
 

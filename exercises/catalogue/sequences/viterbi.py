@@ -15,7 +15,7 @@ MOST_PATHS_FOLLOWED = 32
 """The formula for a path grows with the number of paths, and goes into every key."""
 
 
-@exercise("viterbi", topic="Markov chains and HMMs", title="The Viterbi algorithm")
+@exercise("viterbi", topic="Markov chains and hidden Markov models", title="The Viterbi algorithm")
 class Viterbi(OnAnHmm):
     """The trellis, the likeliest path and its joint probability, and the path that comes second."""
 

@@ -40,6 +40,20 @@ def test_a_seed_repeats_a_variant():
     assert first == again != other
 
 
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [("Boosting", "adaboost"), ("batch normalization", "batch-normalisation"), ("hidden markov", "viterbi")],
+)
+def test_list_searches(words, name):
+    found = run("list", *words.split()).output
+    assert name in found and "conv-shape" not in found
+
+
+def test_a_search_that_finds_nothing_names_the_topics():
+    result = run("list", "astrology")
+    assert (result.exit_code, "Decision trees" in result.output) == (1, True)
+
+
 def test_list_describes_every_exercise_and_option():
     listed = json.loads(run("list", "--json").output)
     assert {"entropy", "d-separation"} < {exercise["name"] for exercise in listed}

@@ -103,7 +103,7 @@ def test_topics_come_in_the_order_of_a_course_with_the_instructors_own_first(own
     assert [(area["name"], [topic["name"] for topic in area["topics"]]) for area in areas] == [
         ("This course", ["Sharing out", "Other <b>forms</b>"]),
         ("Foundations", ["Linear algebra", "Probability"]),
-        ("Learning from data", ["Decision trees"]),
+        ("Supervised learning", ["Decision trees"]),
     ]
 
 
