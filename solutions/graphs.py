@@ -188,17 +188,22 @@ def shortest_paths(dag: Dag, start: str, passes: Callable[[str, bool], bool]) ->
     return paths
 
 
+def active_paths(dag: Dag, start: str, given: Collection[str]) -> dict[str, tuple[str, ...]]:
+    """The nodes of each of `shortest_trails`."""
+    opened = dag.with_ancestors(given)
+    paths = shortest_paths(
+        dag, start, lambda node, collider: node in opened if collider else node not in given
+    )
+    return {node: path for node, path in paths.items() if node not in given}
+
+
 def shortest_trails(dag: Dag, start: str, given: Collection[str]) -> dict[str, Trail]:
     """A shortest active trail from `start` to each unobserved node that has one.
 
     >>> shortest_trails(Dag([("L", "T"), ("B", "T")]), "L", given=["T"])["B"].nodes
     ('L', 'T', 'B')
     """
-    opened = dag.with_ancestors(given)
-    paths = shortest_paths(
-        dag, start, lambda node, collider: node in opened if collider else node not in given
-    )
-    return {node: trail(dag, path, given) for node, path in paths.items() if node not in given}
+    return {node: trail(dag, path, given) for node, path in active_paths(dag, start, given).items()}
 
 
 def reachable(dag: Dag, start: str, given: Collection[str]) -> list[str]:

@@ -7,6 +7,7 @@ as it can without pointing to the answer.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,6 +20,9 @@ SLATES = 400
 _HAND = 240
 _WHOLE = 60
 """Ties share a rank, and up to five of them divide this. Whole numbers come out alike on every machine."""
+_BELOW, _LEVEL, _RANK = np.ogrid[:OPTIONS, 1 : OPTIONS + 1, :OPTIONS]
+_EXCESS = ((_BELOW <= _RANK) & (_RANK < _BELOW + _LEVEL)) * (_WHOLE // _LEVEL) - _WHOLE // OPTIONS
+"""By how many options are below the right one, how many others are level with it, and the rank guessed."""
 
 Array: TypeAlias = NDArray[Any]
 
@@ -47,10 +51,8 @@ def among(slates: Array, pairs: Array) -> Array:
 
 def _excess(cue: Array) -> Array:
     """For each slate and rank, how far above chance a guesser who takes that rank would score."""
-    below = (cue < cue[:, :1]).sum(axis=1, keepdims=True)
-    level = (cue == cue[:, :1]).sum(axis=1, keepdims=True)
-    ranks = np.arange(OPTIONS)
-    excess: Array = ((below <= ranks) & (ranks < below + level)) * (_WHOLE // level) - _WHOLE // OPTIONS
+    options = np.ascontiguousarray(cue.T)  # numpy is far quicker along the longer side.
+    excess: Array = _EXCESS[(options < options[0]).sum(axis=0), (options == options[0]).sum(axis=0) - 1]
     return excess
 
 
@@ -59,10 +61,11 @@ def _hand(cues: Sequence[tuple[int, Array]], merit: Array) -> list[int]:
     excess = np.hstack([weight * _excess(cue) for weight, cue in cues]).astype(np.float32)
     cost = (excess * excess).sum(axis=1, dtype=np.float64) - merit * _WHOLE**2
     hand = []
+    added = cache(lambda slate: 2 * (excess @ excess[slate]).astype(np.float64))
     for _ in range(_HAND):
         # The slate that brings the hand's total excess nearest to nothing.
         hand.append(int(cost.argmin()))
-        cost += 2 * (excess @ excess[hand[-1]])
+        cost += added(hand[-1])
     return hand
 
 

@@ -1,6 +1,6 @@
 """A five-option item, and which of its options are right."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from string import ascii_uppercase
@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from exercises.choices.statements import true_and_false
 from exercises.draw import Draw, Redraw
 from exercises.variant import Variant
-from exercises.vetting.rounding import passes_for
+from exercises.vetting.rounding import passing
 from grader.errors import Unreadable
 from grader.kinds.base import Stored
 from grader.records import key
@@ -64,17 +64,27 @@ def judged(variants: Sequence[Variant], record: key.IssuedItem) -> Item:
     for option in record.options:
         is_right, named = True, []
         for numeral, part, given in zip(NUMERALS, parts, option.answers, strict=False):
-            if not _earns(part, given, (part.answer, *part.also)):
+            earns = _earning(part, given)
+            if not any(map(earns, (part.answer, *part.also))):
                 is_right, where = False, f"In ({numeral}): " if len(parts) > 1 else ""
-                named += [where + m.message for m in part.mistakes if _earns(part, given, [m.answer])]
+                named += [where + m.message for m in part.mistakes if earns(m.answer)]
         options.append(Option(option.text, is_right, next(iter(named), "")))
     return Item(tuple(variants), record, tuple(options))
 
 
-def _earns(part: key.Part, given: Stored, expected: Sequence[Stored]) -> bool:
-    with suppress(Unreadable):
-        return passes_for(part, given, expected)
-    return False
+def _earning(part: key.Part, given: Stored) -> Callable[[Stored], bool]:
+    """Against what it would earn full marks. It is read once, and earns nothing where it is unreadable."""
+    try:
+        passes = passing(part, given)
+    except Unreadable:
+        return lambda _: False
+
+    def earns(expected: Stored) -> bool:
+        with suppress(Unreadable):
+            return passes(expected)
+        return False
+
+    return earns
 
 
 def _judged_statements(variant: Variant, record: key.IssuedItem) -> Item:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import floor, fsum, gcd, inf, lcm
 from typing import Any, ClassVar
@@ -24,6 +24,11 @@ _FINEST = 10**6
 _PLAINLY_A_FRACTION = 200
 
 
+@lru_cache(maxsize=4096)
+def _to_nine_figures(numerator: int, denominator: int) -> float:
+    return float(f"{numerator / denominator:.8e}")
+
+
 @dataclass(frozen=True)
 class Table:
     """A number is a table of one entry, and a vector is a table of one row."""
@@ -36,7 +41,7 @@ class Table:
     @classmethod
     def of(cls, entries: Iterable[Fraction], width: int) -> "Table":
         entries = tuple(entries)
-        return cls(entries, width, tuple(float(f"{float(x):.8e}") for x in entries))
+        return cls(entries, width, tuple(_to_nine_figures(*x.as_integer_ratio()) for x in entries))
 
     @property
     def rows(self) -> list[tuple[Fraction, ...]]:
@@ -45,6 +50,10 @@ class Table:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.entries) // self.width, self.width
+
+    @cached_property
+    def largest(self) -> float:
+        return max(map(abs, self.rough))
 
     def transposed(self) -> "Table":
         return Table.of((x for column in zip(*self.rows, strict=True) for x in column), self.shape[0])
@@ -133,7 +142,8 @@ class Numbers(Family[Table]):
         return [groups for groups in (rows, columns, [range(size)]) if len(groups[0]) > 1]
 
     def _sums(self, table: Table, groups: Sequence[range]) -> list[float]:
-        return [float(f"{fsum(float(table.entries[i]) for i in group):.8g}") for group in groups]
+        entries = [x.numerator / x.denominator for x in table.entries] if groups else []
+        return [float(f"{fsum(map(entries.__getitem__, group)):.8g}") for group in groups]
 
     @cached_property
     def _summing_to_one(self) -> list[range]:
@@ -174,16 +184,20 @@ class Numbers(Family[Table]):
         if value.shape != self._answer.shape:
             is_labelled = any(getattr(self.part, name, None) for name in ("entries", "rows", "columns"))
             return not is_labelled and not self._kept_sums
-        return is_excused or self._sums(value, self._kept_sums) == self._sums(self._answer, self._kept_sums)
+        return is_excused or self._sums(value, self._kept_sums) == self._answer_sums
+
+    @cached_property
+    def _answer_sums(self) -> list[float]:
+        return self._sums(self._answer, self._kept_sums)
 
     def are_alike(self, one: Table, other: Table) -> bool:
         if self._is_exact or one.width != other.width or len(one.rough) != len(other.rough):
             return one == other
-        least = max(map(abs, one.rough)) / 10
-        return all(
-            abs(a - b) <= _APART * max(abs(a), abs(b), least)
-            for a, b in zip(one.rough, other.rough, strict=True)
-        )
+        least = one.largest / 10
+        for a, b in zip(one.rough, other.rough, strict=False):
+            if abs(a - b) > _APART * max(abs(a), abs(b), least):
+                return False
+        return True
 
     def varied(self, value: Table, rng: Draw) -> Table:
         entries, unit = list(value.entries), _unit(value.entries, rng)
@@ -220,7 +234,8 @@ class Numbers(Family[Table]):
             return varied
         # Rows or entries that were equal mostly stay so, or the repeat would mark the right option.
         if self.part.kind == "matrix":
-            first = [varied.rows[value.rows.index(row)] for row in value.rows]
+            old, new = value.rows, varied.rows
+            first = [new[old.index(row)] for row in old]
             return Table.of((x for row in first for x in row), value.width)
         return Table.of((entries[value.rough.index(x)] for x in value.rough), value.width)
 

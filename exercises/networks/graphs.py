@@ -142,11 +142,14 @@ def find_query(
     suits: Callable[[Query], bool],
 ) -> Query | None:
     """A query that suits, on nodes that no edge joins, so that its look gives nothing away."""
+    tried = set()
     for _ in range(min(_TRIES, 3 * perm(len(nodes), observed + 2))):
         x, y, *given = rng.sample(nodes, observed + 2)
-        is_apart = (x, y) not in edges and (y, x) not in edges
-        if is_apart and suits(query := Query(x=[x], y=[y], given=sorted(given))):
+        if (x, y) in edges or (y, x) in edges or (candidate := (x, y, *sorted(given))) in tried:
+            continue
+        if suits(query := Query(x=[x], y=[y], given=sorted(given))):
             return query
+        tried.add(candidate)
     return None
 
 

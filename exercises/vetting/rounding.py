@@ -1,6 +1,6 @@
 """Working a part from earlier ones as the sheet advises: four figures in the working, three at the end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from exercises import printing
@@ -31,14 +31,14 @@ def reworked(part: Part, follow: Follow, earlier: Sequence[Part], *, rounding: b
 
 
 def is_right(part: Part, answer: Stored) -> bool:
-    return passes_for(part, answer, (part.answer, *part.also))
+    return any(map(passing(part, answer), (part.answer, *part.also)))
 
 
-def passes_for(part: Part, answer: Stored, expected: Sequence[Stored]) -> bool:
-    """Whether `answer`, typed as the model answer is, earns full marks against any of `expected`."""
+def passing(part: Part, answer: Stored) -> Callable[[Stored], bool]:
+    """A test of whether `answer`, typed as the model answer is, earns full marks against an expected one."""
     kind = part.kind
     value = kind.read(kind.typed(answer)).value
-    return any(kind.compare(value, right).credit == 1 for right in expected)
+    return lambda expected: kind.compare(value, expected).credit == 1
 
 
 def survives_rounding(part: Part, earlier: Sequence[Part]) -> bool:

@@ -39,9 +39,10 @@ def padded(text: str, width: int, align: str = "l") -> str:
 
 
 def beside(*items: Block | str) -> Block:
+    lines = [line for item in items for line in (item.lines if isinstance(item, Block) else (item,))]
+    if len(lines) == len(items):
+        return Block.of("".join(lines))
     blocks = [item if isinstance(item, Block) else Block.of(item) for item in items]
-    if not any(block.is_tall for block in blocks):
-        return Block.of("".join(block.lines[0] for block in blocks))
     base = max(block.base for block in blocks)
     columns = [("",) * (base - block.base) + block.lines for block in blocks]
     widths = [block.width for block in blocks]

@@ -37,6 +37,7 @@ class _Atom:
     """Whether a letter straight after it would seem to belong to it, as after x_1 or √2."""
 
 
+@lru_cache(maxsize=1024)
 def _atom(text: str, role: Role = "ordinary") -> _Atom:
     return _Atom(Block.of(text), role)
 
@@ -255,6 +256,8 @@ def _pieces(atoms: Sequence[_Atom]) -> Iterator[tuple[str, _Atom]]:
 
 
 def _joined(atoms: Sequence[_Atom]) -> Block:
+    if len(atoms) == 1 and atoms[0].role == "ordinary":
+        return atoms[0].block
     return beside(*(item for space, atom in _pieces(atoms) for item in (space, atom.block)))
 
 

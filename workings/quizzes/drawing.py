@@ -3,9 +3,9 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain, groupby
 from math import ceil
 
 from exercises.draw import Draw
@@ -15,12 +15,11 @@ from grader.errors import WorkingsError
 from templates.item_text import item_text
 from templates.quizzes.cases import has_pictures, item_case, typed_case
 from templates.quizzes.content import QuizCase, System
-from templates.quizzes.fields import Unmarkable
 from workings.course.assignment import Assignment
 from workings.course.entries import Setting
 from workings.quizzes.plan import QuestionPlan, fields
 from workings.sheets.exam_items import draw_exam_item
-from workings.sheets.setting import draw, parts_set, set_question
+from workings.sheets.setting import draw, parts_set, worded
 from workings.support.parallel import run_all
 
 _MOST_DRAWS = 300
@@ -58,52 +57,65 @@ def _givens(variants: Sequence[Variant]) -> frozenset[bytes]:
 
 def _item(assignment: Assignment, setting: Setting, plan: QuestionPlan, rng: Draw, occasion: str) -> _Drawn:
     item = draw_exam_item(replace(setting, part=plan.parts[0]), rng, occasion, ())
-    worded = partial(item_text, item, plan.candidate.number, assignment.templates, marks=plan.marks)
+    texts = partial(item_text, item, plan.candidate.number, assignment.templates, marks=plan.marks)
     with setting.exercise.blamed(occasion):
-        question, solved = worded(letters=False)
-        case = item_case(item, worded(letters=True)[1] if has_pictures(question.parts[0]) else solved)
+        question, solved = texts(letters=False)
+        case = item_case(item, texts(letters=True)[1] if has_pictures(question.parts[0]) else solved)
     statements = sorted(option.text for option in item.options) if item.record.claims else []
     return _Drawn(case, _givens(item.variants), _digest(question.stem, question.parts[0].prompt, statements))
 
 
 def _typed(
-    assignment: Assignment, setting: Setting, plan: QuestionPlan, system: System, rng: Draw, occasion: str
-) -> _Drawn:
-    for _ in range(_MOST_DRAWS):
-        variant = draw(setting, rng, occasion)
-        with suppress(Unmarkable):
-            asked = fields(plan, parts_set(setting, variant), system)
-            solved = set_question(
-                setting, variant, plan.candidate.number, assignment.templates, occasion
-            ).solution
+    assignment: Assignment,
+    setting: Setting,
+    plans: Sequence[QuestionPlan],
+    system: System,
+    rng: Draw,
+    occasion: str,
+) -> dict[QuestionPlan, _Drawn]:
+    """A question's typed pools share their draws, so that with one variant they ask about the same givens."""
+    drawn: dict[QuestionPlan, _Drawn] = {}
+    draws = (draw(setting, rng, occasion) for _ in range(_MOST_DRAWS))
+    while waiting := [plan for plan in plans if plan not in drawn]:
+        if not (variant := next(draws, None)):
+            raise WorkingsError(
+                f"{setting.where}: in {_MOST_DRAWS} draws of {setting.exercise.name}, "
+                f"{system.name} could mark none. Give it `multiple_choice: true`."
+            )
+        if not (markable := fields(waiting, parts_set(setting, variant), system)):
+            continue
+        *_, solved = worded(setting, variant, plans[0].candidate.number, assignment.templates, occasion)
+        # For a written question, options in another order are another variant.
+        prompts = [(part.prompt, part.options if setting.written else ()) for part in solved.parts]
+        for plan, asked in markable.items():
             with setting.exercise.blamed(occasion):
                 case = typed_case(solved, asked, plan.marks, letters=bool(setting.written))
-            # For a written question, options in another order are another variant.
-            prompts = [(part.prompt, part.options if setting.written else ()) for part in solved.parts]
-            asks = [prompts[place] for place in asked]
-            return _Drawn(case, _givens([variant]), _digest(case.stem, asks))
-    raise WorkingsError(
-        f"{setting.where}: in {_MOST_DRAWS} draws of {setting.exercise.name}, {system.name} could mark none. "
-        "Give it `multiple_choice: true`."
-    )
+            looks = _digest(case.stem, [prompts[place] for place in asked])
+            drawn[plan] = _Drawn(case, _givens([variant]), looks)
+    return drawn
 
 
-def _attempt(assignment: Assignment, system: System, secret: str, task: tuple[QuestionPlan, int]) -> _Drawn:
-    plan, attempt = task
-    setting, occasion = assignment.questions[plan.candidate.at], f"draw {attempt} for the quiz"
-    # The typed pools of a question share a stream, so that with one variant they ask about the same givens.
-    rng = Draw.keyed(secret, assignment.id, setting.id, plan.parts[0] if plan.is_item else None, str(attempt))
-    drawn = (
-        _item(assignment, setting, plan, rng, occasion)
-        if plan.is_item
-        else _typed(assignment, setting, plan, system, rng, occasion)
-    )
-    if not system.has_room(drawn.case):
+def _attempt(
+    assignment: Assignment, system: System, secret: str, task: tuple[Sequence[QuestionPlan], int]
+) -> list[_Drawn]:
+    """A case for each of some pools of one question."""
+    plans, attempt = task
+    setting, occasion = assignment.questions[plans[0].candidate.at], f"draw {attempt} for the quiz"
+
+    def chance(part: str | None) -> Draw:
+        return Draw.keyed(secret, assignment.id, setting.id, part, str(attempt))
+
+    typed = [plan for plan in plans if not plan.is_item]
+    drawn = _typed(assignment, setting, typed, system, chance(None), occasion)
+    cases = [
+        drawn.get(plan) or _item(assignment, setting, plan, chance(plan.parts[0]), occasion) for plan in plans
+    ]
+    if not all(system.has_room(each.case) for each in cases):
         raise WorkingsError(
             f"{setting.where}: the text of {setting.exercise.name} is longer than {system.name} allows. "
             "Make it smaller with its options."
         )
-    return drawn
+    return cases
 
 
 @dataclass
@@ -145,8 +157,12 @@ def draw_pools(
     while tasks := [(plan, n) for plan, pool in pools.items() if pool.is_open for n in pool.next_attempts()]:
         # Pools take turns, so that the first does not use up givens that are scarce.
         tasks.sort(key=lambda task: task[1])
-        results = run_all(job, tasks, doing="Drawing", jobs=jobs if len(tasks) >= _WORTH_WORKERS else 1)
-        for (plan, _), drawn in zip(tasks, results, strict=True):
+        batches = [
+            ([plan for plan, _ in batch], attempt)
+            for (_, attempt), batch in groupby(tasks, lambda task: (task[0].candidate, task[1]))
+        ]
+        results = run_all(job, batches, doing="Drawing", jobs=jobs if len(tasks) >= _WORTH_WORKERS else 1)
+        for (plan, _), drawn in zip(tasks, chain.from_iterable(results), strict=True):
             if not (pool := pools[plan]).is_open:
                 continue
             rivals = {owners.get(givens, plan) for givens in drawn.givens} - {plan}

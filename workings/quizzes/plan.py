@@ -53,17 +53,25 @@ def _markable(part: Part, system: System) -> Field:
     return field
 
 
-def fields(plan: QuestionPlan, parts: Sequence[Part], system: System) -> dict[int, Field]:
-    """How the plan's parts are answered in one draw, by their places in it. Or raises `Unmarkable`."""
-    if outline(parts) != plan.outline:
-        raise Unmarkable("its parts are not the usual ones")
+def fields(
+    plans: Sequence[QuestionPlan], parts: Sequence[Part], system: System
+) -> dict[QuestionPlan, dict[int, Field]]:
+    """For each of a question's plans that can use this draw: how its parts are answered, by their places."""
+    if outline(parts) != plans[0].outline:
+        return {}
     places = {part.name: place for place, part in enumerate(parts)}
-    typed = {name: _markable(parts[places[name]], system) for name in plan.typed}
-    if plan.entry is None:
-        return {places[name]: typed[name] for name in plan.parts}
-    grid = field_of(parts[place := places[plan.parts[0]]])
-    assert isinstance(grid, Grid)
-    return {place: one_by_one(grid, system.objection)[plan.entry]}
+    try:
+        typed = {name: _markable(parts[places[name]], system) for name in plans[0].typed}
+    except Unmarkable:
+        return {}
+    found = {plan: {places[name]: typed[name] for name in plan.parts} for plan in plans if plan.entry is None}
+    for plan in plans:
+        with suppress(Unmarkable):
+            if plan.entry is not None:
+                grid = field_of(parts[place := places[plan.parts[0]]])
+                assert isinstance(grid, Grid)
+                found[plan] = {place: one_by_one(grid, system.objection)[plan.entry]}
+    return found
 
 
 def _reason(trials: Sequence[Part], system: System) -> str:

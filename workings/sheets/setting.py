@@ -81,14 +81,15 @@ def _step(part: key.Part, working: str) -> str:
     return "" if part.is_code or part.by_hand else as_lines(working)
 
 
-def set_question(
+def worded(
     setting: Setting,
     variant: Variant,
     number: int,
     overrides: Path | None,
     occasion: str,
     on_paper: bool = False,
-) -> SetQuestion:
+) -> tuple[list[key.Part], QuestionText, QuestionText]:
+    """The parts that are asked, the question and its solution."""
     parts, prompts = parts_set(setting, variant), {}
     if explain := setting.entry.explain:
         prompts[EXPLAIN], solved = explain.prompt, Text(EXPLAIN, explain.answer)
@@ -107,6 +108,18 @@ def set_question(
         question, solution = (
             narrowed(text, variant.parts, parts) for text in (whole, with_solution(whole, variant, overrides))
         )
+    return parts, question, solution
+
+
+def set_question(
+    setting: Setting,
+    variant: Variant,
+    number: int,
+    overrides: Path | None,
+    occasion: str,
+    on_paper: bool = False,
+) -> SetQuestion:
+    parts, question, solution = worded(setting, variant, number, overrides, occasion, on_paper)
     prompted = (
         part.but(prompt=one_line(text.prompt), step=_step(part, worked.working or solution.working))
         for part, text, worked in zip(parts, question.parts, solution.parts, strict=True)

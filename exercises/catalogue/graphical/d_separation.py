@@ -3,7 +3,7 @@ from itertools import islice
 
 from exercises import kit
 from exercises.kit import Claim, Draw, Mistake, Steps, YesNo, exercise, given, networks, option
-from solutions.graphs import Dag, Trail, d_separated, shortest_trails, trail, trails
+from solutions.graphs import Dag, Trail, active_paths, d_separated, trail, trails
 
 MOST_PATHS_SHOWN = 12
 YES, NO = ["independent", "d-separated", "separated", "guaranteed"], ["dependent", "d-connected"]
@@ -54,8 +54,8 @@ class DSeparation(networks.OnAGraph):
 
 def _active(dag: Dag, query: networks.Query) -> tuple[str, ...]:
     """The nodes of a shortest active path, or none."""
-    found = (shortest_trails(dag, x, query.given) for x in query.x)
-    return next((ends[y].nodes for ends in found for y in query.y if y in ends), ())
+    found = (active_paths(dag, x, query.given) for x in query.x)
+    return next((ends[y] for ends in found for y in query.y if y in ends), ())
 
 
 def _shown(dag: Dag, query: networks.Query) -> tuple[list[Trail], bool]:
@@ -77,9 +77,10 @@ def _cause(dag: Dag, query: networks.Query) -> frozenset[tuple[str, bool]]:
 
 def _misleading(dag: Dag, query: networks.Query) -> Iterator[str]:
     """The advice for each wrong idea of colliders that gives the wrong answer here."""
+    separated = d_separated(dag, query.x, query.y, query.given)
     for advice in networks.COLLIDER_MISTAKES:
         reached = {n for x in query.x for n in networks.reached_by_mistake(dag, x, query.given, advice)}
-        if reached.isdisjoint(query.y) != d_separated(dag, query.x, query.y, query.given):
+        if reached.isdisjoint(query.y) != separated:
             yield advice
 
 
