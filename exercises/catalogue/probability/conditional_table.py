@@ -1,8 +1,10 @@
+from collections.abc import Iterable
 from itertools import product
+from math import prod
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field
-from sympy import And, Rational
+from sympy import Lt, Rational
 
 from exercises import kit
 from exercises.kit import Claim, Distribution, Draw, Exact, Mistake, Steps, exercise, given, require
@@ -96,11 +98,16 @@ class ConditionalTable:
         room = min(max(gaps.values()) / 2 or 1, Rational(1, 200))  # For a student's rounding.
         yield {"witness": max(gaps, key=gaps.__getitem__), "dependent": dependent_cells(joint)}
 
+        def all_small(differences: Iterable[Any]) -> Any:
+            # On symbols, sympy's `abs`, `<` and `And` would take most of a draw's time to simplify nothing.
+            small = (kit.indicator(Lt(each**2, room**2, evaluate=False)) for each in differences)
+            return 2 * prod(small) - 1
+
         def by_products(row_marginal: list[Any], column_marginal: list[Any]) -> Any:
-            return And(*(abs(joint[r][c] - row_marginal[r] * column_marginal[c]) < room for r, c in cells))
+            return all_small(joint[r][c] - row_marginal[r] * column_marginal[c] for r, c in cells)
 
         def by_conditionals(table: list[list[Any]], column_marginal: list[Any]) -> Any:
-            return And(*(abs(table[r][c] - column_marginal[c]) < room for r, c in cells))
+            return all_small(table[r][c] - column_marginal[c] for r, c in cells)
 
         why = "Independence means that a joint probability is exactly the product of its two marginals."
         yield kit.YesNo(
