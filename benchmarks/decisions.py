@@ -10,10 +10,8 @@ child processes, so they mean the same on a busy machine.
 
 import argparse
 import re
-import resource
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -21,7 +19,7 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from class_size import QUESTIONS, hand_in
+from measuring import CORE, WORKINGS, hand_in, measure, write_roster
 
 import workings
 from grader.sandbox.runner import Runner
@@ -35,6 +33,7 @@ questions:
   - norms
 """
 DECISIONS = 40
+QUESTIONS = [*CORE, *CORE[:4], "code-entropy", "code-lp-norm", "code-conv2d"]
 
 
 def built(folder: Path, assignment: str, students: int, formats: str) -> bool:
@@ -43,7 +42,7 @@ def built(folder: Path, assignment: str, students: int, formats: str) -> bool:
         return False
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "set.yaml").write_text(assignment)
-    (folder / "roster.csv").write_text("id\n" + "".join(f"s{number:05}\n" for number in range(students)))
+    write_roster(folder / "roster.csv", students)
     workings.build(
         folder / "set.yaml", roster=folder / "roster.csv", out=folder / "built", formats=formats, seed=1
     )
@@ -96,14 +95,7 @@ def desk(folder: Path) -> None:
 
 
 def seconds(folder: Path, *arguments: str) -> float:
-    def used() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    started = used()
-    subprocess.run(
-        [sys.executable, "-m", "workings", *arguments], cwd=folder, stdout=subprocess.DEVNULL, check=True
-    )
-    return used() - started
+    return measure([*WORKINGS, *arguments], folder).processor
 
 
 def command(folder: Path) -> None:
