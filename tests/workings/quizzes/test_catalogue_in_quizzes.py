@@ -51,7 +51,7 @@ def exported(export, folder, suffix):
 
             patch.setattr(module, name, watched)
 
-        watch(drawing, "set_question", lambda done, *_: made.update(last=done.record.parts))
+        watch(drawing, "worded", lambda done, *_: made.update(last=done[0]))
         watch(drawing, "typed_case", lambda case, *_: made.update({id(case): made["last"]}))
         watch(drawing, "item_case", lambda case, item, _: made.update({id(case): item}))
         watch(exporting, "draw_pools", lambda drawn, *_: pools.update(drawn))
