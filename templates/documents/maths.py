@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
-from itertools import count
 
 from templates.documents.pandoc import Converter, Target
 
@@ -18,10 +17,6 @@ _SPACED = re.compile(
     r"[=+<>&-]|\\(?:times|cdot|approx|mid|perp|quad|qquad|[lg]eq?|\w*arrow|log|ln|exp|max|min|tanh|sum|prod)"
 )
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-_FREE_NUMBER = re.compile(r"(?<![\w.^])[0-9]++(?:\.[0-9]++)?+(?![A-Za-z]|\.[0-9])")
-_FIRST_STAND_IN = 7_391_000
-_STAND_IN = re.compile(r"(?<![0-9])7391[0-9]{3}(?![0-9])")
-_ANNOTATION = re.compile(r"<annotation.*</annotation>", re.DOTALL)
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _OPENS = frozenset(["{", "(", "[", r"\{", r"\left", r"\begin"])
 _CLOSES = frozenset(["}", ")", "]", r"\}", r"\right", r"\end"])
@@ -65,42 +60,11 @@ def typeset(formulas: Sequence[Formula], target: Target) -> list[str | None]:
     """Each formula in the target's markup, or None where it is not TeX that pandoc can read."""
     reader: Target = "html" if target == "html" else "typst"
     requests = [_requests(formula, reader) for formula in formulas]
-    replies = iter(_converted([request for group in requests for request in group], reader))
+    replies = iter(_CONVERTERS[reader]([request for group in requests for request in group]))
     return [
         _assemble(formula, tuple(next(replies) for _ in group), target)
         for formula, group in zip(formulas, requests, strict=True)
     ]
-
-
-def _converted(requests: Sequence[str], reader: Target) -> list[str]:
-    """Students' formulas mostly differ only in their numbers, so pandoc is given stand-ins for those."""
-    blanked = list(map(_blanked, requests))
-    replies = _CONVERTERS[reader]([request for request, _ in blanked])
-    filled = [_refilled(reply, numbers) for reply, (_, numbers) in zip(replies, blanked, strict=True)]
-    again = iter(_CONVERTERS[reader]([r for r, reply in zip(requests, filled, strict=True) if not reply]))
-    return [reply or next(again) for reply in filled]
-
-
-@lru_cache(maxsize=4096)
-def _blanked(request: str) -> tuple[str, tuple[str, ...]]:
-    # The first character says whether the formula is displayed.
-    numbers = tuple(_FREE_NUMBER.findall(tex := request[1:]))
-    if len(numbers) > 999 or _STAND_IN.search(_FREE_NUMBER.sub(" ", tex)):
-        return request, ()
-    counter = count(_FIRST_STAND_IN)
-    return request[0] + _FREE_NUMBER.sub(lambda _: str(next(counter)), tex), numbers
-
-
-def _refilled(reply: str, numbers: Sequence[str]) -> str:
-    """Empty unless each stand-in came through once and whole, which a number set in bold does not."""
-    if not numbers:
-        return reply
-    reply = _ANNOTATION.sub("", reply)
-    if sorted(map(int, _STAND_IN.findall(reply))) != [
-        *range(_FIRST_STAND_IN, _FIRST_STAND_IN + len(numbers))
-    ]:
-        return ""
-    return _STAND_IN.sub(lambda found: numbers[int(found[0]) - _FIRST_STAND_IN], reply)
 
 
 def steps(tex: str) -> list[str]:

@@ -204,25 +204,6 @@ def test_a_fragment_can_leave_maths_as_tex_and_refer_to_pictures_by_address():
     assert "data:image/svg+xml" in fragment(text, {GRAPH.name: GRAPH}, image=data_url)
 
 
-@pytest.mark.parametrize(
-    "tex",
-    [
-        r"\frac{3}{14} \times 0.25 - 10^{-2.5} = 1.",
-        r"x^23 + y_12 + z^ 45 + \frac 67 8 + \sqrt[3]{12}",
-        r"\mathbf{12} + \text{3 of 4} + 2x + 1.2.3",
-        r"\sum_{i=1}^{20} \begin{bmatrix} 1 & -2 \\ 0.5 & 7391001 \end{bmatrix}",
-        r"a_7391000 + 5",
-    ],
-)
-def test_numbers_in_a_formula_come_out_as_pandoc_alone_would_set_them(tex):
-    alone = pandoc.Converter("formulas", "html")([f"I{tex}"])[0]
-    assert (
-        fragment(f"${tex}$", {})
-        .partition("<math>")[2]
-        .startswith(re.search("<semantics>(.*)<annotation", alone)[1])
-    )
-
-
 def test_the_commands_of_a_first_course_print_in_every_format():
     names = """alpha ell sum prod nabla partial infty times cdot odot oplus cap cup setminus emptyset in
         subseteq le ge ne approx propto perp top mid nmid parallel Vert to leftrightarrow Rightarrow neg
