@@ -46,13 +46,16 @@ class Dag:
             self.parents[child].append(parent)
             self.children[parent].append(child)
         self.neighbours = {node: self.parents[node] + self.children[node] for node in self.nodes}
+        self._descendants: dict[str, tuple[str, ...]] = {}
         try:
             self.order = list(TopologicalSorter(self.parents).static_order())
         except CycleError as error:
             raise Cycle(error.args[1]) from None
 
     def descendants(self, node: str) -> list[str]:
-        return list(filter(_reached(node, self.children).__contains__, self.nodes))
+        if node not in self._descendants:
+            self._descendants[node] = tuple(filter(_reached(node, self.children).__contains__, self.nodes))
+        return list(self._descendants[node])
 
     def ancestors(self, node: str) -> list[str]:
         return list(filter(_reached(node, self.parents).__contains__, self.nodes))

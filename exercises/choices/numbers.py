@@ -56,7 +56,10 @@ class Table:
         return max(map(abs, self.rough))
 
     def transposed(self) -> "Table":
-        return Table.of((x for column in zip(*self.rows, strict=True) for x in column), self.shape[0])
+        return self.rearranged(sorted(range(len(self.rough)), key=lambda i: i % self.width), self.shape[0])
+
+    def rearranged(self, places: Sequence[int], width: int) -> "Table":
+        return Table(tuple(self.entries[i] for i in places), width, tuple(self.rough[i] for i in places))
 
 
 def _number(text: str) -> Fraction:
@@ -82,8 +85,10 @@ def _decimal(x: Fraction, places: int) -> str:
 
 
 def _is_progression(table: Table) -> bool:
-    steps = {b - a for a, b in pairwise(table.entries)}
-    return table.width == len(table.entries) > 3 and len(steps) == 1 and 0 not in steps
+    if not table.width == len(table.entries) > 3:
+        return False
+    steps = (b - a for a, b in pairwise(table.entries))
+    return bool(first := next(steps)) and all(step == first for step in steps)
 
 
 class Numbers(Family[Table]):
@@ -237,7 +242,7 @@ class Numbers(Family[Table]):
             old, new = value.rows, varied.rows
             first = [new[old.index(row)] for row in old]
             return Table.of((x for row in first for x in row), value.width)
-        return Table.of((entries[value.rough.index(x)] for x in value.rough), value.width)
+        return varied.rearranged([value.rough.index(x) for x in value.rough], value.width)
 
     def partners(self, value: Table) -> Sequence[Table]:
         entries, width = value.entries, value.width
@@ -309,8 +314,8 @@ def _unit(entries: Sequence[Fraction], rng: Draw) -> Fraction:
 
 def _step(size: float, unit: Fraction, rng: Draw) -> Fraction:
     """Up or down by some share of `size`, in whole units."""
-    units = abs(size) * rng.integer(40, 450) / 1000 / float(unit)
-    return unit * max(round(units), rng.choice([1, 1, 2])) * rng.choice([-1, 1])
+    units = abs(size) * rng.integer(40, 450) / 1000 / (unit.numerator / unit.denominator)
+    return unit * (max(round(units), rng.choice([1, 1, 2])) * rng.choice([-1, 1]))
 
 
 class WeightVectors(Numbers):
