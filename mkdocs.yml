@@ -30,13 +30,15 @@ nav:
   - Start here: index.md
   - Set the work:
       - instructors.md
-      - catalogue.md
+      - The catalogue: catalogue.md
       - own-questions.md
-      - own-exercises.md
       - student-code.md
       - networks.md
+      - own-exercises.md
+      - own-code.md
   - Hand it out:
-      - class-files.md
+      - rosters.md
+      - handing-out.md
       - layout.md
       - canvas.md
       - moodle.md
@@ -44,9 +46,11 @@ nav:
       - brightspace.md
   - Mark it and give it back:
       - grading.md
+      - submissions.md
       - marking.md
       - review.md
       - late-work.md
+      - returning.md
       - report.md
       - ci.md
   - Practice, quizzes and exams:

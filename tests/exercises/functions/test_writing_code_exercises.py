@@ -13,7 +13,7 @@ from grader.sandbox.starter import model_file, starter_files
 from tests.exercises.functions.submissions import DATA, outcomes, part
 from workings.authoring.showing import seeded_variant
 
-DOCS = Path(__file__).parents[3] / "docs" / "student-code.md"
+DOCS = Path(__file__).parents[3] / "docs" / "own-code.md"
 BUILT_IN = [name for name in Registry().names if name.startswith("code-")]
 
 OWN = '''
