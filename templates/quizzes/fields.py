@@ -85,6 +85,8 @@ def _grid(part: Part) -> Grid:
             raise Unmarkable("boxes would give away its size")
         if part.also:
             raise Unmarkable("it has several right answers")
+        if form.get("path"):
+            raise Unmarkable("it is marked as a whole, and boxes would each earn a share")
     marker = kind_of(form)
     assert isinstance(marker, NumberKind | IntegerKind | VectorKind | MatrixKind)
     closeness = marker.closeness

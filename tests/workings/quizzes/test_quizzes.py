@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import workings
 from templates.quizzes.moodle import _inside_gap
-from tests.workings.quizzes.readers import read_canvas, read_moodle
+from tests.workings.quizzes.readers import Buttons, read_canvas, read_moodle
 from workings.cli import main
 
 HOSTILE = "<script>x</script> ]]> & {1:SA:=a} {#1} [answer_a] \\(x\\) a/b\x07 /"
@@ -246,3 +246,10 @@ def test_moodle_is_given_nothing_that_it_would_draw_as_an_emoticon():
     filtered = unescape(_inside_gap("Divide by P(y), not P(H)."))
     assert "(" not in filtered
     assert unescape(filtered) == "Divide by P(y), not P(H)."
+
+
+@both
+def test_a_path_earns_nothing_step_by_step(export, system):
+    _, pools = export(system, {"exercise": "viterbi", "parts": ["path"]})
+    (gap,) = gaps(pools)
+    assert isinstance(gap, Buttons)
