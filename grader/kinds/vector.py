@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from grader.errors import Unreadable
@@ -17,6 +18,7 @@ _LIST_BREAK = re.compile(r"[,;\n]")
 _UNCHANGED = re.compile(r"(?<=[\d)\]])[ ,;-]{1,3}\(?(?:no (?:change|update)|unchanged)\)?\.?$", re.IGNORECASE)
 _COUNTED = re.compile(r"(?:^|(?<=[ ,(\[]))(\d+) (row|col)(?:umn)?s?\b", re.IGNORECASE)
 _ARROW = re.compile(r"(?<=\d) *(?:→|[-=]*>|-|to|then) *(?=\d)")
+_CODEWORD = re.compile(r"(?<![\w.])(?:0|[01]{2,})(?![\w.])")
 _NAMED_FACTOR = re.compile(r"\b[Pp]r?\((?P<name>[^()|=,]+)(?:=[^()|,]*)?(?:\|[^()]*)?\)(?= *[=:≈])")
 
 
@@ -32,6 +34,8 @@ class VectorKind(Array):
     """The entries are those of a table, row by row, and may be typed as that table."""
     path: bool = False
     """The entries number the states on a path. Arrows may join them, and it is right or wrong as a whole."""
+    codewords: bool = False
+    """The entries are the lengths of a binary prefix code's words, and may be typed as those words."""
 
     def hint(self) -> str:
         numbers = "numbers, worked out," if self.evaluated else "numbers"
@@ -56,6 +60,14 @@ class VectorKind(Array):
             return [[factors]]
         steps = super()._steps(_NAMED_FACTOR.sub(self._labelled, text) if self.factors else text)
         return [[[cell for row in cells for cell in row]] for cells in steps] if self.in_rows else steps
+
+    def _table(self, cells: Cells) -> Table:
+        if not self.codewords or not any(_CODEWORD.search(cell) for row in cells for cell in row):
+            return super()._table(cells)
+        words = [cell.strip("'\"") for cell in cells[0]]
+        if size(cells) != [len(self.entries)] or not _is_prefix_code(words):
+            raise Unreadable(f"These are neither lengths nor the words of a prefix code. Give {self.hint()}.")
+        return super()._table([[str(len(word)) for word in words]])
 
     def _product(self, text: str) -> list[str]:
         """The factors of "a * b * c", which may be followed by its value. Empty for any other text."""
@@ -98,3 +110,8 @@ class VectorKind(Array):
         if len(value) > 1:
             return "This is a matrix, but a single list of numbers is asked for."
         return f"The number of entries is wrong: you gave {len(value[0])}."
+
+
+def _is_prefix_code(words: list[str]) -> bool:
+    is_binary = all(re.fullmatch("[01]+", word) for word in words)
+    return is_binary and not any(later.startswith(word) for word, later in pairwise(sorted(words)))

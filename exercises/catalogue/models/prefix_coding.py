@@ -67,7 +67,15 @@ class PrefixCoding:
         others = [each for each in coding.optimal_lengths(p) if each != best]
         why = "Merge the two least likely, again and again. A merged pair competes with its total."
         yield Vector(
-            "optimal", best, also=others, marks=2, entries=self.names, exact=True, alone=True, why=why
+            "optimal",
+            best,
+            also=others,
+            marks=2,
+            entries=self.names,
+            exact=True,
+            codewords=True,
+            alone=True,
+            why=why,
         )
         ideal = [(int((1 / chance).ceiling()) - 1).bit_length() for chance in p]
         yield Mistake(ideal, "Rounding up −log p gives a prefix code, but not the best.", sometimes=True)

@@ -37,3 +37,26 @@ def test_cover_and_thomass_example_has_an_optimal_length_of_2_point_3():
 
 def test_lengths_that_no_prefix_code_has_are_refused():
     assert_refused("prefix-coding", {"lengths": [1, 1, 2]}, "no prefix code")
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("0, 10, 110, 111", "correct"),
+        ("0,10,110,111", "correct"),
+        ("1, 01, 000, 001", "correct"),
+        ("[1 01 001 000]", "correct"),
+        ("D = 111, C = 110, B = 10, A = 0", "correct"),
+        ("A: 0\nB: 10\nC: 110\nD: 111", "correct"),
+        ("1, 2, 3, 3", "correct"),
+        ("00, 01, 10, 11", "incorrect"),
+        ("1, 1, 1, 1", "incorrect"),
+        ("0, 01, 110, 111", "unreadable"),
+        ("0, 10, 110, 112", "unreadable"),
+        ("0, 10, 110", "unreadable"),
+        ("0, 10, 110, 111; 1, 2, 3, 3", "unreadable"),
+    ],
+)
+def test_codewords_are_marked_on_their_lengths_or_go_to_a_person(typed, verdict):
+    variant = seen("prefix-coding", probabilities=[0.6, 0.25, 0.1, 0.05], lengths=[3, 3, 2, 1])
+    assert variant.mark("optimal", typed).verdict == verdict
