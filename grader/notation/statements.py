@@ -44,7 +44,8 @@ _NO_FORMULA = re.compile(
 )
 _GLUED_CHOICE = re.compile(r"\d(?:or|and)")
 _LIST_SO_FAR = re.compile(r"[-+]?[\d./]+[, ] ?[-+\w.]")
-_SYMBOL = re.compile(r"[^\W\d]+|E[(\[].*[)\]]|\|\|.*")
+# With no argument, σ² is a variance and not the sigmoid.
+_SYMBOL = re.compile(r"[^\W\d]+|E[(\[].*[)\]]|\|\|.*|(?:σ|sigma)\^[({]?2[)}]?")
 _INNER_PRODUCT = re.compile(r"<[^\W\d]\w*, ?[^\W\d]\w*>")
 _ENDING = re.compile(r"(?<=\d)\.{3}$|(?<![.\s])\s*[.;,]$")
 CONSTANTS = ("e", "pi", "π")

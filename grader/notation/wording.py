@@ -48,7 +48,7 @@ _MIXED_NUMBER = re.compile(r"(-?)(\d+) +(\d+)/(\d+)( ?%)?")
 _SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+")
 # Pasting flattens 10⁻³ to 10-3, and some countries write 0.333... as 0.(3).
 _TWO_WAYS = re.compile(r"-?\d[.,]\d+ ?[*×xX] ?10-\d+|-?\d+\.\(\d+\)|-?\d+/\d+ ?%")
-ITEM = r"(?:rows?|points?|inputs?|epochs?|examples?|steps?)(?: (?:numbers?|no\.))? ?#?"
+ITEM = r"(?:rows?|points?|inputs?|epochs?|examples?|steps?|pairs?)(?: (?:numbers?|no\.))? ?#?"
 """What stands before the number of a numbered thing, as in "row 3"."""
 ORDINAL = r"(?<=\d)(?:st|nd|rd|th)\b"
 _POSITION = re.compile(

@@ -42,7 +42,8 @@ class AdamStep:
         yield Mistake(optimisers.moments(g, betas[::-1]), "The two decay rates are swapped.")
         yield Mistake(optimisers.moments(g[-1:], betas), "The first gradient is forgotten.", sometimes=t == 1)
 
-        yield Vector("corrected", lambda moments: optimisers.corrected(moments, betas, t), entries=["m", "v"])
+        hatted = ["m_hat", "v_hat"]
+        yield Vector("corrected", lambda moments: optimisers.corrected(moments, betas, t), entries=hatted)
         yield Mistake(lambda moments: moments, UNCORRECTED)
         if t > 1:
             power = "The correction raises each β to the number of steps."

@@ -7,6 +7,8 @@ from exercises.kit import Draw, Exact, Mistake, Number, Positive, Steps, YesNo, 
 from solutions import gaussian
 
 DEVIATION = "The standard deviation is used where the variance belongs."
+FLAGGED = ["flagged", "anomaly", "anomalous"]
+ACCEPTED = ["not flagged", "normal"]
 
 
 @exercise("anomaly-detection", topic="Unsupervised learning", title="Anomaly detection with a Gaussian")
@@ -38,7 +40,7 @@ class AnomalyDetection:
         yield Number("mean", mu)
         yield Mistake(gaussian.mean([*xs, x]), "Fit to the normal readings alone.", sometimes=True)
 
-        yield Number("variance", lambda mean: gaussian.mean_square(xs, mean), within=(0, None))
+        yield Number("variance", lambda mean: gaussian.mean_square(xs, mean), within=(0, None), asks="σ^2")
         yield Mistake(lambda variance: variance * n / (n - 1), "Divide by n, not by n − 1.", credit="1/2")
         yield Mistake(lambda variance: sqrt(variance), "This is the standard deviation.", credit="1/2")
         yield Mistake(lambda variance: variance * n, "Divide this sum by the number of readings.")
@@ -55,7 +57,7 @@ class AnomalyDetection:
         yield Mistake(lambda density, variance: density / sqrt(variance), "The constant has σ, not σ².")
 
         why = "A reading is flagged where its density is low: compare it with the threshold."
-        yield YesNo("flagged", lambda density: density < threshold, yes=["anomaly"], no=["normal"], why=why)
+        yield YesNo("flagged", lambda density: density < threshold, yes=FLAGGED, no=ACCEPTED, why=why)
 
         why = "Set the density equal to the threshold, and solve for the distance from the mean."
         yield Number("reach", lambda variance: gaussian.distance_at(threshold, variance), why=why)

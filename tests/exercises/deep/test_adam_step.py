@@ -45,3 +45,10 @@ def test_a_small_rate_does_not_let_an_unmoved_weight_pass():
 
 def test_a_decay_rate_of_1_is_refused():
     assert_refused("adam-step", {"betas": [0.9, 1]}, "below 1")
+
+
+@pytest.mark.parametrize(
+    "typed", ["m̂ = -5.33, v̂ = 34.8", "v_hat = 34.8, m_hat = -5.33", r"\hat{m} = -5.33, \hat{v} = 34.8"]
+)
+def test_the_corrected_moments_may_be_named_as_the_question_names_them(typed):
+    assert seen("adam-step", gradients=[-2, -8], betas=[0.8, 0.95]).mark("corrected", typed).credit == 1

@@ -32,6 +32,11 @@ def test_blankets_agree_with_the_moral_graph_of_networkx(options):
         assert variant.exact("reversed") == sorted(networkx.moral_graph(dag)[node])
 
 
+def test_a_numbered_pair_may_be_called_a_pair():
+    [variant] = variants("markov-blanket", 1)
+    assert variant.mark("added", ", ".join(f"pair {n}" for n in variant.exact("added"))).credit == 1
+
+
 @pytest.mark.parametrize("options", [{}, {"links": 3}, {"edges": [["U", "V"]]}, MISCONCEPTION])
 def test_a_markov_network_agrees_with_einsum(options):
     for variant in variants("markov-network", 3, **options):

@@ -27,3 +27,12 @@ def test_a_deviation_for_a_variance_is_named_and_an_own_density_is_followed():
 )
 def test_a_monitor_that_cannot_work_is_refused(options, reason):
     assert_refused("anomaly-detection", options, reason)
+
+
+def test_answers_in_the_questions_own_words_and_symbols_are_read():
+    variant = seen("anomaly-detection", readings=[45, 47, 39, 40, 39], query=32, threshold=0.02)
+    for name in ("σ²", "σ^2", "sigma^2", r"\sigma^2", r"\hat{\sigma}^2"):
+        assert variant.mark("variance", f"{name} = 11.2").credit == 1, name
+    for typed in ("flagged", "yes, flagged", "anomalous"):
+        assert variant.mark("flagged", typed).credit == 1, typed
+    assert variant.mark("flagged", "not flagged").verdict == "incorrect"
