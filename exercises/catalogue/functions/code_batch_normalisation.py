@@ -12,7 +12,7 @@ def batch_norm(X: np.ndarray, gamma: np.ndarray, beta: np.ndarray, epsilon: floa
 
     `X` has shape (n, d), with a row for each example. `gamma` and `beta` hold a number for
     each of the d features. Each feature has its own mean and variance over the batch,
-    and the variance divides by n. `epsilon` may be 0, but not where a variance is.
+    and the variance divides by n. `epsilon` may be 0, but then no variance is 0.
 
         output = gamma * (x - mean) / sqrt(variance + epsilon) + beta
     """

@@ -75,7 +75,8 @@ class CodeLinearLayer(FunctionExercise):
     forbid_calls = ("torch.nn.Linear", "torch.nn.functional.linear")
     explanation = (
         r"$Y_{ij} = \sum_k X_{ik} W_{kj} + b_j$. So $W_{kj}$ reaches the loss through column $j$ of every "
-        r"row, which gives $X^\top dY$, and $X_{ik}$ through all of row $i$, which gives $dY \, W^\top$."
+        r"row, which gives $X^\top dY$, and $X_{ik}$ through all of row $i$, which gives $dY \, W^\top$. "
+        "The bias $b_j$ is added to all of column $j$, so its gradient is that column's sum in $dY$."
     )
     mistakes = (
         Mistake(_NoBias, "It agrees with the bias left out.", credit="1/2"),
