@@ -212,7 +212,7 @@ def _labels(**axes: tuple[Any, int]) -> Form:
 @dataclass(frozen=True, kw_only=True)
 class Vector(_Real):
     kind = "vector"
-    settings = (*_Real.settings, "exact", "entries", "factors", "in_rows", "path", "codewords")
+    settings = (*_Real.settings, "exact", "entries", "factors", "in_rows", "path", "codewords", "family")
 
     exact: bool = False
     entries: Sequence[str] | None = None
@@ -225,6 +225,8 @@ class Vector(_Real):
     """The entries number the states on a path, so "1 → 2 → 2" lists them, and it is marked as a whole."""
     codewords: bool = False
     """The entries are the lengths of a binary prefix code's words, so "0, 10, 11" lists 1, 2, 2."""
+    family: str | None = None
+    """The distribution whose parameters the entries are, so that "Beta(2, 3)" lists them."""
 
     def show(self, value: Any) -> str:
         return f"${printing.vec(map(_alike(value), value))}$"

@@ -14,6 +14,7 @@ from grader.notation.statements import sides
 from grader.notation.tables import Names
 
 _TIMES = re.compile(r"[*×·]|(?<=[\d)%\s])x(?=[\d.(\s])|(?<=\))\s*(?=\()")
+_PLUS = re.compile(r"(?<=[\d)]) *\+")
 _LIST_BREAK = re.compile(r"[,;\n]")
 _UNCHANGED = re.compile(r"(?<=[\d)\]])[ ,;-]{1,3}\(?(?:no (?:change|update)|unchanged)\)?\.?$", re.IGNORECASE)
 _COUNTED = re.compile(r"(?:^|(?<=[ ,(\[]))(\d+) (row|col)(?:umn)?s?\b", re.IGNORECASE)
@@ -36,6 +37,8 @@ class VectorKind(Array):
     """The entries number the states on a path. Arrows may join them, and it is right or wrong as a whole."""
     codewords: bool = False
     """The entries are the lengths of a binary prefix code's words, and may be typed as those words."""
+    family: str | None = None
+    """The entries are the parameters of this distribution, and may follow its name, as in Beta(2, 3)."""
 
     def hint(self) -> str:
         numbers = "numbers, worked out," if self.evaluated else "numbers"
@@ -51,6 +54,8 @@ class VectorKind(Array):
 
     def _steps(self, text: str) -> list[Cells]:
         text = _UNCHANGED.sub("", text)
+        if self.family:
+            text = re.sub(rf"(?i)\b{re.escape(self.family)} *(?=\()", "", text)
         if self.path:
             is_run_together = text.isdigit() and len(text) == len(self.entries)
             text = ", ".join(text) if is_run_together else _ARROW.sub(", ", text)
@@ -59,6 +64,8 @@ class VectorKind(Array):
         if self.factors and (factors := self._product(text)):
             return [[factors]]
         steps = super()._steps(_NAMED_FACTOR.sub(self._labelled, text) if self.factors else text)
+        if all(size(cells) == [1] for cells in steps) and self._is_sum_of_entries(steps[0][0][0]):
+            raise Unreadable(f"Give {self.hint()}, with commas between them.")
         return [[[cell for row in cells for cell in row]] for cells in steps] if self.in_rows else steps
 
     def _table(self, cells: Cells) -> Table:
@@ -68,6 +75,9 @@ class VectorKind(Array):
         if size(cells) != [len(self.entries)] or not _is_prefix_code(words):
             raise Unreadable(f"These are neither lengths nor the words of a prefix code. Give {self.hint()}.")
         return super()._table([[str(len(word)) for word in words]])
+
+    def _is_sum_of_entries(self, cell: str) -> bool:
+        return len(split_outside(cell, _PLUS)) == len(self.entries) > 1
 
     def _product(self, text: str) -> list[str]:
         """The factors of "a * b * c", which may be followed by its value. Empty for any other text."""

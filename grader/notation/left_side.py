@@ -10,7 +10,7 @@ from grader.notation.limits import quoted
 _FUNCTION = re.compile(
     r"(?<![^\W\d])(?:(?P<log>ln|lg|log(?:_?(?:2|10|e))?)|exp|sqrt)(?![a-z]{2})|√|\be(?=\^)"
 )
-_UNKNOWN = re.compile(r"\|\|[^|]+\|\|\w*|[^\W\d_](?:_\w+|\d+)?'*(?:\([^()]*\))?(?![^\W\d])")
+_UNKNOWN = re.compile(r"\|\|[^|]+\|\|\w*|sigma(?=\^)|[^\W\d_](?:_\w+|\d+)?'*(?:\([^()]*\))?(?![^\W\d])")
 _GROUPING = re.compile(r"[\s(){}*]")
 _OPERATIONS = re.compile(r"[-+/^\d.¬√¶]*#[-+/^\d.]*")
 _NAME_WITH_INDEX = re.compile(r"[LlR]\^[({]?\d[)}]?|.*\^(?:[({]?[01][)}]?|[({]\(\d+\)[)}])")

@@ -8,6 +8,7 @@ from grader.errors import Unreadable
 from grader.notation.arrays import Cells, arranged, cells_of, contents
 from grader.notation.brackets import is_enclosed, outline, split_outside
 from grader.notation.characters import undecorated
+from grader.notation.latex import GREEK
 from grader.notation.names import find_name, name_key
 from grader.notation.statements import CONSTANTS, is_label, sides, without_full_stop
 
@@ -22,7 +23,9 @@ _WORD = re.compile(r"[^\W\d][\w']*")
 _BAR = re.compile(r"\|")
 _INDEXED = re.compile(r"(\D*)(\d{1,4}|[a-z])(\W*)")
 # What may stand before a label. Nothing that could negate it: P(not spam) is not the entry for spam.
-_FRAME = re.compile(r"(?!.*no[nt])(?:[^\W\d]+\((?:\w+[|,;=])*|[d∂]\w+/[d∂]|[^\W\d])")
+_FRAME = re.compile(rf"(?!.*no[nt])(?:[^\W\d]+\d*\((?:\w+[|,;=])*|[d∂]\w+/[d∂]|[^\W\d]|{'|'.join(GREEK)})")
+_NUMBERED_LABEL = re.compile(r"[^\W\d]+ (\d+)")
+_INDEXED_CONSTANT = re.compile(rf"(?:{'|'.join(CONSTANTS)})_?(?:\d+|[({{]\d+[)}}])")
 _NUMBERED_ROW = re.compile(r"row ?\d+", re.IGNORECASE)
 
 
@@ -40,7 +43,11 @@ def named_table(text: str, rows: Names, columns: Names, *, vector: bool = False)
             text = re.sub(rf"(?i)(?<!\w){re.escape(label)}(?!\w)", lambda m: m[0].replace(" ", ""), text)
     text = _with_colons(_without_title(contents(without_full_stop(text))), rows)
     if lines := _named_items(text, labels, vector or len(columns) == 1):
-        return _in_order(*_without_first_column(lines), [], rows, columns)
+        cells, names = _without_first_column(lines)
+        # In a matrix, a subscript could number either a row or a column.
+        if vector and (order := _subscript_positions(names, rows)):
+            return [cells[row] for row in order]
+        return _in_order(cells, names, [], rows, columns)
     lines = _drawn_lines(text)
     header = lines.pop(0) if len(lines) > 1 and _is_header(lines, rows, columns) else []
     if not lines:
@@ -119,7 +126,8 @@ def _named_items(text: str, labels: Names, one_each: bool) -> Cells:
         if not naming or len(items) < 2 or (not start and item.startswith(("|", *equations))):
             return []
         name = undecorated(item[: naming.start()].strip())
-        if not (_is_name(name, labels) or (naming[0] == ":" and name in labels)):
+        is_name = _is_name(name, labels) or _INDEXED_CONSTANT.fullmatch(name)
+        if not (is_name or (naming[0] == ":" and name in labels)):
             return []
         values = item[naming.end() :].strip()
         lines.append([name, *cells_of(contents(values), decimal_comma=one_each and not is_enclosed(values))])
@@ -209,6 +217,16 @@ def _framed_positions(names: Names, labels: Names) -> list[int]:
         if _FRAME.fullmatch(before) and sorted(framed) == sorted(set(keys)):
             return list(map(keys.index, framed))
     return []
+
+
+def _subscript_positions(names: Names, labels: Names) -> list[int]:
+    """As `_positions`, where the labels are numbered and the names are one symbol with those numbers.
+
+    >>> _subscript_positions(["μ_2", "μ_1"], ["component 1", "component 2"])
+    [1, 0]
+    """
+    numbers = [match[1] for label in labels if (match := _NUMBERED_LABEL.fullmatch(label))]
+    return _framed_positions(names, numbers) if len(numbers) == len(labels) else []
 
 
 def _count_up(names: Names) -> bool:
