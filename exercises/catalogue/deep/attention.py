@@ -16,8 +16,8 @@ class Attention:
     values: list[list[Exact]] = given("V, with a row for each token.", shape="tokens, width")
     token: int = given("The token that is asked about, counting from 1.", ge=1, le=5)
     tokens: int = size("The number of tokens, where they are drawn.", 3, (3, 6), pinned=(2, 6))
-    depth: int = size("The length of a query or key, where they are drawn.", 4, (2, 6), pinned=(1, 6))
-    width: int = size("The length of a value, where they are drawn.", 2, (1, 4))
+    depth: int = size("The entries in a query or key, where they are drawn.", 4, (2, 6), pinned=(1, 6))
+    width: int = size("The entries in a value, where they are drawn.", 2, (1, 4))
 
     def draw(self, rng: Draw) -> None:
         if kit.pinned("token"):

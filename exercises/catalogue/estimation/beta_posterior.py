@@ -41,9 +41,8 @@ class BetaPosterior:
     def solve(self) -> Steps:
         (a, b), h, t = self.prior, self.heads, self.tails
         yield {"curves": {"posterior": curve(float(a + h), float(b + t)), "prior": curve(float(a), float(b))}}
-        yield Vector(
-            "posterior", beta.posterior(a, b, h, t), entries=["a", "b"], exact=True, within=(0, None)
-        )
+        updated = beta.posterior(a, b, h, t)
+        yield Vector("posterior", updated, entries=["a", "b"], family="Beta", exact=True, within=(0, None))
         yield Mistake([h, t], NO_PRIOR)
         yield Mistake([a + t, b + h], "Successes add to the first parameter, and failures to the second.")
         yield Mistake([a + h - 1, b + t - 1], "These are the exponents, not the parameters.", credit="1/2")

@@ -39,7 +39,7 @@ class BiasVariance:
             yield Mistake(unsquared, "The bias is still to be squared.", credit="1/2")
         yield Mistake(about_truth, "Take the mean of the predictions first, and then square its error.")
 
-        yield Number("variance", mean_square(ys, centre), within=(0, None), alone=True)
+        yield Number("variance", mean_square(ys, centre), within=(0, None), asks="σ^2", alone=True)
         yield Mistake(about_truth, "Variance is measured from the mean prediction, not from the truth.")
         yield Mistake(lambda variance: variance * n / (n - 1), "Divide by n, not n − 1.", credit="1/2")
         yield Mistake(lambda variance: variance * n, "This is the sum, not the mean.", credit="1/2")

@@ -53,7 +53,8 @@ class MaximumLikelihood:
 
         most = 1 if family == "bernoulli" else None
         peak = kit.following(["log_likelihood"], lambda own: maximiser(family, terms.g, own))
-        yield Number("estimate", best, follows=peak, marks=2, within=(0, most), exam=True)
+        asks = "σ^2" if family == "gaussian" else None
+        yield Number("estimate", best, follows=peak, marks=2, within=(0, most), asks=asks, exam=True)
         yield Mistake(1 / best, "This is the reciprocal. Solve dℓ/dθ = 0 for θ itself.")
         if family == "gaussian":
             yield Mistake(best * n / (n - 1), "Maximum likelihood divides by n, not n − 1.", credit="1/2")

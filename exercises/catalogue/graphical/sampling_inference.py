@@ -47,6 +47,8 @@ class SamplingInference:
         kit.require(any(prod(self.factors(x, self.current)) for x in (0, 1)), "`current` rules out E = 1")
         kit.bound_work(len(kept), (5, 8), "samples kept")
         prefer(len(set(kept)) > 1 and len(set(self.clamped)) > 2, "the samples are too alike")
+        weighted = weighted_mean([x for x, _ in self.clamped], [self.factors(*c)[2] for c in self.clamped])
+        prefer(50 * abs(weighted - weighted_mean(kept, [1] * len(kept))) > 1, "the two estimates agree")
 
     def solve(self) -> Steps:
         xs, _, es = zip(*self.samples, strict=True)
@@ -86,4 +88,6 @@ class SamplingInference:
         moved = shifts([row[2] for row in tables])
         tied = [case for case in CASES if moved[case] == max(moved.values())][1:]
         yield kit.Choice("furthest", shifts, options=list(CASES), lettered=True, also=tied, why=PULL)
+        joint = [prod(self.factors(*case)) for case in CASES.values()]
+        yield {"posterior": weighted_mean([x for x, _ in CASES.values()], joint)}
         yield {"rows": rows, "moved": moved, "kept": [x for x, _, e in self.samples if e]}

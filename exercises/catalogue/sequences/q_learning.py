@@ -48,11 +48,19 @@ class QLearning:
         named = [state for state, _, _ in self.episode]
         rows = max(self.states, *(STATES.find(state) + 1 for state in named))
         self.values = [tuple(rng.sample(range(1, 10), 2)) for _ in range(rows)]
-        self.rate, self.discount = (Rational(rng.choice(tenths), 10) for tenths in ([1, 2, 4], [5, 8, 9]))
+        self.rate, self.discount = (Rational(rng.choice(tenths), 10) for tenths in ([3, 4, 6], [5, 8, 9]))
         if strays := set(named) - set(STATES[: len(self.values)]):
             raise kit.Refused(f"there is no state {min(strays)!r}: the rows of values are A, B and so on")
         kit.require(self.rate, "with a rate of 0, nothing is learnt")
         prefer(all(self.values[s][a] < max(self.values[s]) for s, a in self.cells[1:2]), "SARSA would agree")
+        updates: list[Exact] = []
+        for t in range(len(self.episode)):
+            right, stale = self.updated(t, *updates), self.updated(t)
+            slipped = [self.updated(t, *updates, **change) for change in SLIPS.values()]
+            for wrong in {stale, self.reads(t, *updates)[0], *slipped} - {right}:
+                prefer(40 * abs(wrong - right) > abs(right), "a slip would be marked as right")
+            prefer(right != self.reads(t, *updates)[0], "a step changes nothing")
+            updates.append(right)
 
     def reads(self, t: int, *updates: Exact) -> tuple[Exact, Exact, Exact]:
         """At step t, after those updates: the old entry, the next state's best, and the next action's."""

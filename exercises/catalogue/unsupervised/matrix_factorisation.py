@@ -51,7 +51,7 @@ class MatrixFactorisation:
         yield Mistake(sum(u) + sum(v), "Multiply the matching entries, and add the products.", sometimes=True)
 
         cells = [f"user {i + 1} item {j + 1}" for i, j in known]
-        yield Vector("errors", list(known.values()), marks=2, entries=cells, alone=True)
+        yield Vector("errors", list(known.values()), marks=2, entries=cells, in_rows=True, alone=True)
         yield Mistake([-e for e in known.values()], "Take the prediction from the rating.", credit="1/2")
 
         yield Number("loss", lambda errors: dot(errors, errors), within=(0, None))

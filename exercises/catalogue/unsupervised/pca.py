@@ -68,7 +68,7 @@ class Pca:
 
         sources = ["covariance"] if self.points else []
         roots = kit.following(sources, lambda own=s: components.eigenvalues(own))
-        yield Vector("eigenvalues", roots, entries=["larger", "smaller"], within=(0, None))
+        yield Vector("eigenvalues", roots, entries="λ{n}", within=(0, None))
         yield Mistake(lambda eigenvalues: eigenvalues[::-1], "Give the larger first.", credit="1/2")
         yield Mistake([s[1 - row][1 - row], s[row][row]], "These are the variances along the axes.")
 

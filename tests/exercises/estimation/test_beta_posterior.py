@@ -41,3 +41,10 @@ def test_a_flat_prior_gives_laplaces_rule_of_succession():
 )
 def test_data_without_an_estimate_are_refused(options, reason):
     assert_refused("beta-posterior", options, reason)
+
+
+def test_the_posterior_may_be_written_as_a_distribution():
+    variant = seen("beta-posterior", prior=[9, 9], heads=1, tails=6)
+    for typed in ("Beta(10, 15)", "θ ~ beta(10,15)", "Beta(b=15, a=10)"):
+        assert variant.mark("posterior", typed).verdict == "correct"
+    assert variant.mark("posterior", "Gamma(10, 15)").verdict == "unreadable"

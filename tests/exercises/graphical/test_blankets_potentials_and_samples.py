@@ -87,3 +87,8 @@ def test_sampling_agrees_with_weighted_averages_and_the_full_joint(options):
 )
 def test_bad_options_are_refused_with_the_cause(name, options, reason):
     assert_refused(name, options, reason)
+
+
+def test_one_estimate_by_sampling_does_not_answer_for_the_other():
+    for variant in variants("sampling-inference", 30):
+        assert variant.mark("weighted", variant.exact("rejection")).verdict != "correct"

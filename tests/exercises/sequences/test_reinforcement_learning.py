@@ -24,7 +24,7 @@ def sweeps(variant, bonus=0):
     """The action values of three sweeps."""
     rows = variant.tables[0][1:]
     names = [row[0] for row in rows[::2]]
-    chances = [dict(re.findall(r"([A-F])\$ with \$([\d.]+)", row[3])) for row in rows]
+    chances = [dict(re.findall(r"([A-F])\$ \(\$([\d.]+)", row[3])) for row in rows]
     moves = np.array([[row.get(name, 0) for name in names] for row in chances], float)
     rewards, values = np.array([row[2] for row in rows], float) + bonus, np.zeros(len(names))
     for _ in range(3):
@@ -94,3 +94,14 @@ def test_sarsas_target_is_named():
 )
 def test_bad_options_are_refused_with_the_cause(name, options, reason):
     assert_refused(name, options, reason)
+
+
+def test_reading_the_starting_table_is_marked_right_only_where_it_is_right():
+    for variant in variants("q-learning", 15):
+        (header, *rows), (_, *steps) = variant.tables
+        q = {state: {row[0]: float(row[i]) for row in rows} for i, state in enumerate(header) if i}
+        for t, state, action, reward, after in steps[:-1]:
+            target = float(reward) + setting(variant, "gamma") * max(q[after].values())
+            stale = round(q[state][action] + setting(variant, "alpha") * (target - q[state][action]), 6)
+            is_right = stale == approx(variant.value(f"update_{t}"))
+            assert (variant.mark(f"update_{t}", stale).verdict == "correct") == is_right

@@ -85,3 +85,9 @@ def test_the_printed_ratings_give_the_loss_and_its_numerical_gradient():
 )
 def test_senseless_givens_are_refused_with_the_reason(name, options, reason):
     assert_refused(name, options, reason)
+
+
+def test_the_errors_of_the_ratings_may_be_typed_in_rows():
+    variant = seen("matrix-factorisation")
+    errors = variant.value("errors")
+    assert variant.mark("errors", [errors[:2], errors[2:]]).verdict == "correct"
