@@ -143,12 +143,30 @@ local plain = {
   CodeBlock = function(block) return pandoc.CodeBlock(block.text) end,
 }
 
+-- Pandoc would straighten quotes for Typst to curl again, but Typst takes one after a digit for a prime.
+local QUOTES = { SingleQuote = { "‘", "’" }, DoubleQuote = { "“", "”" } }
+local curled = {
+  Quoted = function(quoted)
+    local marks = QUOTES[quoted.quotetype]
+    return joined({ quoted.content }, marks[1], "", marks[2])
+  end,
+  Str = function(word)
+    local pieces, start = List(), 1
+    for at, mark, after in word.text:gmatch("()(\xE2\x80[\x98\x99\x9C\x9D])()") do -- ‘ ’ “ ”
+      pieces:extend({ pandoc.Str(word.text:sub(start, at - 1)), raw(mark) })
+      start = after
+    end
+    return start > 1 and pieces .. { pandoc.Str(word.text:sub(start)) } or nil
+  end,
+}
+
 local jobs = {}
 
 -- Without a line end, pandoc leaves a last row out of its table.
 function jobs.prose(texts)
   return texts:map(function(text)
-    return write(pandoc.read(text .. "\n", "commonmark+pipe_tables+smart"):walk(plain):walk({ Blocks = galleries }).blocks)
+    local document = pandoc.read(text .. "\n", "commonmark+pipe_tables+smart"):walk(plain):walk({ Blocks = galleries })
+    return write((target == "typst" and document:walk(curled) or document).blocks)
   end)
 end
 
