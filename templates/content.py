@@ -18,8 +18,10 @@ class PartText:
     options: tuple[str, ...] = ()
     """For a multiple-choice item: the Markdown of options A, B, …"""
     working: str = ""
-    """This and `answer` are empty on a student's sheet."""
+    """This and the two below are empty on a student's sheet."""
     answer: str = ""
+    meaning: str = ""
+    """What closes the question, after its last part's answer."""
 
 
 @dataclass(frozen=True)

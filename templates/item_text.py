@@ -93,6 +93,7 @@ def item_text(
     questions = [question_text(variant, number, overrides, asked=asked_names) for variant in variants]
     solved = [with_solution(*pair, overrides) for pair in zip(questions, variants, strict=True)]
     prompts = [_part(variants[case], questions[case], name).prompt for case, name in asked]
+    meanings = [_part(variants[case], solved[case], name).meaning for case, name in asked]
     workings = [_working(variants[case], solved[case], name) for case, name in asked]
     stem, lead = questions[0].stem, solved[0].working
     if not asked:
@@ -130,6 +131,7 @@ def item_text(
         part,
         working=_joined(lead, *workings, _remarks(item, names)),
         answer=" or ".join(right) or NONE_IS_RIGHT,
+        meaning=_joined(*meanings) if len(variants) == 1 else "",
     )
     figures = {name: figure for each in solved for name, figure in each.figures.items()}
     return question, replace(question, parts=(answered,), figures={**question.figures, **figures})

@@ -232,13 +232,12 @@ def with_solution(question: QuestionText, variant: Variant, overrides: Path | No
     block = _solution(variant, overrides)
     solved = variant.solution.parts
     steps = [block.parts.get(part.name, "") for part in solved]
-    if block.meaning:
-        last = max((i for i, step in enumerate(steps) if step), default=0)
-        steps[last] = f"{steps[last]}\n\n**What this means.** {block.meaning}".lstrip()
     parts = tuple(
         replace(text, working=step, answer=part.boxed(part.answer))
         for text, part, step in zip(question.parts, solved, steps, strict=True)
     )
+    if block.meaning:
+        parts = (*parts[:-1], replace(parts[-1], meaning=f"**What this means.** {block.meaning}"))
     text = replace(question, parts=parts, working=block.text, figures={**question.figures, **block.figures})
     return _pictures(variant.exercise, overrides).illustrated(text)
 

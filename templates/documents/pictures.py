@@ -65,7 +65,14 @@ class PictureFolder:
         def in_part(part: PartText) -> PartText:
             options = tuple(map(placed, part.options))
             prompt, working, answer = map(placed, (part.prompt, part.working, part.answer))
-            return replace(part, prompt=prompt, options=options, working=working, answer=answer)
+            return replace(
+                part,
+                prompt=prompt,
+                options=options,
+                working=working,
+                answer=answer,
+                meaning=placed(part.meaning),
+            )
 
         parts, stem, working = (
             tuple(map(in_part, question.parts)),

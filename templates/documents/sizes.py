@@ -56,7 +56,7 @@ class Page:
                 yield question.number
             for part, texts in zip(question.parts if sheet.is_solution else (), asked, strict=False):
                 before = question.working if part is question.parts[0] else ""
-                if self._holds(question, [[before, *texts], [part.working, part.answer]]):
+                if self._holds(question, [[before, *texts], [part.working, part.answer, part.meaning]]):
                     yield part.label
 
     def _holds(self, question: QuestionText, blocks: list[list[str]]) -> bool:

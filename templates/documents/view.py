@@ -34,6 +34,7 @@ class PartView:
     working: str
     answer: str
     form: Form
+    meaning: str = ""
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,9 @@ def passages(sheet: SheetText) -> Iterator[tuple[str, str]]:
         yield f"the solution of {where}", question.working
         for part in question.parts:
             yield from ((where, text) for text in (part.prompt, *part.options))
-            yield from ((f"the solution of {where}", text) for text in (part.working, part.answer))
+            yield from (
+                (f"the solution of {where}", text) for text in (part.working, part.answer, part.meaning)
+            )
 
 
 def view(
@@ -160,6 +163,7 @@ def view(
             "\n\n".join(markup(passage) for passage in working if passage),
             markup(part.answer),
             part.form,
+            markup(part.meaning),
         )
 
     def marks(*questions: QuestionText) -> str:

@@ -19,7 +19,8 @@ def _case(solved: QuestionText, parts: Sequence[Asked]) -> QuizCase:
 
 
 def _solution(part: PartText, figures: Mapping[str, Exhibit], lead: str = "<strong>Answer:</strong>") -> str:
-    return html(part.working, figures) + (after(lead, html(part.answer, figures)) if part.answer else "")
+    answer = after(lead, html(part.answer, figures)) if part.answer else ""
+    return html(part.working, figures) + answer + html(part.meaning, figures)
 
 
 def typed_case(

@@ -334,3 +334,21 @@ def test_a_vectors_entries_are_spaced_by_a_command_that_every_pandoc_keeps():
 def test_a_long_first_solution_does_not_leave_the_title_alone_on_its_page():
     text = workings.show("code-posterior", seed=1).text
     assert "Question 1" in pages(by_typst(replace(SOLUTION, questions=(text,))))[0]
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_what_a_solution_means_comes_after_its_last_answer(kind, tmp_path):
+    (tmp_path / "set.yaml").write_text("questions: [prefix-coding]")
+    workings.build(tmp_path / "set.yaml", variants=1, out=tmp_path / "out", formats=[kind])
+    data = next(tmp_path.rglob(f"solution.{kind}")).read_bytes()
+    text = " ".join(pages(data)) if kind == "pdf" else data.decode()
+    before, after = text.split("What this means")
+    assert re.search("Weight the lengths.*[Aa]nswer", before, re.DOTALL)
+    assert not re.search(r">Answer<|Answer\b|\{answer\}", after.split("<script")[0])
+
+
+def test_a_quote_after_a_digit_is_no_prime_in_a_pdf():
+    stem = """Class 1's "top 3" and 'fold 2' (k's-1).\n\n| node 4's |\n|--|\n| 5's |"""
+    (text,) = pages(by_typst(sheet_of(question(1, stem))))
+    for words in ("Class 1’s “top 3” and ‘fold 2’", "(k’s-1).", "node 4’s", "5’s"):
+        assert words in text

@@ -76,6 +76,7 @@ def _worked(question: QuestionText) -> Iterator[str]:
     yield question.working
     for part in question.parts:
         yield from (_lead(question, part).strip(), part.working, part.answer and f"**Answer:** {part.answer}")
+        yield part.meaning
 
 
 @dataclass(frozen=True)

@@ -125,7 +125,7 @@ def _constructs(text: QuestionText) -> set[str]:
     pieces = [
         text.stem,
         text.working,
-        *(piece for p in text.parts for piece in (p.prompt, *p.options, p.working, p.answer)),
+        *(piece for p in text.parts for piece in (p.prompt, *p.options, p.working, p.answer, p.meaning)),
     ]
     lines = (line for line in "\n".join(pieces).splitlines() if not line.startswith("!["))
     return {re.sub(r"-?[\d.]+|\b[A-Za-z]\b", "0", line) for line in lines}

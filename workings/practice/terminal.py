@@ -129,6 +129,7 @@ class _Sitting:
         _show(solution.working)
         for part, text in zip(question.parts, solution.parts, strict=True):
             _show(f"{text.working}\n\nAnswer: {text.answer}", part.label)
+        _show(solution.parts[-1].meaning)
         click.echo()
         _say(f"{question.result} ({question.exercise.name}, seed {question.seed})".strip(), bold=True)
         _say("Press Enter for the next question, or type again or quit.", dim=True)

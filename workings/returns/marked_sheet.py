@@ -54,7 +54,9 @@ class MarkedSheet:
         """Of what it says and not of how it looks, so that a new release sends nobody the same again."""
         said = feedback_text(self.result, self.title) + (self.scaled and f"\n{self.scaled}\n")
         solutions = self._solutions(self._sheet()).values() if self.solved else ()
-        worked = [one.working + "".join(p.working + p.answer for p in one.parts) for one in solutions]
+        worked = [
+            one.working + "".join(p.working + p.answer + p.meaning for p in one.parts) for one in solutions
+        ]
         files = (*self.attachments, *self.scans)
         pieces = [*(text.encode() for text in (said, *worked)), *map(Path.read_bytes, files)]
         return hashlib.sha256(b"\0".join(pieces)).hexdigest()[:16]

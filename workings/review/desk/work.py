@@ -119,7 +119,8 @@ class Work:
     def form(self, at: int) -> str:
         """With empty boxes, and the key's answer under each."""
         solution = self.solutions[at]
-        answers = replace(solution, working="", parts=tuple(replace(p, working="") for p in solution.parts))
+        parts = tuple(replace(part, working="", meaning="") for part in solution.parts)
+        answers = replace(solution, working="", parts=parts)
         return question_html(self.views[at], boxes=True, solution=answers)
 
     def entered(self, part: PartResult) -> str:
