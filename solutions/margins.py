@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from sympy import Expr, Rational, sqrt
+from sympy import Expr, Rational, sign, sqrt
 
 from solutions.errors import Refused
 from solutions.linear import dot
@@ -57,6 +57,30 @@ def _halfway(x: Numbers, foot: Numbers, label: int) -> list[Rational]:
     across = [x[0] - foot[0], x[1] - foot[1]]
     w = [2 * label * step / dot(across, across) for step in across]
     return [*w, label - dot(w, x)]
+
+
+def street_through(examples: Sequence[Numbers], chosen: Sequence[Expr]) -> list[Expr]:
+    """(w₁, w₂, b) of the widest street with the chosen examples on its edges, whatever the others do.
+
+    `chosen` has 1 or 0 for each example, and may be symbols. This is the shortest w that solves w·x + b = y
+    for them, by least squares where none does.
+
+    >>> street_through([[0, 0, -1], [2, 0, 1], [0, 5, 1]], [1, 1, 0])
+    [1, 0, -1]
+    """
+    count, (*xs, ys) = dot(chosen, [1] * len(examples)), zip(*examples, strict=True)
+
+    def scatter(one: Numbers, other: Numbers) -> Expr:
+        products = [p * q for p, q in zip(one, other, strict=True)]
+        return count * dot(chosen, products) - dot(chosen, one) * dot(chosen, other)
+
+    a, b, d = scatter(xs[0], xs[0]), scatter(*xs), scatter(xs[1], xs[1])
+    u, v = (scatter(x, ys) for x in xs)
+    # Examples on one line leave the equations singular, and w then lies along that line.
+    in_line = 1 - sign(a * d - b**2)
+    scale = a * d - b**2 + in_line * (a + d)
+    w = [((d + in_line) * u - b * v) / scale, ((a + in_line) * v - b * u) / scale]
+    return [*w, (dot(chosen, ys) - dot(w, [dot(chosen, x) for x in xs])) / count]
 
 
 def polynomial_kernel(x: Numbers, z: Numbers, offset: Rational, degree: int = 2) -> Rational:

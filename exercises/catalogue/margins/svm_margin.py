@@ -2,7 +2,7 @@ from itertools import product
 
 from exercises.catalogue.margins._examples import SIGNS, Example, letters
 from exercises.kit import Draw, Exact, Mistake, Number, Set, Steps, Vector, exercise, given, prefer, when
-from solutions.margins import functional_margin, length, maximum_margin
+from solutions.margins import functional_margin, length, maximum_margin, street_through
 
 GRID = list(product(range(10), range(10)))
 STREETS = [(1, 1, 3), (1, 1, 4), (1, 1, 5), (1, 2, 4), (1, 2, 5), (1, 2, 6), (1, 2, 8), (1, 3, 8), (1, 3, 10)]
@@ -50,7 +50,10 @@ class SvmMargin:
         yield {"scores": scores, "new_score": functional_margin(best, self.newcomer)}
         yield Set("support", support, universe=self.names, why="Look for the widest empty street.")
 
-        yield Vector("weights", best, marks=2, entries=["w1", "w2", "b"], alone=True)
+        def from_support(support: list[Exact]) -> list[Exact]:
+            return street_through(self.examples, support)
+
+        yield Vector("weights", best, follows=from_support, marks=2, entries=["w1", "w2", "b"])
         yield Mistake([-w for w in best], "This puts class +1 on the negative side.", credit="1/2")
         scaled = "The line is right, but not the scale: y(w·x + b) is 1 at a support vector."
         for factor in sorted({1 / abs(w) for w in best[:2] if w} | {1 / length(best[:2]), 2}):

@@ -41,3 +41,17 @@ def test_the_worked_example_of_manning_raghavan_and_schuetze():
 
 def test_examples_that_no_line_separates_are_refused():
     assert_refused("svm-margin", {"examples": [[0, 0, 1], [1, 1, -1], [2, 2, 1]]}, "separates")
+
+
+def test_weights_follow_from_the_students_own_support_vectors():
+    examples = np.array([[1, 1, -1], [2, 0, -1], [2, 3, 1], [5, 4, 1], [0, -3, -1]])
+    variant = seen("svm-margin", examples=examples.tolist())
+    two, three = examples[[1, 2]], examples[[0, 1, 3]]
+    for support, own in (
+        ("B, C", trained(two[:, :2], two[:, 2])),
+        ("A, B, D", np.linalg.solve(np.c_[three[:, :2], np.ones(3)], three[:, 2])),
+    ):
+        outcome = variant.mark("weights", own.round(4).tolist(), support=support)
+        assert (outcome.credit, outcome.followed) == (1, True)
+    for support in ("C", "C, D", "{}"):
+        assert variant.mark("weights", [0, 0, 1], support=support).credit == 0
