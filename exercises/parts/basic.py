@@ -156,12 +156,14 @@ class _Measured(SolvedPart):
 
 @dataclass(frozen=True, kw_only=True)
 class _Real(_Measured):
-    settings: ClassVar[tuple[str, ...]] = (*_Measured.settings, "log_base", "cancels")
+    settings: ClassVar[tuple[str, ...]] = (*_Measured.settings, "log_base", "cancels", "either_sign")
 
     log_base: Literal[2, 10, "e"] | None = None
     """What a bare `log` means in a student's answer."""
     cancels: bool = False
     """Its terms can cancel, as in a gain or a gradient, so ±0.002 is accepted too."""
+    either_sign: bool = False
+    """The question allows either sign, and `also` holds the other, so "±" may stand before the answer."""
 
 
 @dataclass(frozen=True)
@@ -389,7 +391,7 @@ class Choice(SolvedPart):
 
 @dataclass(frozen=True, kw_only=True)
 class OverNames(SolvedPart):
-    settings = ("universe",)
+    settings: ClassVar[tuple[str, ...]] = ("universe",)
 
     universe: Sequence[str]
     """Every name, in an order that tells nothing: students see it."""
@@ -411,6 +413,10 @@ class Set(OverNames):
     """A function gives names, or a dictionary with a condition for each. `total` fixes the set's size."""
 
     kind = "set"
+    settings = ("universe", "pairs")
+
+    pairs: Sequence[tuple[str, str]] | None = None
+    """The two names that each member stands for, so that "U-W" may be typed for it."""
 
     def store(self, value: Any) -> Stored:
         members = self.known(value)

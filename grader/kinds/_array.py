@@ -85,7 +85,8 @@ class Array(Approximate[Table]):
 
     def in_full(self, text: str) -> str:
         rows, columns = self.labels()
-        return hurried.entries(text, (*rows, *columns), len(rows) if self.flat else 0)
+        text = hurried.entries(text, (*rows, *columns), len(rows) if self.flat else 0)
+        return hurried.one_sign(text) if self.either_sign else text
 
     def same(self, one: Reading[Table], other: Reading[Table]) -> bool:
         """Numbers of another size are working, and no second answer."""

@@ -28,10 +28,15 @@ class Numeric(Kind[V]):
     unit: str = ""
     asks: tuple[str, ...] = ()
     """Left-hand sides that name the answer, though they look like an equation to solve: "log P"."""
+    either_sign: bool = False
+    """The answer is as right with its sign changed, so "±" may stand before it."""
 
     @cached_property
     def dialect(self) -> Dialect:
-        return Dialect(log_base=self.log_base, careful=self.rules > 1, unit=self.unit, asks=self.asks)
+        careful = self.rules > 1
+        return Dialect(
+            log_base=self.log_base, careful=careful, unit=self.unit, asks=self.asks, coefficients=careful
+        )
 
     @cached_property
     def closeness(self) -> Tolerance:
@@ -85,7 +90,8 @@ class Scalar(Numeric[Quantity]):
         return Reading(quantity, quantity.shown)
 
     def in_full(self, text: str) -> str:
-        return hurried.one_number(text, whole=self.dialect.whole)
+        text = hurried.one_number(text, whole=self.dialect.whole)
+        return hurried.one_sign(text) if self.either_sign else text
 
     def same(self, one: Reading[Quantity], other: Reading[Quantity]) -> bool:
         pairs = ((one.value, other.value), (other.value, one.value))

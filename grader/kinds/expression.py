@@ -49,7 +49,7 @@ class ExpressionKind(Kind[Formula]):
         return f"an expression in {', '.join(self.variables)}"
 
     def read_bare(self, text: str) -> Reading[Formula]:
-        dialect = Dialect(self.variables, self.log_base)
+        dialect = Dialect(self.variables, self.log_base, coefficients=self.rules > 1)
         steps = [parse(step, dialect) for step in sides(normalise(text), dialect)]
         for step in steps:
             self._check_has_value(step)

@@ -36,6 +36,7 @@ _PADDING = re.compile(
 )
 _NUMBERED = re.compile(rf"(?<!\w)(?:the )?{ITEM}(?=\d)|{ORDINAL}", re.IGNORECASE)
 _RANGE = re.compile(r"\d *[-+/*] *\d")
+_STRAY_PAIR = "another_pair"
 _NAME = re.compile(r"[^\W\d][\w'^(){}-]*")
 
 
@@ -44,6 +45,8 @@ class SetKind(Kind[tuple[str, ...]]):
     name = "set"
 
     universe: tuple[Annotated[str, BeforeValidator(str)], ...] = ()
+    pairs: tuple[tuple[str, str], ...] = ()
+    """The two names that each member of the universe stands for, in either order."""
 
     def hint(self) -> str:
         return "a set, written as {a, b, ...}, or {} if it is empty"
@@ -69,6 +72,11 @@ class SetKind(Kind[tuple[str, ...]]):
         return Reading(members, self.typed(members))
 
     def in_full(self, text: str) -> str:
+        if self.pairs:
+            text = re.sub(r"(?i)\bpairs? (?=\(?\d)", "", text)
+        # Beside a number, a pair explains it or contradicts it, and is no further member.
+        if not re.search(r"\b\d", text) and (members := self._by_pairs(text)) != text:
+            return members
         if self.universe and all(map(str.isdigit, self.universe)):
             return hurried.numbered(text)
         letters = text.strip("{}")
@@ -76,7 +84,12 @@ class SetKind(Kind[tuple[str, ...]]):
         return ", ".join(letters) if runs_together and letters not in self.universe else text
 
     def clashes(self, reading: Reading[tuple[str, ...]], remark: str) -> bool:
-        return may_add(remark, [name for name in self.universe if name not in reading.value])
+        others = [name for name in self.universe if name not in reading.value]
+        return may_add(self._by_pairs(remark), [*others, _STRAY_PAIR])
+
+    def _by_pairs(self, text: str) -> str:
+        members = dict(zip(map(frozenset, self.pairs), self.universe, strict=False))
+        return hurried.paired(text, members, _STRAY_PAIR) if members else text
 
     def _members(self, text: str) -> tuple[str, ...]:
         members = {self._member(name) for part in split_outside(text, _UNION) for name in self._names(part)}

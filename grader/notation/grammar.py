@@ -115,8 +115,9 @@ class _Parser:
                 rest.append((operator.kind, self.signed()))
             elif self.factor_follows():
                 self.check_unwritten_product()
+                is_plain = not rest or rest[-1][0] == "*" or self.follows_coefficient(first, rest)
                 factor = self.power()
-                if rest and rest[-1][0] != "*" and not _is_entropy_term(first, rest, factor):
+                if not is_plain and not _is_entropy_term(first, rest, factor):
                     raise Unreadable(
                         "It is unclear what is below the line of a division. "
                         "Use brackets, as in (1/2)*x or 1/(2*x)."
@@ -124,6 +125,16 @@ class _Parser:
                 rest.append(("*", factor))
             else:
                 return Product(first, tuple(rest)) if rest else first
+
+    def follows_coefficient(self, first: Formula, rest: list[tuple[str, Formula]]) -> bool:
+        """Whether a function comes next, set apart from a closely written fraction: 3/2 ln(x)."""
+        top = first.operand if isinstance(first, Negative) else first
+        line, bottom = self.tokens[self.position - 2 : self.position]
+        is_fraction = (
+            isinstance(top, Numeral) and (line.kind, bottom.kind) == ("/", "numeral") and len(rest) == 1
+        )
+        is_apart = self.next.spaced and not (line.spaced or bottom.spaced)
+        return self.dialect.coefficients and is_fraction and is_apart and self.next.kind == "function"
 
     def numeral_may_follow(self) -> bool:
         """(x+1)2, 6!2!, 2^3 5^2 and x 2^x are products. x2, "√(29) 5.4" and "2 x 10^3" may be anything."""

@@ -1,9 +1,11 @@
 """Short cuts that hurried people take with numbers and lists, written out in full."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from grader.errors import Unreadable
+from grader.notation.brackets import outline
+from grader.notation.names import find_name
 from grader.notation.units import MEASURE
 
 _NUMBER = r"[-+−]?(?<![\d.])[\d.]++(?:/\d+|%)?"
@@ -27,6 +29,12 @@ _ROW_SLASH = re.compile(r"(?<=\d) / (?=[^\W\d]{3,}:? )")
 _BARE_ROW = re.compile(r"-?[\d.]+(?:,? +-?[\d.]+)+")
 _INDEXED_NAME = re.compile(r"\b[^\W\d]+(\d+)(?= ?[=:])")
 _RANGE = re.compile(r"(?<![\w.-])(\d{1,3}) ?(?:[-–]|\.\.|to|through) ?(\d{1,3})(?![\w.-])")
+_EITHER_SIGN = re.compile(r"(?:±|\+/?[-−]|\\pm) *")
+_SIGNED_TERM = re.compile(rf"{_LAST}{_EITHER_SIGN.pattern}(?=[^-−+±\s=≈]+ *(?:[=≈]|$))")
+_NAME = r"(?<![\w'])(?!and\b)[^\W\d][\w']*+"
+_PAIR = re.compile(
+    rf"[({{] ?({_NAME})(?:, ?| and | ?[-–—&]+ ?)({_NAME}) ?[)}}]|({_NAME})(?: and | ?[-–—&]+ ?)({_NAME})"
+)
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -45,6 +53,20 @@ def one_number(text: str, *, whole: bool) -> str:
             raise Unreadable('The "·" could be a decimal point or a product. Write . or * in its place.')
         return ".".join(text.rsplit("·", 1))
     return _SHARE.sub(r"\1/\2", _DIGIT_GROUPS.sub(lambda digits: digits[0].replace(" ", ""), text))
+
+
+def one_sign(text: str) -> str:
+    """Without a "±" that governs the whole answer, and not just a term or an entry.
+
+    >>> one_sign("v = ±(3, 4)/5"), one_sign("±3, 4"), one_sign("±3 + 4")
+    ('v = (3, 4)/5', '±3, 4', '±3 + 4')
+    """
+    outside = outline(text)
+    if re.search(r"[,;\n]", outside):
+        return text
+    for sign in reversed(list(_SIGNED_TERM.finditer(outside))):
+        text = text[: sign.start()] + _EITHER_SIGN.sub("", sign[0]) + text[sign.end() :]
+    return text
 
 
 def without_thousands(text: str) -> str:
@@ -113,3 +135,18 @@ def numbered(text: str) -> str:
         return ", ".join(map(str, range(first, last + 1))) if first < last else span[0]
 
     return _RANGE.sub(spelt_out, re.sub(r"#(?=\d)", "", text))
+
+
+def paired(text: str, members: Mapping[frozenset[str], str], stray: str) -> str:
+    """With each pair of names as the member that it stands for, or else as `stray`.
+
+    >>> paired("W-U, (X, Y)", {frozenset("UW"): "1", frozenset("UX"): "2", frozenset("WY"): "3"}, "?")
+    '1, ?'
+    """
+    names = sorted({name for pair in members for name in pair})
+
+    def member(pair: re.Match[str]) -> str:
+        ends = [name for end in pair.groups() if end and (name := find_name(end, names))]
+        return members.get(frozenset(ends), stray) if ends else pair[0]
+
+    return _PAIR.sub(member, text)

@@ -92,6 +92,10 @@ _PARAMETER = re.compile(r"[kKnN] ?= ?\d+$")
 _LABELLED = re.compile(r"[^\W\d].*[=≈]|[^\W\d].* is ")
 _ARITHMETIC = re.compile(r"[\d)] ?[-+*/x×·] ?[\d.(]")
 _FITTED_MODEL = re.compile(r"(?<!\w)(?:y|ŷ|y.?hat|[fh]\(x\)) ?= ?[-+*\d. ]*x[-+*\d. x]*$")
+_LAST_SIDE = re.compile(r"(?:[=≈]|\b(?:is|so|gives|giving)\b)(?!.*(?:[=≈]|\bis\b)) *(.+)$")
+_WORKS_ON = re.compile(r"[+*/^×÷√]|[\d)] ?-|\w\(|\d (?:over|times|divided)\b")
+_TERM = re.compile(r"\d+(?:\.\d+)?|[^\W\d]\w*")
+_STEP_TO_DO = re.compile(r"(?:(?:now|just|we|I|you|need to|must) )*(?:divide|multiply|subtract|square)\b")
 
 
 @dataclass(frozen=True)
@@ -136,8 +140,22 @@ class Reader(Generic[R]):
         cuts = [cut for cut in cuts if any(sign.search(text, cut, cut + 16) for sign in ahead)]
         for cut in reversed(cuts[:_MOST_CLAUSES]):
             if reading := self._stated(text[:cut]):
-                return reading if self._is_harmless(text[cut:], reading) else None
+                is_final = self.picked or not self._is_unfinished(text[:cut], text[cut:])
+                return reading if is_final and self._is_harmless(text[cut:], reading) else None
         return None
+
+    def _is_unfinished(self, start: str, remark: str) -> bool:
+        """Whether a remark works on from the start and stops short: "sum = 15 so MSE = 15/n"."""
+        onward = CAUSE.split(remark.strip(_EDGE), maxsplit=1)[0].strip()
+        conclusion = _CONCLUSION.match(onward)
+        if conclusion and _STEP_TO_DO.match(onward[conclusion.end() :].lstrip()):
+            return True
+        side = _LAST_SIDE.search(onward)
+        if not side or not _WORKS_ON.search(side[1]) or _FITTED_MODEL.search(onward):
+            return False
+        terms = set(_TERM.findall(side[1]))
+        is_formula = len(_WORD.findall(side[1])) < 3 and not self._stated(side[1])
+        return is_formula and not terms.isdisjoint(_TERM.findall(start))
 
     def _after_reason(self, text: str) -> R | None:
         turns = list(_CONCLUSION.finditer(outline(text)))[::-1][:2]

@@ -30,6 +30,8 @@ class Dialect:
     """Whether a unit and a left-hand side are checked against the two below, or just passed over."""
     unit: str = ""
     asks: tuple[str, ...] = ()
+    coefficients: bool = False
+    """Whether a fraction of two numerals multiplies a function that follows a space, as in 3/2 ln(x)."""
 
 
 class UnknownName(Unreadable):

@@ -67,7 +67,9 @@ class MarkovBlanket(networks.OnAGraph):
         def numbers(pairs: list[Edge]) -> list[str]:
             return [str(n) for n, pair in enumerate(self.pairs, 1) if pair in pairs]
 
-        yield Set("added", numbers(sharing(dag.parents)), universe=numbers(self.pairs), alone=True)
+        yield Set(
+            "added", numbers(sharing(dag.parents)), universe=numbers(self.pairs), pairs=self.pairs, alone=True
+        )
         yield Mistake(numbers(sharing(dag.children)), SIBLINGS, sometimes=True)
 
         def revised(blanket: kit.Flags) -> dict[str, object]:

@@ -80,7 +80,16 @@ class Pca:
         forwards = kit.following(["eigenvalues", *sources], lambda *own: unit(direction(*own)))
         backwards = kit.following(["eigenvalues", *sources], lambda *own: unit([-x for x in direction(*own)]))
         either = [backwards, [-x for x in unit(along)]]
-        yield Vector("component", forwards, also=either, marks=2, entries="x{n}", within=(-1, 1), exam=True)
+        yield Vector(
+            "component",
+            forwards,
+            also=either,
+            either_sign=True,
+            marks=2,
+            entries="x{n}",
+            within=(-1, 1),
+            exam=True,
+        )
         for sign in (1, -1):
             x, y = (sign * entry for entry in unit(along))
             yield Mistake([-y, x], SMALLEST)
@@ -92,7 +101,13 @@ class Pca:
         yield Mistake(lambda share: 1 - share, SMALLEST)
 
         either = [-dot(unit(along), offset), lambda component: -dot(component, offset)]
-        yield Number("projection", lambda component: dot(component, offset), also=either, cancels=True)
+        yield Number(
+            "projection",
+            lambda component: dot(component, offset),
+            also=either,
+            either_sign=True,
+            cancels=True,
+        )
         for sign in (1, -1) if self.points else ():
             yield Mistake(sign * dot(unit(along), self.query), "The point is not centred. Subtract the mean.")
 
