@@ -116,6 +116,12 @@ def _axis(
     return _Axis(low, high, tuple(i * step for i in range(first, last + 1)) if chosen is None else chosen)
 
 
+def _labelled(ticks: Sequence[Any], room: float, length: float) -> Sequence[Any]:
+    """As many evenly spaced ticks as have room for a label each, with zero among them."""
+    every = max(math.ceil(room * (len(ticks) - 1) / length), 1)
+    return ticks[(ticks.index(0) if 0 in ticks else 0) % every :: every]
+
+
 def _frame(
     across: _Axis, up: _Axis, width: float, height: float, x_label: Any, y_label: Any
 ) -> Iterator[Shape]:
@@ -123,17 +129,16 @@ def _frame(
         return Line(ends, width=0.5, grey=DARK if tick == 0 else SHADE)
 
     longest = max((lettering(tick).width for tick in across.ticks), default=0) * _TEXT + 4
-    every = max(math.ceil(longest * (len(across.ticks) - 1) / width), 1)
-    zero = across.ticks.index(0) if 0 in across.ticks else 0
-    for index, tick in enumerate(across.ticks):
+    for tick in across.ticks:
         x = (float(tick) - across.low) / across.span * width
         yield rule(tick, (x, 0), (x, -height))
-        if (index - zero) % every == 0:
+        if tick in _labelled(across.ticks, longest, width):
             yield Inscription(lettering(tick), (x, 9), _TEXT)
     for tick in up.ticks:
         y = (up.low - float(tick)) / up.span * height
         yield rule(tick, (0, y), (width, y))
-        yield Inscription(lettering(tick), (-5, y), _TEXT, "end")
+        if tick in _labelled(up.ticks, 1.15 * _TEXT, height):
+            yield Inscription(lettering(tick), (-5, y), _TEXT, "end")
     yield Line(((0, 0), (width, 0), (width, -height), (0, -height), (0, 0)), width=0.6)
     if x_label:
         yield Inscription(lettering(x_label), (width / 2, 22))

@@ -119,6 +119,12 @@ def test_a_weight_lies_on_its_own_edge_and_clear_of_the_others(inputs, hidden):
     assert not crowded(of(figure, Inscription))
 
 
+def test_ticks_too_close_for_a_label_each_are_labelled_at_intervals():
+    ticks = range(-3, 30)
+    figure = plot({"": [(0, 0), (29, 29)]}, x_ticks=ticks, y_ticks=ticks, width=150, height=80)
+    assert len(of(figure, Inscription)) > 6 and not crowded(of(figure, Inscription))
+
+
 def test_a_plotted_point_is_where_the_ticks_say_and_a_line_stops_at_the_frame():
     figure = plot({"": [(3, 20)]}, {"": [(-99, -990), (99, 990)]}, x_range=(1, 5), y_range=(10, 30))
     ticks = {label.text.plain: label.at for label in of(figure, Inscription)}
