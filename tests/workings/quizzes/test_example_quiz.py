@@ -102,4 +102,4 @@ def test_both_systems_get_every_question(exported, tmp_path):
 
 
 def test_it_can_be_practised():
-    assert [each.name for each in select([f"{QUIZ}:coin", f"{QUIZ}:fit"])] == ["coin", "fit"]
+    assert [each.name for each in select([f"{QUIZ}:coin", f"{QUIZ}:fit"])] == ["quiz/coin", "quiz/fit"]
