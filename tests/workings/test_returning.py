@@ -21,7 +21,7 @@ from tests.workings.course.lms_files import (
     zipped,
 )
 from tests.workings.course.posted import code_in, entry_of, opened
-from workings import Review, hand_out
+from workings import Review, grade, hand_out
 from workings.returns import returning
 
 ADA, ZOE = "lovelaceada_4101_900_answers.txt", "müllerzoë_4102_901_answers.txt"
@@ -142,6 +142,26 @@ def test_mistaken_options_are_refused_with_the_cause(canvas):
             canvas.returned("canvas", **options)
     with pytest.raises(WorkingsError, match="to canvas, not"):
         canvas.returned("moodle", since=canvas.folder / "first")
+
+
+def test_an_export_does_not_replace_one_to_another_system(canvas):
+    canvas.returned("canvas", "first")
+    before = {path: path.read_bytes() for path in (canvas.folder / "first").iterdir()}
+    with pytest.raises(WorkingsError, match=r"holds the export of .* to canvas"):
+        canvas.returned("mail", "first")
+    assert {path: path.read_bytes() for path in (canvas.folder / "first").iterdir()} == before
+    (canvas.folder / "first/returned.json").write_text("{")
+    assert len(canvas.returned("canvas", "first").marks) == 2
+
+
+def test_marks_are_not_written_beside_the_class_page(canvas):
+    (posted := canvas.folder / "handout").mkdir()
+    (posted / "class.html").touch()
+    with pytest.raises(WorkingsError, match="handed out"):
+        canvas.returned("canvas", "handout")
+    with pytest.raises(WorkingsError, match="handed out"):
+        grade(canvas.built, canvas.built / "private/solutions", posted)
+    assert [path.name for path in posted.iterdir()] == ["class.html"]
 
 
 def test_canvas_feedback_takes_the_form_of_the_file_that_it_is_named_as(tmp_path):

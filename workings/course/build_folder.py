@@ -14,6 +14,7 @@ from grader.sandbox.starter import CODE_FILE, TESTS_FILE
 ANSWERS_FILE = "answers.txt"
 ANSWER_SHEET = "answer-sheet.pdf"
 SHEET_RECORD = "sheet.json"
+CLASS_PAGE = "class.html"
 EDITABLE = (ANSWERS_FILE, CODE_FILE, TESTS_FILE)
 """The files that a person may have typed into."""
 DOCUMENT = re.compile(
@@ -74,10 +75,18 @@ class BuildFolder:
         return (self.private / "spares" if is_spare(student_id) else self.solutions) / file_name(student_id)
 
     def hands_out(self, path: Path) -> bool:
-        return path.resolve().is_relative_to(self.students.resolve())
+        return any(path.resolve().is_relative_to(each.resolve()) for each in (self.students, self.spares))
 
 
 def refuse_if_handed_out(path: Path, key: KeyFolder) -> None:
     """Nothing that holds answers or marks may be written where students would get it."""
     if BuildFolder.around(key).hands_out(path):
         raise WorkingsError(f"{path} is among the files that are handed out. Choose another place.")
+
+
+def refuse_if_posted(folder: Path) -> None:
+    """The folder of the class page may be one that is shared or published whole."""
+    if (folder / CLASS_PAGE).exists():
+        raise WorkingsError(
+            f"{folder} holds {CLASS_PAGE}, which is handed out. Give the class's marks a folder of their own."
+        )

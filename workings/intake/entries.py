@@ -12,6 +12,8 @@ from workings.intake.scanner import ScannedRow
 from workings.scans.pages import ScannedPage
 
 Parts: TypeAlias = tuple[str, ...]
+BLANK_PAGE, QUESTION_PAGE = "blank", "questions, which are not marked"
+"""Why a scanned page is skipped with nothing kept of it."""
 
 
 class File(Record):
@@ -51,6 +53,10 @@ class File(Record):
     def is_work(self) -> bool:
         """Whether it may be something that a student did."""
         return not (self.skipped or (self.page and self.page.is_blank))
+
+    @property
+    def is_page(self) -> bool:
+        return bool(self.page) or self.skipped in (BLANK_PAGE, QUESTION_PAGE)
 
     def path(self, log_folder: Path) -> Path | None:
         return log_folder / self.copy_at if self.copy_at else None

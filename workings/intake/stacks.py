@@ -11,7 +11,7 @@ from grader.files import file_digest
 from grader.records.decisions import digest
 from grader.records.key import KeyFolder
 from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE, DOCUMENT, SHEET_RECORD
-from workings.intake.entries import File
+from workings.intake.entries import BLANK_PAGE, QUESTION_PAGE, File
 from workings.scans.files import BadScan, opened, page_count
 from workings.scans.pages import is_scan
 from workings.scans.papers import Papers
@@ -55,7 +55,7 @@ class _Reader:
                     yield file.but(trouble=str(cause), digest=digest(batch.file.digest, index))
                     continue
                 if page.is_questions or (page.is_blank and not page.stamp):
-                    yield file.but(skipped="blank" if page.is_blank else "questions, which are not marked")
+                    yield file.but(skipped=BLANK_PAGE if page.is_blank else QUESTION_PAGE)
                     continue
                 path = self.scratch / f"pages-{batch.number}-{index}"
                 path /= "page.png" if picture.startswith(b"\x89PNG") else "page.jpg"

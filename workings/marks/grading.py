@@ -11,7 +11,7 @@ from grader.files import StrPath, make_private_folder, write_atomically
 from grader.records.key import FORMAT, KeyFolder
 from grader.records.results import Results
 from grader.sandbox.runner import Runner
-from workings.course.build_folder import BuildFolder
+from workings.course.build_folder import refuse_if_handed_out, refuse_if_posted
 from workings.course.results_folder import ResultsFolder
 from workings.intake.entries import Entry
 from workings.intake.log import Log
@@ -87,10 +87,11 @@ def _check_places(key: KeyFolder, source: Path | None, folder: ResultsFolder, lo
         raise WorkingsError(f"The results cannot go inside the submissions, {source}. Choose another folder.")
     elif source.resolve().is_relative_to(folder.received.resolve()):
         raise WorkingsError(f"{source} is what these results have received already. Leave it out.")
-    if BuildFolder.around(key).hands_out(out):
-        raise WorkingsError(f"{folder.path} is among the files that are handed out. Choose another folder.")
+    refuse_if_handed_out(folder.path, key)
     if key.path.resolve().is_relative_to(out):
         raise WorkingsError(f"{folder.path} holds the key. Give the results a folder of their own.")
+    if not log.entries:
+        refuse_if_posted(folder.path)
 
 
 @dataclass
@@ -162,6 +163,7 @@ class _Run:
             removed_report=report_is_stale,
             is_trial=intake.is_trial,
             black_and_white=sum(bool(file.page and file.page.has_no_greys) for file in files),
+            pages=frozenset(file.name for entry in self.log.entries for file in entry.files if file.is_page),
             missing_pages={team: memo.missing for team, memo in memos.items() if memo.missing},
         )
 

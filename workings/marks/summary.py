@@ -46,6 +46,8 @@ class Grading:
     """By student."""
     black_and_white: int = 0
     """How many pages of this download were scanned with no greys."""
+    pages: frozenset[str] = frozenset()
+    """The names of those of `files` that are scanned pages."""
 
     @cached_property
     def results(self) -> Results:
@@ -69,10 +71,12 @@ class Grading:
 
     def __str__(self) -> str:
         statuses = Counter(grade.status for grade in self.grades)
-        fates = Counter(file.fate for file in self.files)
+        pages = [file for file in self.files if file.name in self.pages]
+        others = [file for file in self.files if file.name not in self.pages]
         lines = [
             _tally("student", [(status, statuses[status]) for status in get_args(Status)]),
-            _tally("file", [(fate, fates[fate]) for fate in ("marked", "ignored", "review")]),
+            *([_fates("page", pages)] if pages else []),
+            *([_fates("file", others)] if others or not pages else []),
         ]
         if final := [grade for grade in self.grades if grade.status == "marked"]:
             mean = Fraction(sum(grade.score or 0 for grade in final), len(final))
@@ -122,6 +126,11 @@ def listed(entries: Iterable[str]) -> list[str]:
     lines = [hanging("  ", entry) for entry in entries]
     more = len(lines) - _MOST_LISTED
     return lines if more <= 1 else [*lines[:_MOST_LISTED], f"  and {more:,} more"]
+
+
+def _fates(noun: str, files: Sequence[FileFate]) -> str:
+    fates = Counter(file.fate for file in files)
+    return _tally(noun, [(fate, fates[fate]) for fate in ("marked", "ignored", "review")])
 
 
 def _tally(noun: str, counts: Sequence[tuple[str, int]]) -> str:

@@ -36,6 +36,19 @@ class Ledger(Record):
     """Whether the LMS takes a late penalty of its own."""
 
 
+def refuse_to_replace_another(folder: Path, assignment: str, to: str) -> None:
+    """Its record would be lost, and its gradebook left beside the new one to be imported by mistake."""
+    try:
+        ledger = load_record(Ledger, folder / LEDGER)
+    except WorkingsError:
+        return  # There is none, or it is damaged and exporting again mends it.
+    if (ledger.assignment, ledger.to) != (assignment, to):
+        raise WorkingsError(
+            f"{folder} holds the export of {ledger.assignment!r} to {ledger.to}. "
+            "Give each export a folder of its own."
+        )
+
+
 def sent_earlier(folder: Path, assignment: str, to: str) -> Ledger:
     if not (folder / LEDGER).exists():
         raise WorkingsError(

@@ -10,14 +10,14 @@ from grader.errors import WorkingsError, suggest
 from grader.files import StrPath, make_private_folder, write_atomically, write_zip
 from grader.records.key import FORMAT, record_text
 from grader.records.results import Results, StudentResult
-from workings.course.build_folder import refuse_if_handed_out
+from workings.course.build_folder import refuse_if_handed_out, refuse_if_posted
 from workings.course.roster import refreshed
 from workings.lms import NAMES, System, systems
 from workings.lms.destination import Request
 from workings.marks.marked_class import MarkedClass
 from workings.returns.export import NAMED_IN_A_SUMMARY, Export
 from workings.returns.holding import embargo_for, held_back, record_holds
-from workings.returns.ledger import LEDGER, Ledger, sent_earlier
+from workings.returns.ledger import LEDGER, Ledger, refuse_to_replace_another, sent_earlier
 from workings.returns.marked_sheet import PAGE
 from workings.returns.posting import TABLE, issue_codes, write_page
 from workings.support.locking import locked
@@ -91,6 +91,8 @@ def return_marks(
         raise WorkingsError(f"{out} holds the key. Give the export a folder of its own.")
     if since and Path(since).resolve() == out.resolve():
         raise WorkingsError("--since and --out are the same folder. Give each export a folder of its own.")
+    refuse_if_posted(out)
+    refuse_to_replace_another(out, marked.assignment, to)
     earlier = sent_earlier(Path(since), marked.assignment, to) if since else None
     fresh, points = Path(roster) if roster else None, _points(out_of)
     if earlier:

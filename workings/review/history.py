@@ -42,8 +42,6 @@ def _files(result: StudentResult, items: ReviewItems) -> Iterator[str]:
     for owned, fate in sorted(fates, key=lambda pair: pair[0].download):
         became = ", ".join(filter(None, ["in review" if fate.fate == "review" else fate.fate, fate.reason]))
         yield f"{fate.name}, from {entries[owned.download - 1].name or 'a download'}: {became}"
-    for leaf in items.current.team(student).leaves:
-        yield f"{leaf.file.name}: {leaf.file.skipped or f'page {leaf.page.number}'}"
     for stray, _ in items.current.team(student).assigned:
         yield f"{stray.file.name}, from {entries[stray.download - 1].name}: assigned by a marker"
     leaves = items.current.team(student).leaves

@@ -15,7 +15,7 @@ from grader.records.sitting import has_versions
 from templates.documents.assets import base64
 from templates.documents.class_page import ClassPage, plain_id, shared_assets
 from templates.documents.formats import NAMELESS_PAGE
-from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE, BuildFolder
+from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE, CLASS_PAGE, BuildFolder
 from workings.course.roster import read_roster, refreshed
 from workings.lms import System, systems
 from workings.sheets.checker import runtime_script
@@ -206,7 +206,7 @@ class _Way:
 _SYSTEMS = {name: system for name, system in systems().items() if system.sheets_need}
 """Those that can give every student a different file."""
 _WAYS = {
-    "page": _Way("class.html", "post it once for the whole class.", _class_page, _no_class_page),
+    "page": _Way(CLASS_PAGE, "post it once for the whole class.", _class_page, _no_class_page),
     "pdf": _Way(
         "sheets.pdf", "print it on both sides; each sheet starts on a new leaf.", _merged_pdf, _no_merged_pdf
     ),

@@ -207,3 +207,27 @@ def test_a_damaged_key_file_holds_up_only_its_student_until_it_is_restored(build
     path.write_bytes(whole)
     assert is_perfect(office.grade(scan)["s1001"])
     assert not office.grading.waiting
+
+
+def test_pages_are_counted_as_pages_and_listed_once_in_a_students_history(office):
+    pens = office.exam.sit("s1001")
+    scan = office.scan("stack/scan.pdf", [*pens, Image.new("L", pens[0].page.size, 255)])
+    office.grade(scan.parent)
+    assert "\n3 pages: 2 marked, 1 ignored.\nMean" in str(office.grading)
+    assert office.review().history("s1001").files == (
+        "scan.pdf, page 1: marked, page 1",
+        "scan.pdf, page 2: marked, page 2",
+    )
+    (stray := office.folder / "stray").mkdir()
+    (stray / "notes.txt").write_text("The fire alarm rang.")
+    office.grade(stray)
+    assert "\n3 pages: 2 marked, 1 ignored.\n1 file: 1 in review." in str(office.grading)
+
+
+def test_results_cannot_go_among_the_spare_papers(office):
+    with pytest.raises(workings.WorkingsError, match="handed out"):
+        workings.grade(
+            office.exam.built,
+            office.scan("a.jpg", office.exam.sit("s1001")[:1]),
+            office.exam.built / "spares/results",
+        )
