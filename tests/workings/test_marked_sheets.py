@@ -124,7 +124,7 @@ def test_a_later_page_opens_with_the_same_codes_and_tells_only_those_whose_feedb
     assert "sobrien" in rows(later) and "alovelace" not in rows(later)
     assert opened(later.page, codes["alovelace"]) == opened(first.page, codes["alovelace"])
     assert 'class="answer"' not in entry_of(later, "sobrien")
-    assert rows(course.returned("mail"))["zmuller"]["code"] == codes["zmuller"]
+    assert rows(course.returned("mail", "mailed"))["zmuller"]["code"] == codes["zmuller"]
 
 
 def test_the_code_of_someone_who_is_now_held_back_shows_no_marks(course):

@@ -81,7 +81,7 @@ class BuildFolder:
 def refuse_if_handed_out(path: Path, key: KeyFolder) -> None:
     """Nothing that holds answers or marks may be written where students would get it."""
     if BuildFolder.around(key).hands_out(path):
-        raise WorkingsError(f"{path} is among the files that are handed out. Choose another place.")
+        raise WorkingsError(f"{path} is among the files that are handed out. Choose another folder.")
 
 
 def refuse_if_posted(folder: Path) -> None:

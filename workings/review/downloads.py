@@ -53,7 +53,9 @@ def _holds(entry: Entry) -> str:
         return f"a class of {len(entry.students):,}"
     if entry.kind == "groups":
         return counted(len(set(entry.groups.values())), "group")
-    files = counted(len(entry.files), "row" if any(file.row for file in entry.files) else "file")
+    are_pages = bool(entry.files) and all(file.is_page for file in entry.files)
+    noun = "row" if any(file.row for file in entry.files) else "page" if are_pages else "file"
+    files = counted(len(entry.files), noun)
     newest = max((file.modified for file in entry.files if file.is_dated), default=0)
     dated = (
         f", the newest of {datetime.fromtimestamp(newest, UTC):%Y-%m-%d %H:%M}" if 0 < newest < 2**36 else ""

@@ -143,6 +143,8 @@ class ReviewItems:
             whole = Subject(kind="drop", question=question.id)
             ids[question.id].add(whole)
             places[str(number)].add(whole)
+            if question.pool:  # Its column in grades.csv has this name.
+                ids[question.pool].add(whole)
             for part in question.parts if len(question.parts) > 1 else ():
                 ids[f"{question.id}:{part.name}" if question.pool else part.label].add(
                     whole.but(part=part.name)

@@ -218,6 +218,7 @@ def test_pages_are_counted_as_pages_and_listed_once_in_a_students_history(office
         "scan.pdf, page 1: marked, page 1",
         "scan.pdf, page 2: marked, page 2",
     )
+    assert office.review().downloads()[0].holds.startswith("3 pages")
     (stray := office.folder / "stray").mkdir()
     (stray / "notes.txt").write_text("The fire alarm rang.")
     office.grade(stray)

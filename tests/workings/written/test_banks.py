@@ -121,6 +121,8 @@ def test_a_pool_has_one_column_and_its_questions_are_reported_and_dropped_by_id(
     review = workings.Review(built.out, results)
     with pytest.raises(workings.WorkingsError, match=r"different questions as 1\. Name one of .*sum"):
         review.question("1")
+    with pytest.raises(workings.WorkingsError, match=r"different questions as bank\. Name one of .*sum"):
+        review.question("bank")
     review.drop(review.question("sum"))
     students = workings.grade(built.out, built.folder / "in", out=results, jobs=1).results.students
     had = [any(question.id == "sum" for question in sheet.questions) for sheet in built.sheets()]
