@@ -137,6 +137,13 @@ def test_a_sheet_that_is_not_the_one_in_the_key_is_not_handed_out(built, tmp_pat
     assert not (tmp_path / "out").exists()
 
 
+def test_nothing_to_be_posted_is_written_beside_the_marks(built, tmp_path):
+    workings.grade(built, built / "private" / "solutions", out=tmp_path / "results", jobs=1)
+    with pytest.raises(workings.WorkingsError, match="holds the class's marks"):
+        workings.hand_out(built, out=tmp_path / "results")
+    assert not (tmp_path / "results" / "class.html").exists()
+
+
 def test_ids_that_the_page_could_not_tell_apart_are_refused(tmp_path):
     built = built_with(tmp_path, "id,name\na 1,Ada\nA1,Alan\n", "html")
     with pytest.raises(workings.WorkingsError, match="'a 1' and 'A1'"):

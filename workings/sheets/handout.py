@@ -16,6 +16,7 @@ from templates.documents.assets import base64
 from templates.documents.class_page import ClassPage, plain_id, shared_assets
 from templates.documents.formats import NAMELESS_PAGE
 from workings.course.build_folder import ANSWER_SHEET, ANSWERS_FILE, CLASS_PAGE, BuildFolder
+from workings.course.results_folder import ResultsFolder
 from workings.course.roster import read_roster, refreshed
 from workings.lms import System, systems
 from workings.sheets.checker import runtime_script
@@ -286,6 +287,8 @@ def hand_out(
     source = _Built(Path(built), key, index)
     if key.path != BuildFolder(source.path).key.path:
         raise WorkingsError(f"{built} holds only a key. Give the folder that has students/ and private/.")
+    if ResultsFolder(Path(out)).results.exists():
+        raise WorkingsError(f"{out} holds the class's marks. Give what is handed out a folder of its own.")
     asked = formats.replace(",", " ").split() if isinstance(formats, str) else formats or ()
     for way in asked:
         if way not in _WAYS:
