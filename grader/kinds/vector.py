@@ -15,6 +15,7 @@ from grader.notation.tables import Names
 
 _TIMES = re.compile(r"[*×·]|(?<=[\d)%\s])x(?=[\d.(\s])|(?<=\))\s*(?=\()")
 _PLUS = re.compile(r"(?<=[\d)]) *\+")
+_SLASHES = (re.compile("/"), re.compile(" / "))
 _LIST_BREAK = re.compile(r"[,;\n]")
 _UNCHANGED = re.compile(r"(?<=[\d)\]])[ ,;-]{1,3}\(?(?:no (?:change|update)|unchanged)\)?\.?$", re.IGNORECASE)
 _COUNTED = re.compile(r"(?:^|(?<=[ ,(\[]))(\d+) (row|col)(?:umn)?s?\b", re.IGNORECASE)
@@ -64,7 +65,7 @@ class VectorKind(Array):
         if self.factors and (factors := self._product(text)):
             return [[factors]]
         steps = super()._steps(_NAMED_FACTOR.sub(self._labelled, text) if self.factors else text)
-        if all(size(cells) == [1] for cells in steps) and self._is_sum_of_entries(steps[0][0][0]):
+        if all(size(cells) == [1] for cells in steps) and self._joins_entries(steps[0][0][0]):
             raise Unreadable(f"Give {self.hint()}, with commas between them.")
         return [[[cell for row in cells for cell in row]] for cells in steps] if self.in_rows else steps
 
@@ -76,8 +77,10 @@ class VectorKind(Array):
             raise Unreadable(f"These are neither lengths nor the words of a prefix code. Give {self.hint()}.")
         return super()._table([[str(len(word)) for word in words]])
 
-    def _is_sum_of_entries(self, cell: str) -> bool:
-        return len(split_outside(cell, _PLUS)) == len(self.entries) > 1
+    def _joins_entries(self, cell: str) -> bool:
+        """Whether a sum or a quotient may be the list itself, with "+" or "/" between its entries."""
+        joins = (_PLUS, *_SLASHES) if self.rules > 1 else (_PLUS,)
+        return any(len(split_outside(cell, join)) == len(self.entries) > 1 for join in joins)
 
     def _product(self, text: str) -> list[str]:
         """The factors of "a * b * c", which may be followed by its value. Empty for any other text."""

@@ -22,7 +22,7 @@ _NO_NOUN = (
 )
 _THINGS = re.compile(rf"(?<=\d)(?: (?!{_NO_NOUN})[a-z]{{3,}})? (?!{_NO_NOUN})[a-z]{{3,}}s(?: left)?\.?$")
 _NEXT_LABEL = re.compile(r"(?<=[\d)\]%]) +(?=[^\W\d][\w'/∂]*(?:\([^()]*\)| \d+)? ?[=:])")
-_SLASHED = re.compile(r"-?[\d.]+(?: ?/ ?-?[\d.]+)+")
+_SLASHED = re.compile(r"-?[\d.]+%?(?: ?/ ?-?[\d.]+%?)+")
 _VALUE_FIRST = re.compile(rf"({_NUMBER}) +(?:(?:for|in|on) )?\(?([^\W\d][\w ]{{0,30}}?)\)?(?=, |,? and |$)")
 _GROUPED = re.compile(r"\b([^\W\d]+) ?= ?[(\[]([^()\[\]]+)[)\]]")
 _ROW_SLASH = re.compile(r"(?<=\d) / (?=[^\W\d]{3,}:? )")
@@ -80,7 +80,8 @@ def entries(text: str, labels: Sequence[str], length: int) -> str:
     ('training=1200, validation=40', '5, 3, 1')
     """
     if _SLASHED.fullmatch(text) and (text.count("/") > 1 or length == 2):
-        return ", ".join(map(str.strip, text.split("/")))
+        slash = " / " if text.count(" / ") + 1 == length > 1 else "/"  # Closer slashes are then fractions.
+        return ", ".join(map(str.strip, text.split(slash)))
     # Commas with no space are within numbers, where something else parts the entries and all are whole.
     counts = without_thousands(text)
     if counts != text and "." not in text and not re.search(r"\d,\d", counts) and re.search(r"\d,? ", text):

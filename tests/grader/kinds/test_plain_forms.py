@@ -10,6 +10,7 @@ SIGNED = {"kind": "vector"}, ["3/5", "4/5"]
 LOG = {"kind": "expression", "variables": ["theta", "n"]}, "-3/2*log(2*pi*theta)"
 PAIRS = {"kind": "set", "universe": ["1", "2", "3"], "pairs": [["U", "W"], ["U", "X1"], ["X1", "Y"]]}
 ONE_PAIR, TWO_PAIRS = (PAIRS, ["1"]), (PAIRS, ["1", "3"])
+SHARES = {"kind": "vector", "entries": ["state 1", "state 2"]}, ["3/4", "1/4"]
 MEAN = {"kind": "number"}, "15/4"
 
 
@@ -33,6 +34,7 @@ def each(part, *texts):
         *each(BETA, "Beta(9, 5)", "θ ~ beta(9,5)", "Beta(a=9, b=5)", r"\mathrm{Beta}(9, 5)"),
         *each(BETA, "Beta(2+7, 2+3) = Beta(9, 5)", "the posterior is Beta(9, 5)"),
         *each(DIRECTION, "±(0.6, 0.8)", "v = +/- [0.6 0.8]", "±(3, 4)/5", r"\pm(0.6, 0.8)"),
+        *each(SHARES, "75% / 25%", "75%/25%", "0.75 / 0.25", "3/4 / 1/4"),
         *each(COORDINATE, "±2", "z = ± 4/2 = ±2"),
         *each(LOG, "-3/2 ln(2 pi theta)", "-3/2 ln(2 pi) - 3/2 ln(theta)"),
         *each(ONE_PAIR, "U and W", "W-U", "u – w", "(U, W)", "{U-W}", "1 (U and W)", "pair 1"),
@@ -60,6 +62,7 @@ def test_a_wrong_answer_in_a_plain_form_is_wrong(part, text):
         *each(DIRECTION, "(±0.6, ±0.8)", "±0.6, 0.8", "±0.6 0.8", "x1 = 0.6 x2 = ±0.8"),
         *each(COORDINATE, "±1 + 1", "2 ± 1"),
         *each(SIGNED, "±(0.6, 0.8)"),
+        *each(SHARES, "[0.75 / 0.25]", "p = 0.75 / 0.25", "0.75 / 2.5e-1", "(3/4 / 1/4)"),
         *each(LOG, "-3/2ln(2 pi theta)", "-3 / 2 ln(theta)", "-n/2 ln(theta)", "-3/2 theta", "n^-3/2 ln(n)"),
         *each(ONE_PAIR, "U and Y", "U-W-Y", "U and W and Y", "U-W, W-Y", "U-W, W and Z", "U-W or X1-Y"),
         *each(ONE_PAIR, "2 (U and W)", "U"),
