@@ -166,8 +166,17 @@ class _Real(_Measured):
     """The question allows either sign, and `also` holds the other, so "±" may stand before the answer."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Amount(_Measured):
+    sense: Literal["increase", "at least", "at most"] | None = None
+    """What sort of amount is asked for, so that "20 more" or "m ≥ 186" is read."""
+
+    def form(self) -> Form:
+        return super().form() | ({"sense": self.sense} if self.sense else {})
+
+
 @dataclass(frozen=True)
-class Number(_Real):
+class Number(_Real, _Amount):
     kind = "number"
 
     def show(self, value: Any) -> str:
@@ -180,7 +189,7 @@ class Probability(Number):
 
 
 @dataclass(frozen=True)
-class Integer(_Measured):
+class Integer(_Amount):
     kind = "integer"
 
     def show(self, value: Any) -> str:

@@ -13,6 +13,7 @@ from grader.kinds._numeric import Approximate
 from grader.kinds.base import Comparison, Reading, Stored
 from grader.notation import find_name, hurried, normalise
 from grader.notation.arrays import Cells, arranged, layout
+from grader.notation.brackets import is_enclosed
 from grader.notation.quantities import Quantity
 from grader.notation.reals import decimal_text
 from grader.notation.statements import last_of_agreeing, sides
@@ -29,6 +30,7 @@ _REORDERED = re.compile(
     re.IGNORECASE,
 )
 _ORIENTATION = re.compile(r"(?<=\S) \((?:as )?(?:a )?(?:row|column)(?: vector)?\)$")
+_ENTRYWISE = re.compile(r"(relu|tanh|sigmoid|sigma|σ) ?([(\[].*, .*)", re.IGNORECASE)
 
 Table: TypeAlias = Sequence[Sequence[Quantity | None]]
 """Rows of one length. None is an entry that was left out."""
@@ -121,6 +123,8 @@ class Array(Approximate[Table]):
         return cells and arranged(cells, vector=self.flat)
 
     def _unnamed(self, text: str) -> Cells:
+        if self.rules > 1 and (call := _ENTRYWISE.fullmatch(text)) and is_enclosed(call[2]):
+            return [[f"{call[1]}({cell})" for cell in row] for row in layout(call[2], vector=self.flat)]
         bare = without_remarks(_ORIENTATION.sub("", text) if self.flat else text, self.dialect)
         # Remarks after a bracket are about every entry.
         return layout(bare if bare[-1] in ")]}" else text, vector=self.flat)

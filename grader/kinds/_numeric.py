@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Kind, Reading, Stored, V
@@ -84,12 +84,17 @@ class Approximate(Numeric[V]):
 class Scalar(Numeric[Quantity]):
     numeric = True
 
+    sense: Literal["increase", "at least", "at most"] | None = None
+    """What sort of amount is asked for, which the answer may repeat: "20 more", "m ≥ 186"."""
+
     def read_bare(self, text: str) -> Reading[Quantity]:
         quantity = self.quantity(normalise(text))
         self.check_worked_out(quantity)
         return Reading(quantity, quantity.shown)
 
     def in_full(self, text: str) -> str:
+        text = hurried.without_purpose(text, self.asks)
+        text = hurried.without_sense(text, self.sense) if self.sense else text
         text = hurried.one_number(text, whole=self.dialect.whole)
         return hurried.one_sign(text) if self.either_sign else text
 

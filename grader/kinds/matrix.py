@@ -7,12 +7,13 @@ from typing import Any
 
 from grader.errors import AuthorError, Unreadable
 from grader.kinds._array import Array, Table, size
-from grader.kinds.base import Entry
+from grader.kinds.base import Entry, Reading
 from grader.notation import hurried
 from grader.notation.arrays import Cells
 from grader.notation.tables import Names, named_table
 
 _BY_COLUMN = re.compile(r"\bcol(?:umn)?(?:s|-?wise| ?\d+)? *(?:[:=]|are\b)", re.IGNORECASE)
+_SIZE_NOTE = re.compile(r"(?<=[\])]),? +\((?:an? |shape |size )?(\d{1,3}) ?(?:[x×]|by) ?(\d{1,3})\)\.?$")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +49,14 @@ class MatrixKind(Array):
 
     def labels(self) -> tuple[Names, Names]:
         return self.rows, self.columns
+
+    def read_bare(self, text: str) -> Reading[Table]:
+        if self.rules == 1 or not (note := _SIZE_NOTE.search(text)):
+            return super().read_bare(text)
+        reading = super().read_bare(text[: note.start()])
+        if size(reading.value) != [int(note[2])] * int(note[1]):
+            raise Unreadable("The matrix does not have the size that is written after it.")
+        return reading
 
     def in_full(self, text: str) -> str:
         return super().in_full(hurried.slashed_rows(text))

@@ -34,6 +34,10 @@ _PADDING = re.compile(
     r"|^(?:[τφψ]|tau|phi|psi)_?\d*(?=\([^()]*\)$)",  # a factor names its scope
     re.IGNORECASE,
 )
+_PLURAL = re.compile(
+    r"(?:the )?(trees|models|classifiers|hypotheses|points|examples|features|classes|states|options) (?=\w)",
+    re.IGNORECASE,
+)
 _NUMBERED = re.compile(rf"(?<!\w)(?:the )?{ITEM}(?=\d)|{ORDINAL}", re.IGNORECASE)
 _RANGE = re.compile(r"\d *[-+/*] *\d")
 _STRAY_PAIR = "another_pair"
@@ -72,6 +76,8 @@ class SetKind(Kind[tuple[str, ...]]):
         return Reading(members, self.typed(members))
 
     def in_full(self, text: str) -> str:
+        if self.universe and (noun := _PLURAL.match(text)) and find_name(noun[1], self.universe) is None:
+            text = text[noun.end() :]
         if self.pairs:
             text = re.sub(r"(?i)\bpairs? (?=\(?\d)", "", text)
         # Beside a number, a pair explains it or contradicts it, and is no further member.

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
@@ -35,6 +36,7 @@ _NOUN = re.compile(
 _MORE_AXES = re.compile(
     r"^(?:by |x |with )?[-\d.?]+\W*(?:$|channel|filter)|^[\W\d]+$|col\w* (?:x|×|by) row|width"
 )
+_OPERANDS = re.compile(r"(?:shapes )?\([\d, ]+\) (?:with|and|against|vs\.?) \([\d, ]+\)")
 _COUNTED = re.compile(r"(\d+) (rows?|col(?:umn)?s?)(?:,| and| by| [x×])? (\d+) (rows?|col(?:umn)?s?)")
 
 
@@ -46,6 +48,14 @@ class ShapeKind(Kind[Axes]):
 
     def hint(self) -> str:
         return "a shape, written as (a, b, ...)" + (', or "error"' if self.may_fail else "")
+
+    def read(self, text: str) -> Reading[Axes]:
+        """Beside "error", a pair of shapes is what does not fit, and no second answer."""
+        if self.rules > 1 and self.may_fail and len(text) <= self.longest and _OPERANDS.search(text):
+            with suppress(Unreadable):
+                if (reading := super().read(_OPERANDS.sub("these shapes", text))).value == "error":
+                    return reading
+        return super().read(text)
 
     def read_bare(self, text: str) -> Reading[Axes]:
         text = normalise(text)

@@ -53,6 +53,12 @@ class VectorKind(Array):
     def labels(self) -> tuple[Names, Names]:
         return self.entries, ()
 
+    def in_full(self, text: str) -> str:
+        if self.family == "Beta":  # Books differ in the letters, but not in their order.
+            for greek, entry in zip(("α|alpha", "β|beta"), self.entries, strict=False):
+                text = re.sub(rf"\\?\b(?:{greek})'?(?= ?=)", entry, text)
+        return super().in_full(text)
+
     def _steps(self, text: str) -> list[Cells]:
         text = _UNCHANGED.sub("", text)
         if self.family:

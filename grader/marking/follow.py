@@ -38,6 +38,8 @@ class _Earlier:
     value: Any
     """The student's answer, as its kind reads it."""
     is_wrong: bool
+    is_near_miss: bool = False
+    """Whether it is a named mistake that earns marks, and so was not picked to save work."""
 
 
 def follow_through(
@@ -45,9 +47,14 @@ def follow_through(
 ) -> Followed | None:
     """How `value` compares with what the student's earlier answers lead to, if they lead anywhere."""
     names = follow.sources
-    earlier = {other.name: _earlier(other, text, follow) for other, text in answers if other.name in names}
+    sources = [(other, text) for other, text in answers if other.name in names]
+    earlier = {other.name: _earlier(other, text, follow) for other, text in sources}
     usable = {name: answer for name, answer in earlier.items() if answer}
     if usable.keys() != names:
+        return None
+    if follow in part.follows and any(
+        _is_handed_back(part, value, other, usable[other.name]) for other, _ in sources
+    ):
         return None
     used = [each for each in usable.values() if each.is_wrong]
     used = used or [each for each in usable.values() if each.own != each.true]
@@ -71,7 +78,8 @@ def follow_through(
         result, true_result = _work_out(follow, own), _work_out(follow, true)
         if result is None:
             return None
-        if (written or not sampled) and _is_trivial(result, own, true_result, true, part.kind.rules):
+        may_be_short_cut = (written or not sampled) and not all(each.is_near_miss for each in used)
+        if may_be_short_cut and _is_trivial(result, own, true_result, true, part.kind.rules):
             return None
         is_only_rounded = part.kind.rules > 1 and not any(each.is_wrong for each in used)
         if is_only_rounded and _misses_whole_number(numbers, result, true_result or ()):
@@ -158,7 +166,16 @@ def _earlier(part: Part, text: str, follow: Follow) -> _Earlier | None:
         numbers = list(own.values())
     if is_wrong and not (kind.leaves_work(value) and _is_possible(numbers, part.possible, is_one_slip)):
         return None
-    return _Earlier(part.label, true, own, value, is_wrong)
+    is_near_miss = kind.rules > 1 and any(m.credit and kind.shows(value, m.answer) for m in part.mistakes)
+    return _Earlier(part.label, true, own, value, is_wrong, is_wrong and is_near_miss)
+
+
+def _is_handed_back(part: Part, value: Any, source: Part, earlier: _Earlier) -> bool:
+    """Whether a set or a formula is only copied from an earlier part, though the true answers differ."""
+    kind = part.kind
+    if kind.rules == 1 or kind.picked or kind.name != source.kind.name or kind.numbers(value) is not None:
+        return False
+    return earlier.is_wrong and value == earlier.value and _true_value(part) != _true_value(source)
 
 
 def _is_within(numbers: Sequence[Fraction], possible: Possible) -> bool:

@@ -56,10 +56,23 @@ def by_wrong_method(kind: Kind[Any], comparison: Comparison) -> Comparison:
 def _slip(kind: Kind[Any], value: Any, target: Stored) -> str:
     if isinstance(kind, Scalar):
         right = stored_number(target)
+        is_count = value.value.denominator == right.denominator == 1 and abs(value.value - right) == 1
+        if kind.rules > 1 and not is_count and _is_nearly(value.value, right):
+            return _digit_slip(value.value, right)
         return _number_slip([value.value], [right], kind) or _digit_slip(value.value, right)
     if isinstance(kind, Array):
         return _array_slip(kind, value, kind.values(target))
     return formula_slip(kind, value, target) if isinstance(kind, ExpressionKind) else ""
+
+
+def _is_nearly(given: Fraction, right: Fraction) -> bool:
+    """Whether it is close, or has just one of three figures wrong. Any other likeness is then chance."""
+    with suppress(OverflowError):
+        (typed, size), (wanted, right_size) = (f"{float(x):+.2e}".split("e") for x in (given, right))
+        is_alike = (typed[0], size) == (wanted[0], right_size) and not typed.endswith("0")
+        if is_alike and sum(a != b for a, b in zip(typed, wanted, strict=True)) == 1:
+            return True
+    return abs(given - right) <= abs(right) * _CLOSE
 
 
 def _match(given: Numbers, wanted: Numbers) -> bool:

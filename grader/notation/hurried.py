@@ -35,6 +35,12 @@ _NAME = r"(?<![\w'])(?!and\b)[^\W\d][\w']*+"
 _PAIR = re.compile(
     rf"[({{] ?({_NAME})(?:, ?| and | ?[-–—&]+ ?)({_NAME}) ?[)}}]|({_NAME})(?: and | ?[-–—&]+ ?)({_NAME})"
 )
+_SENSES = {
+    "increase": (r"add|(?:it )?(?:gains|(?:goes up|increases|rises|grows) by)|an increase of", "more|extra"),
+    "at least": (r"at least|(?:[^\W\d]\w* ?)?(?:≥|>=)", "or more|at least"),
+    "at most": (r"at most|up to|no more than|(?:[^\W\d]\w* ?)?(?:≤|<=)", "or (?:fewer|less)|at most"),
+}
+_PURPOSE = re.compile(r"((\w+) ?=.*\d),? so (?:that )?(\w+) ?= ?-?[\d.]+")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -53,6 +59,26 @@ def one_number(text: str, *, whole: bool) -> str:
             raise Unreadable('The "·" could be a decimal point or a product. Write . or * in its place.')
         return ".".join(text.rsplit("·", 1))
     return _SHARE.sub(r"\1/\2", _DIGIT_GROUPS.sub(lambda digits: digits[0].replace(" ", ""), text))
+
+
+def without_sense(text: str, sense: str) -> str:
+    """Without words that only repeat what sort of amount is asked for.
+
+    >>> without_sense("m ≥ 186", "at least"), without_sense("m ≥ 186", "at most")
+    ('186', 'm ≥ 186')
+    """
+    before, after = _SENSES[sense]
+    return re.sub(rf"(?i)^(?:{before}) *(?=[\d.])|(?<=\d) (?:{after})\.?$", "", text)
+
+
+def without_purpose(text: str, asks: Sequence[str]) -> str:
+    """Without what follows from the answer, where the names tell which of two values is asked for.
+
+    >>> without_purpose("g = 2 so that m = 0", ["g"]), without_purpose("m = 0 so that g = 2", ["g"])
+    ('g = 2', 'm = 0 so that g = 2')
+    """
+    found = _PURPOSE.fullmatch(text)
+    return found[1] if found and found[2] in asks and found[3] not in asks else text
 
 
 def one_sign(text: str) -> str:
@@ -86,6 +112,9 @@ def entries(text: str, labels: Sequence[str], length: int) -> str:
     counts = without_thousands(text)
     if counts != text and "." not in text and not re.search(r"\d,\d", counts) and re.search(r"\d,? ", text):
         text = counts
+    for label in labels:
+        if (root := label.removeprefix("squared ")) != label:
+            text = re.sub(rf"(?i)(?<!squared )\b{re.escape(root)}(?:\^2|²|\*\*2| squared)(?!\d)", label, text)
     if len(labels) > 1:
         text = _WORD.sub(lambda word: _label_word(word[0], labels), text)
         text = _ROW_SLASH.sub("; ", _GROUPED.sub(lambda group: _ungrouped(group, labels), text))

@@ -49,6 +49,7 @@ _LEADING = re.compile(
     r"|accuracy|error rate|precision|recall|mse|loss|entropy|gain|prob(?:ability)?|total|output|gradient"
     r"|e\.g\.|for example|for instance|also|class(?:ified)? as|\w+ gets"
     r"|(?:must|should|would|will|has to) be|comes (?:out )?(?:to|at|as)|stays|remains|(?:un)?changed to"
+    r"|(?:drops|falls|rises|grows|shrinks|(?:in|de)creases|changes|goes (?:up|down)) to|becomes"
     r"|predict(?:s|ed|ion)?|choose|pick|keep|use|take|split on|stops?(?: at| after)?|model|hypothesis|feature"
     r"|unchanged|no (?:change|update)|same(?: as before)?|shape|centre|cluster)[,:]? +)+",
     re.IGNORECASE,

@@ -54,7 +54,7 @@ _NUMBERS = Dialect()
 
 def is_label(text: str, dialect: Dialect = _NUMBERS) -> bool:
     """Whether the text names a quantity, as H(Y) does, without giving or doubting a value."""
-    if _INNER_PRODUCT.fullmatch(text):
+    if _INNER_PRODUCT.fullmatch(text) or (dialect.careful and text.replace(" ", "") in dialect.asks):
         return True
     outside = outline(text)
     if DOUBT.search(outside) or _NO_LABEL.search(outside) or _STRAY_VALUE.search(outside):

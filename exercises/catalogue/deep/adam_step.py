@@ -61,7 +61,9 @@ class AdamStep:
             yield Mistake(lambda adam: adam - first, "The first step moves the weight too.", credit="1/2")
 
         why = "Which of Adam's two averages must be 0 for its step to be 0?"
-        yield Number("halt", lambda moments: -betas[0] * moments[0] / (1 - betas[0]), why=why)
+        yield Number(
+            "halt", lambda moments: -betas[0] * moments[0] / (1 - betas[0]), asks=("g", "g3", "g_3"), why=why
+        )
         yield Mistake(0, "With no gradient, Adam still moves: it remembers the earlier ones.")
         yield Mistake(
             lambda moments: -moments[0], "The old average and the new gradient have unequal weights."

@@ -63,6 +63,7 @@ class CnnParameters:
         yield Mistake(last, "This is what it sees of the layer before. Go back to the input.")
 
         wider = self.filters * self.last_kernel**2 * self.last_filters
-        yield Integer("added", lambda parameters: parameters + wider, why="See which layers are affected.")
+        why = "See which layers are affected."
+        yield Integer("added", lambda parameters: parameters + wider, sense="increase", why=why)
         yield Mistake(lambda parameters: parameters, "The last layer's input gains channels too.")
         yield Mistake(lambda added: added + self.last_filters, "Layer 3 gains no biases.", credit="1/2")

@@ -46,14 +46,16 @@ class MaxPooling:
         overhanging = [-((k - n) // s) + 1 for n, k, s in zip(size, window, stride, strict=True)]
         yield Mistake(overhanging, "A position where the window overhangs does not count.", sometimes=True)
 
-        # A shape that only another stride gives shows which stride the student went on with.
-        by_count = {
-            len(rows) * len(rows[0]): rows
-            for rows in (max_pool(image, window, s) for s in [*strides, stride])
-        }
+        # A shape that only another stride or an overhang gives shows what the student went on with.
+        down, across = (
+            (n - 1) * s + k - had for n, s, k, had in zip(overhanging, stride, window, size, strict=True)
+        )
+        extended = [[*row, *[row[-1]] * across] for row in [*image, *[image[-1]] * down]]
+        ways = [max_pool(extended, window, stride), *(max_pool(image, window, s) for s in [*strides, stride])]
+        by_shape = {(len(rows), len(rows[0])): rows for rows in ways}
 
         def of_shape(shape: list[Any]) -> Any:
-            outputs = sorted(by_count.values(), key=lambda rows: rows != pooled)
+            outputs = sorted(by_shape.values(), key=lambda rows: rows != pooled)
             fits = [Eq(shape[0], len(rows)) & Eq(shape[1], len(rows[0])) for rows in outputs]
             return kit.largest(list(map(kit.indicator, fits)), outputs)
 
@@ -63,7 +65,7 @@ class MaxPooling:
             follows=of_shape,
             marks=2,
             exact=True,
-            alone=len(by_count) == 1,
+            alone=len(by_shape) == 1,
             plausible=lambda rows: set(chain(*rows)) <= set(chain(*image)),
         )
         means = [[Rational(sum(values), len(values)) for values in row] for row in cells]

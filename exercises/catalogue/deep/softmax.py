@@ -52,7 +52,7 @@ class Softmax:
 
         why = "Find what adding to a logit does to the odds of its class against the rest."
         rise = kit.following(["probabilities"], lambda p: logit(self.target) - logit(p[k]))
-        yield Number("rise", rise, log_base="e", cancels=True, why=why)
+        yield Number("rise", rise, log_base="e", cancels=True, sense="increase", why=why)
         yield Mistake(lambda rise: z[k] + rise, "This is the new logit, not the change.", credit="1/2")
         fixed_sum = "The sum in the denominator changes too."
         yield Mistake(lambda probabilities: log(self.target / probabilities[k]), fixed_sum)

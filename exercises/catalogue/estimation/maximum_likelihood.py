@@ -5,6 +5,9 @@ from exercises.kit import Draw, Exact, Expression, Mistake, Number, Refused, Ste
 from solutions.maximum_likelihood import THETA, Family, estimate, log_likelihood, maximiser
 from solutions.neighbours import mean
 
+WAITS = {"shop": "minutes", "server": "seconds", "garden": "minutes"}
+"""The unit of an exponential observation, by story."""
+
 
 @exercise("maximum-likelihood", topic="Estimation")
 class MaximumLikelihood:
@@ -13,6 +16,7 @@ class MaximumLikelihood:
     family: Family = given("The distribution. Of a Gaussian, the variance is estimated.", "exponential")
     data: list[Exact] = given("The observations. Set `family` with them.", min_length=2, max_length=24)
     extra: int
+    story: str
 
     def draw(self, rng: Draw) -> None:
         if self.family == "bernoulli":
@@ -28,6 +32,7 @@ class MaximumLikelihood:
         kit.prefer(len(set(self.data)) > 1, "the observations are all equal")
         kit.prefer(self.family != "gaussian" or mean(self.data).is_Integer, "the mean is not whole")
         kit.prefer(self.target != estimate(self.family, self.data), "the estimate does not move")
+        self.story = "plain" if kit.pinned("data") else kit.draw_story(rng, WAITS)
 
     @property
     def target(self) -> Rational:
@@ -68,4 +73,5 @@ class MaximumLikelihood:
             return (n + 1) * target - n * estimate if family == "poisson" else (n + 1) / target - n / estimate
 
         why = "Write the new estimate in terms of the unknown. The number of observations grows too."
-        yield Number("extra", needed, within=(0, None), why=why)
+        unit = WAITS.get(self.story) if family == "exponential" else None
+        yield Number("extra", needed, within=(0, None), unit=unit, why=why)

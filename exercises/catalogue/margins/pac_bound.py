@@ -47,14 +47,18 @@ class PacBound:
         yield Mistake(sum(self.values) + len(self.values), "The choices multiply.", sometimes=True)
         yield Mistake(count + 1, "No rule here rejects everything.", credit="1/2")
 
-        yield Integer("examples", lambda hypotheses: ceiling(bound(hypotheses)), marks=2, exam=True)
+        yield Integer(
+            "examples", lambda hypotheses: ceiling(bound(hypotheses)), marks=2, sense="at least", exam=True
+        )
         yield Mistake(lambda examples: examples - 1, "This is rounded down, so it falls short.", credit="1/2")
         for base in (2, 10):
             in_base = kit.following(["hypotheses"], lambda h, base=base: ceiling(bound(h) / log(base)))
             yield Mistake(in_base, f"This uses logarithms to base {base}. The bound has ln.", credit="1/2")
 
         why = "Find what one more attribute does to the number of rules, and so to the bound."
-        yield Integer("extra", lambda hypotheses: floor(self._spare(hypotheses)), marks=2, why=why)
+        yield Integer(
+            "extra", lambda hypotheses: floor(self._spare(hypotheses)), marks=2, sense="at most", why=why
+        )
         yield Mistake(lambda extra: extra + 1, "With this many, the bound is over budget.", credit="1/2")
         doubled = "A rule has three choices for a yes-or-no attribute, as it may ignore it."
         yield Mistake(lambda hypotheses: floor(self._spare(hypotheses) * log(3) / log(2)), doubled)

@@ -51,7 +51,13 @@ class PerceptronBound:
         yield Mistake(min(scores) / dot(u, u), "Divide by the length of u, not its square.", credit="1/2")
         yield Mistake(max(scores) / margins.length(u), "The nearest example sets the margin.")
 
-        yield Number("bound", lambda radius, margin: (radius / margin) ** 2, within=(1, None), exam=True)
+        yield Number(
+            "bound",
+            lambda radius, margin: (radius / margin) ** 2,
+            within=(1, None),
+            sense="at most",
+            exam=True,
+        )
         yield Mistake(lambda radius, margin: radius / margin, "The ratio is not squared.")
         yield Mistake(lambda radius, margin: radius**2 / margin, "Square the margin too.", sometimes=True)
         yield Mistake(lambda bound: 1 / bound, "The ratio is upside down: a wide margin means few mistakes.")

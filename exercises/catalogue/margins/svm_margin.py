@@ -59,7 +59,10 @@ class SvmMargin:
         for factor in sorted({1 / abs(w) for w in best[:2] if w} | {1 / length(best[:2]), 2}):
             yield Mistake([factor * w for w in best], scaled, credit="1/2", sometimes=True)
 
-        yield Number("margin", lambda weights: 1 / length(weights[:2]), within=(0, None), exam=True)
+        names = ("the margin", "1/||w||")
+        yield Number(
+            "margin", lambda weights: 1 / length(weights[:2]), within=(0, None), asks=names, exam=True
+        )
         yield Mistake(lambda margin: 2 * margin, "This is the street's whole width.", credit="1/2")
         yield Mistake(lambda weights: 1 / length(weights), "The bias is no part of ‖w‖.", sometimes=True)
         yield Mistake(lambda margin: margin**2, "Divide by ‖w‖, not by its square.", sometimes=True)

@@ -29,3 +29,9 @@ def test_another_stride_costs_the_shape_and_not_the_entries_too():
     variant = seen("max-pooling", image=[[1, 3, 2, 4], [5, 7, 6, 8]], window=2)
     assert variant.mark("pooled", "[[7, 7, 8]]", shape="(1, 3)").credit == 1
     assert variant.mark("pooled", "[[7, 7, 8]]", shape="(1, 2)").credit < 1
+
+
+def test_an_overhanging_window_costs_the_shape_and_not_the_entries_too():
+    variant = seen("max-pooling", image=[[1, 3, 2, 4, -2], [5, 7, 6, 8, -1]], window=2)
+    assert variant.mark("pooled", "[[7, 8, -1]]", shape="(1, 3)").credit == 1
+    assert variant.mark("pooled", "[[7, 8, -1]]", shape="(1, 2)").credit == 0

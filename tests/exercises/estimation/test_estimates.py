@@ -112,3 +112,12 @@ def test_the_constant_of_a_log_likelihood_may_be_rounded_but_not_dropped():
     variant = seen("maximum-likelihood", family="poisson", data=[1, 2, 3])
     answers = [f"6 ln theta - 3 theta{constant}" for constant in (" - ln 12", " - 2.485", "", " - 2.4")]
     assert [variant.mark("log_likelihood", answer).credit for answer in answers] == [1, 1, 0.5, 0]
+
+
+def test_a_waiting_time_may_be_given_in_the_unit_of_its_story():
+    for variant in variants("maximum-likelihood", 6, family="exponential"):
+        for unit in ("minutes", "seconds"):
+            outcome = variant.mark("extra", f"{variant.exact('extra')} {unit}")
+            assert outcome.verdict == (
+                "correct" if f"the {unit} between" in variant.question else "unreadable"
+            )
