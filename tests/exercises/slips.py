@@ -53,10 +53,21 @@ class Script:
         except Exception:
             return False
         if (numbers := kind.numbers(value)) is None:
-            return kind.leaves_work(value)
+            return kind.leaves_work(value) and not self._is_copied(name, answer)
         low, high = part.within
         is_within = all((low is None or x >= low) and (high is None or x <= high) for x in numbers)
         return is_within and not set(numbers) <= {0, 1, -1} and (part.kind != "shape" or min(numbers) > 0)
+
+    def _is_copied(self, name, answer):
+        """Whether a set is an earlier wrong one again, where the true ones differ."""
+        record = self.record(name)
+        return record.kind.name == "set" and any(
+            self.own[source].kind == "set"
+            and set(self.own[source].answer) == set(answer) != set(self.record(source).answer)
+            and set(self.record(source).answer) != set(record.answer)
+            for follow in record.follows
+            for source in follow.sources & self.own.keys()
+        )
 
 
 def working_on(variant, name, slip):
