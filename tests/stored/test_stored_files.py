@@ -1,7 +1,7 @@
 """What users stored with an earlier release still opens. A course in this folder is never made again.
 
-Each has a sheet of every exercise and an exam, with their keys, a made-up student's marked work, a marker's
-decision and practice scores.
+Each has a sheet of every exercise that the earlier ones lack, and an exam. With them are their keys, a
+made-up student's marked work, a marker's decision and practice scores.
 """
 
 import shutil
