@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from unittest import mock
 
 import pytest
@@ -9,6 +10,9 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# A job in the background, as CI may be, would pass on its deafness to the Ctrl-C that tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Most builds have no use for 12 MB of checker. A test that has asks for the `runtime` fixture.
 RUNTIME_FOLDER = os.environ.get("WORKINGS_RUNTIME", "").removeprefix("off")

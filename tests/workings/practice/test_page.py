@@ -23,9 +23,11 @@ def served(*names):
 @contextmanager
 def serving(app, port=0):
     with local_server.server_for(app, port) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        thread = threading.Thread(target=server.serve_forever, args=[0.01], daemon=True)
+        thread.start()
         yield f"http://127.0.0.1:{server.port}/"
         server.shutdown()
+        thread.join()  # It may be the one that is closing the port.
 
 
 @pytest.fixture
