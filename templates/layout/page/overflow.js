@@ -16,11 +16,6 @@ const sizes = new ResizeObserver((entries) => {
   });
 });
 
-// A font that arrives late can widen a formula and leave its box as it was.
-document.fonts.addEventListener("loadingdone", () => {
-  for (const box of document.querySelectorAll(BOXES)) sign(box);
-});
-
 /** Call it again for whatever is added to the page. */
 export function signOverflow(root) {
   for (const formula of root.querySelectorAll(':not(.formula) > math[display="block"]')) {

@@ -295,3 +295,9 @@ def test_no_page_holds_an_answer_a_model_or_the_solver(page, course):
         page.evaluate("JSON.parse(document.getElementById('sheet-data').text)")
     )
     assert returns and not any(line in held for line in [*returns, '"answer"', '"cases"'])
+
+
+def test_working_under_the_heading_solution_is_signed_too(page, catalogue):
+    page.goto(catalogue[1].as_uri())
+    sign = "box => { box.classList.add('cut'); return getComputedStyle(box, '::before').content; }"
+    assert "Scroll" in page.locator(".solved .text").first.evaluate(sign)
