@@ -12,7 +12,6 @@ from click.testing import CliRunner
 import workings
 from exercises.catalogue.listing import INDEX
 from workings.cli import main
-from workings.course.assignment import load_assignment
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -83,9 +82,12 @@ def test_the_catalogues_indexes_are_as_make_catalogue_would_write_them():
 @pytest.mark.parametrize(
     "page", ["README.md", "docs/instructors.md", "docs/own-questions.md", "docs/student-code.md"]
 )
-def test_a_pages_first_assignment_is_valid(page, tmp_path):
+def test_a_pages_first_assignment_builds(page, tmp_path):
     (tmp_path / "set.yaml").write_text(blocks(PAGES[ROOT / page], "yaml")[0], encoding="utf-8")
-    assert len(load_assignment(tmp_path / "set.yaml").questions) >= 3
+    built = workings.build(
+        tmp_path / "set.yaml", variants=1, out=tmp_path / "out", formats="md", seed=1, jobs=1
+    )
+    assert built.new == ("variant-1",)
 
 
 def test_the_readmes_commands_lead_from_nothing_to_full_marks(tmp_path, monkeypatch):
