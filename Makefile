@@ -20,7 +20,8 @@ test: .venv/test.done pandoc
 # Tests that between them use every dependency.
 LOWEST_TESTS ?= solutions tests/stored tests/test_examples.py tests/exercises/test_catalogue.py tests/grader/handin \
 	tests/grader/marking tests/templates/test_figures.py tests/workings/cli/test_commands.py \
-	tests/workings/course tests/workings/practice tests/workings/test_handout.py
+	tests/workings/course tests/workings/lms tests/workings/paper/test_scripts.py tests/workings/practice \
+	tests/workings/test_handout.py
 
 test-lowest: .venv/lowest/done pandoc
 	OPENBLAS_NUM_THREADS=1 .venv/lowest/bin/pytest -q -n auto --dist worksteal $(LOWEST_TESTS)
