@@ -129,15 +129,16 @@ def _frame(
         return Line(ends, width=0.5, grey=DARK if tick == 0 else SHADE)
 
     longest = max((lettering(tick).width for tick in across.ticks), default=0) * _TEXT + 4
+    below, beside = _labelled(across.ticks, longest, width), _labelled(up.ticks, 1.15 * _TEXT, height)
     for tick in across.ticks:
         x = (float(tick) - across.low) / across.span * width
         yield rule(tick, (x, 0), (x, -height))
-        if tick in _labelled(across.ticks, longest, width):
+        if tick in below:
             yield Inscription(lettering(tick), (x, 9), _TEXT)
     for tick in up.ticks:
         y = (up.low - float(tick)) / up.span * height
         yield rule(tick, (0, y), (width, y))
-        if tick in _labelled(up.ticks, 1.15 * _TEXT, height):
+        if tick in beside:
             yield Inscription(lettering(tick), (-5, y), _TEXT, "end")
     yield Line(((0, 0), (width, 0), (width, -height), (0, -height), (0, 0)), width=0.6)
     if x_label:
