@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from random import Random
 from typing import Self, TypeVar
 
@@ -22,6 +23,20 @@ def require(condition: object, otherwise: str) -> None:
         raise Redraw(otherwise)
 
 
+@lru_cache(maxsize=256)
+def _grid(low: str | int, high: str | int, step: str) -> tuple[Rational, Rational, int]:
+    start, unit = Rational(low), Rational(step)
+    return start, unit, int((Rational(high) - start) // unit)
+
+
+def _listed(items: Iterable[T], least: int) -> list[T]:
+    if isinstance(items, (set, frozenset)):
+        raise TypeError("a set's order changes from run to run: draw from sorted(...) instead")
+    if len(pool := list(items)) < least:
+        raise Redraw(f"there are not {least} things to choose from")
+    return pool
+
+
 class Draw:
     """The only source of chance that an exercise may use. Ranges include both ends."""
 
@@ -37,8 +52,10 @@ class Draw:
     def integer(self, low: int, high: int) -> int:
         if high < low:
             raise ValueError(f"there is no integer from {low} to {high}")
-        span = int(high - low + 1)
-        return int(low) + self._stream.getrandbits(span.bit_length() + 64) % span
+        return int(low) + self._below(int(high - low + 1))
+
+    def _below(self, span: int) -> int:
+        return self._stream.getrandbits(span.bit_length() + 64) % span
 
     def nonzero(self, low: int, high: int) -> int:
         return self.choice(value for value in range(low, high + 1) if value)
@@ -48,22 +65,20 @@ class Draw:
 
     def decimal(self, low: str | int, high: str | int, step: str = "0.1") -> Rational:
         """An exact multiple of `step` above `low`: `decimal("0.1", "0.9", step="0.05")`."""
-        start, unit = Rational(low), Rational(step)
-        return start + unit * self.integer(0, (Rational(high) - start) // unit)
+        start, unit, steps = _grid(low, high, step)
+        return start + unit * self.integer(0, steps)
 
     def chance(self, percent: int = 50) -> bool:
-        return self.integer(1, 100) <= percent
+        return self._below(100) + 1 <= percent
 
     def choice(self, items: Iterable[T]) -> T:
-        return self.sample(items, 1)[0]
+        pool = _listed(items, 1)
+        return pool[self._below(len(pool))]
 
     def sample(self, items: Iterable[T], count: int) -> list[T]:
         """`count` different items, in random order."""
-        if isinstance(items, set | frozenset):
-            raise TypeError("a set's order changes from run to run: draw from sorted(...) instead")
-        pool = list(items)
-        require(count <= len(pool), f"there are not {count} things to choose from")
-        return [pool.pop(self.integer(0, len(pool) - 1)) for _ in range(count)]
+        pool = _listed(items, count)
+        return [pool.pop(self._below(len(pool))) for _ in range(count)]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         pool = list(items)

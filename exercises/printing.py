@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from sympy import Rational, latex, sympify
+from sympy import Basic, Rational, latex, sympify
 
 _LONGEST_DECIMAL = 8
 _LONGEST_SET = 45
@@ -22,6 +22,8 @@ _TEX_SPECIALS = {char: f"\\{char}" for char in "#$%&_{}"} | {
 
 
 def _sympy(value: Any) -> Any:
+    if isinstance(value, Basic):
+        return value
     return (
         Rational(*value.as_integer_ratio())
         if isinstance(value, int | Fraction)
@@ -32,10 +34,13 @@ def _sympy(value: Any) -> Any:
 def rounded(value: Any, figures: int = 4) -> Decimal:
     """To so many significant figures, with halves going up as they do by hand."""
     value = _sympy(value)
-    context = Context(prec=figures, rounding=ROUND_HALF_UP)
-    if value.is_Rational:
-        return context.divide(Decimal(value.p), Decimal(value.q))
-    return context.create_decimal(_digits(value))
+    context = _rounding(figures)
+    return context.divide(value.p, value.q) if value.is_Rational else context.create_decimal(_digits(value))
+
+
+@lru_cache
+def _rounding(figures: int) -> Context:
+    return Context(prec=figures, rounding=ROUND_HALF_UP)
 
 
 @lru_cache(maxsize=4096)
@@ -74,7 +79,7 @@ def frac(value: Any) -> str:
     if not value.is_Rational:
         return str(latex(value, ln_notation=True))
     return (
-        str(value.p) if value.q == 1 else rf"{'-' if value < 0 else ''}\frac{{{abs(value.p)}}}{{{value.q}}}"
+        str(value.p) if value.q == 1 else rf"{'-' if value.p < 0 else ''}\frac{{{abs(value.p)}}}{{{value.q}}}"
     )
 
 

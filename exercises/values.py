@@ -2,11 +2,13 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
 from sympy import Rational
 
+from exercises.parts.notation import notation
 from solutions.probability import check_distribution
 
 T = TypeVar("T")
@@ -16,12 +18,20 @@ _LONGEST_LABEL = 60
 
 
 def exact(value: Any) -> Rational:
-    if isinstance(value, Rational):
-        return value
-    text = str(value).strip().replace("−", "-")
+    return value if isinstance(value, Rational) else _read(str(value))
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str) -> Rational:
+    text = text.strip().replace("−", "-")
     if not _NUMBER.fullmatch(text):
         raise ValueError(f"{text[:40]!r} is not a number such as 3, 0.25 or 1/3")
     return Rational(*Fraction(text).as_integer_ratio())
+
+
+def written(value: Any) -> str:
+    """What `str` gives, without sympy's slow printer."""
+    return str(notation(value) if isinstance(value, Rational) else value)
 
 
 def _label(text: str) -> str:
@@ -33,7 +43,7 @@ def _label(text: str) -> str:
 
 
 Exact: TypeAlias = Annotated[
-    Rational, PlainValidator(exact), PlainSerializer(str), WithJsonSchema({"type": "number"})
+    Rational, PlainValidator(exact), PlainSerializer(written), WithJsonSchema({"type": "number"})
 ]
 """An exact number. `0.1` in an assignment file is 1/10."""
 

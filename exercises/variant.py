@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
+from functools import cache
 from inspect import isgenerator
+from itertools import compress
 from typing import Any
 
 from pydantic import ValidationError
@@ -18,9 +20,10 @@ from exercises.parts.basic import Mistake, Solution, SolvedPart, Steps
 from exercises.parts.notation import notation
 from exercises.parts.settling import settled, settled_mistake, snapshot
 from exercises.vetting.checks import answer_faults, follow_faults, line_of_chance
+from exercises.vetting.marks import confusable
 from exercises.vetting.rounding import survives_rounding
 from grader.errors import AuthorError, WorkingsError
-from grader.kinds import kind_named, kind_of
+from grader.kinds import kind_named
 from grader.kinds.base import Form
 from grader.records import key
 from solutions.errors import Refused
@@ -168,9 +171,13 @@ def _solve(
     for part in solution.parts:
         with _in_part(exercise, part.name):
             form = part.form() | {name: value for name, value in marking.items() if _takes(part.kind, name)}
-            passing = _mistakes_that_pass(part, form)
-            part = replace(part, mistakes=[mistake for mistake in part.mistakes if mistake not in passing])
             record = _record(part, form)
+            passes = _mistakes_that_pass(record)
+        passing = list(compress(part.mistakes, passes))
+        if passing:
+            kept = [not each for each in passes]
+            part = part.but(mistakes=list(compress(part.mistakes, kept)))
+            record = record.but(mistakes=tuple(compress(record.mistakes, kept)))
         flaws += [
             f"in {part.name!r}, this mistake would be marked right: {mistake.message}"
             for mistake in passing
@@ -189,7 +196,7 @@ def steps_of(solved: Any) -> Steps:
     steps: Any = [*solved.parts, solved.working] if isinstance(solved, Solution) else solved
     for step in steps if isinstance(solved, Solution) or isgenerator(solved) else ():
         if isinstance(step, SolvedPart):
-            yield replace(step, mistakes=())
+            yield step.but(mistakes=())
             yield from step.mistakes
         else:
             yield step
@@ -219,7 +226,7 @@ def _settled(exercise: Exercise, steps: Steps, edition: int | None) -> tuple[Sol
                 part = parts.pop(name)
                 mistake = settled_mistake(step, part, parts)
                 kept = [] if mistake.answer is None else [mistake]
-                parts[name] = replace(part, mistakes=[*part.mistakes, *kept])
+                parts[name] = part.but(mistakes=[*part.mistakes, *kept])
     if not parts:
         raise Slip("solve must yield at least one part, or return a Solution", place_of(exercise.cls.solve))
     return Solution(list(parts.values()), working), tuple(withheld)
@@ -245,16 +252,11 @@ def _takes(kind: str, setting: str) -> bool:
     return any(field.name == setting for field in fields(kind_named(kind)))
 
 
-def _mistakes_that_pass(part: SolvedPart, form: Form) -> list[Mistake]:
+def _mistakes_that_pass(part: key.Part) -> list[bool]:
     if not part.mistakes:
         return []
-    kind = kind_of(form)
-    right = [part.store(answer) for answer in (part.answer, *part.also)]
-    return [
-        mistake
-        for mistake in part.mistakes
-        if any(kind.confusable(part.store(mistake.answer), answer) for answer in right)
-    ]
+    kind, rights = part.kind, (part.answer, *part.also)
+    return [any(confusable(kind, mistake.answer, right) for right in rights) for mistake in part.mistakes]
 
 
 def _record(part: SolvedPart, form: Form) -> key.Part:
@@ -274,8 +276,11 @@ def _record(part: SolvedPart, form: Form) -> key.Part:
     )
 
 
+_share = cache(Fraction)
+
+
 def _stored_mistake(part: SolvedPart, mistake: Mistake) -> key.StoredMistake:
-    credit = None if mistake.credit is None else Fraction(str(mistake.credit))
+    credit = None if mistake.credit is None else _share(str(mistake.credit))
     if credit is not None and not 0 <= credit < 1:
         raise ValueError(f"a mistake's credit is a share of the marks, from 0 and below 1, not {credit}")
     answer = part.store(mistake.answer)

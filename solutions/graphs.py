@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 from typing import Literal, TypeAlias, get_args
@@ -211,6 +212,12 @@ def shortest_trails(dag: Dag, start: str, given: Collection[str]) -> dict[str, T
 
 def reachable(dag: Dag, start: str, given: Collection[str]) -> list[str]:
     """The unobserved nodes that an active trail joins to `start`, by the Bayes-ball algorithm."""
+    visited = _visited(dag, start, frozenset(given))
+    return [node for node in dag.nodes if node in visited]
+
+
+@lru_cache(maxsize=256)
+def _visited(dag: Dag, start: str, given: frozenset[str]) -> frozenset[str]:
     seen: set[tuple[str, bool]] = set()
     frontier = [(start, True)]
     while frontier:
@@ -219,12 +226,11 @@ def reachable(dag: Dag, start: str, given: Collection[str]) -> list[str]:
             continue
         seen.add(visit)
         if node not in given:
-            frontier.extend((child, False) for child in dag.children[node])
+            frontier += [(child, False) for child in dag.children[node]]
         # An observed node bounces the ball from a parent back up, which opens the colliders above it.
         if from_child != (node in given):
-            frontier.extend((parent, True) for parent in dag.parents[node])
-    visited = {node for node, _ in seen}
-    return [node for node in dag.nodes if node in visited and node != start and node not in given]
+            frontier += [(parent, True) for parent in dag.parents[node]]
+    return frozenset({node for node, _ in seen} - given - {start})
 
 
 def d_separated(dag: Dag, xs: Sequence[str], ys: Sequence[str], given: Collection[str]) -> bool:
@@ -233,7 +239,7 @@ def d_separated(dag: Dag, xs: Sequence[str], ys: Sequence[str], given: Collectio
     >>> d_separated(rain, ["L"], ["B"], given=[]), d_separated(rain, ["L"], ["B"], given=["T"])
     (True, False)
     """
-    return all(set(ys).isdisjoint(reachable(dag, x, given)) for x in xs)
+    return all(_visited(dag, x, frozenset(given)).isdisjoint(ys) for x in xs)
 
 
 def reasoning(

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from typing import TypeAlias
 
-from sympy import Add, Expr, Rational, factorrat, log
+from sympy import Add, Expr, Rational, factorrat, log, multiplicity
 
 from solutions.errors import Refused
 from solutions.probability import column_marginal, normalise
@@ -35,6 +35,19 @@ def weighted_logs(terms: Iterable[tuple[Rational, Rational]], base: Expr = 2) ->
 @cache
 def _log(prime: int, base: Expr) -> Expr:
     return log(prime) / log(base)
+
+
+def log2(value: Expr) -> Expr:
+    """sympy's `log(value, 2)`, without its slow search for a fraction's imaginary part.
+
+    >>> log2(Rational(3, 20)), log2(Rational(1, 8))
+    (-2 + log(3/5)/log(2), -3)
+    """
+    if not (isinstance(value, Rational) and value.p > 0):
+        return log(value, 2)
+    twos = multiplicity(2, value.p) - multiplicity(2, value.q)
+    odd = value / Rational(2) ** twos
+    return twos + log(odd, evaluate=odd.p == 1) / log(2)
 
 
 def entropy(p: Sequence[Rational], base: Expr = 2) -> Expr:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from sympy import Expr, Rational, oo
+from sympy import Add, Expr, Rational, oo
 
 from solutions.errors import Refused
+
+_EXACT = (int, Rational)
 
 
 def dot(x: Sequence[Rational], y: Sequence[Rational]) -> Rational:
@@ -12,7 +14,14 @@ def dot(x: Sequence[Rational], y: Sequence[Rational]) -> Rational:
     >>> dot([3, 4], [3, 4])
     25
     """
-    return sum((a * b for a, b in zip(x, y, strict=True)), Rational(0))
+    above, below, others = 0, 1, []
+    for a, b in zip(x, y, strict=True):
+        if isinstance(a, _EXACT) and isinstance(b, _EXACT):  # Python's integers are far quicker than sympy's.
+            under = a.denominator * b.denominator
+            above, below = above * under + a.numerator * b.numerator * below, below * under
+        else:
+            others.append(a * b)
+    return Add(Rational(above, below), *others) if others else Rational(above, below)
 
 
 def power_sum(x: Sequence[Rational], p: Rational | int) -> Expr:

@@ -10,6 +10,7 @@ import numpy as np
 from exercises.choices.balance import OPTIONS, SLATES, Array, among, fair_slate, sharing, stream
 from exercises.choices.family import Family, V
 from exercises.draw import Draw, require
+from exercises.vetting.marks import confusable
 from grader.errors import Unreadable
 from grader.records import key
 
@@ -55,7 +56,7 @@ def _pool(family: Family[V], record: key.Part, rng: Draw) -> list[_Candidate[V]]
         if any(family.are_alike(value, other.value) for other in pool):
             return
         with suppress(Unreadable):
-            if not any(kind.confusable(family.stored(value), right) for right in rights):
+            if not any(confusable(kind, family.stored(value), right) for right in rights):
                 pool.append(_Candidate(value, parent, is_named))
 
     for mistake in rng.shuffled(family.part.mistakes)[: _POOL // 4]:

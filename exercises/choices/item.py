@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from exercises.choices.statements import true_and_false
 from exercises.draw import Draw, Redraw
 from exercises.variant import Variant
-from exercises.vetting.rounding import passing
+from exercises.vetting.marks import passing
 from grader.errors import Unreadable
 from grader.kinds.base import Stored
 from grader.records import key
@@ -75,7 +75,7 @@ def judged(variants: Sequence[Variant], record: key.IssuedItem) -> Item:
 def _earning(part: key.Part, given: Stored) -> Callable[[Stored], bool]:
     """Against what it would earn full marks. It is read once, and earns nothing where it is unreadable."""
     try:
-        passes = passing(part, given)
+        passes = passing(part.kind, given)
     except Unreadable:
         return lambda _: False
 

@@ -11,6 +11,7 @@ from sympy import Rational
 
 from exercises.draw import Draw, Redraw
 from exercises.networks.sources import NetworkOption, Supplied, check_name
+from exercises.values import written
 from solutions.elimination import Plan
 from solutions.errors import Refused
 from solutions.graphs import Dag, Edge
@@ -28,7 +29,7 @@ _ALPHABETS = ("ABCDEFGHJKLM", "QRSTUVWMLKJH")
 
 
 def _store(network: Network) -> list[dict[str, Any]]:
-    return [vars(v) | {"table": [list(map(str, row)) for row in v.table]} for v in network.variables]
+    return [vars(v) | {"table": [list(map(written, row)) for row in v.table]} for v in network.variables]
 
 
 def _restore(stored: list[dict[str, Any]]) -> Network:

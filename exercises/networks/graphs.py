@@ -1,6 +1,7 @@
 """The graph of an exercise that needs no tables, and separation queries on it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from math import perm
 from typing import Annotated, TypeAlias
 
@@ -39,11 +40,14 @@ COLLIDER_MISTAKES: dict[str, Callable[[bool, bool], bool]] = {
 """What to tell a student, and the rule by which they let a path through a node."""
 
 
-def reached_by_mistake(dag: Dag, start: str, given: Sequence[str], advice: str) -> set[str]:
+def reached_by_mistake(dag: Dag, start: str, given: Sequence[str], advice: str) -> frozenset[str]:
+    return _reached_by_mistake(dag, start, frozenset(given), advice)
+
+
+@lru_cache(maxsize=256)
+def _reached_by_mistake(dag: Dag, start: str, given: frozenset[str], advice: str) -> frozenset[str]:
     rule = COLLIDER_MISTAKES[advice]
-    return shortest_paths(dag, start, lambda node, collider: rule(node in given, collider)).keys() - set(
-        given
-    )
+    return frozenset(shortest_paths(dag, start, lambda node, collider: rule(node in given, collider))) - given
 
 
 def second_look(paths: Sequence[Trail]) -> str:
@@ -122,6 +126,9 @@ class Query(BaseModel):
     y: Annotated[OneOrMore[Label], Field(min_length=1)]
     given: OneOrMore[Label] = []
 
+    def __hash__(self) -> int:
+        return hash((*self.x, *self.y, *self.given))
+
     @property
     def named(self) -> list[str]:
         return self.x + self.y + self.given
@@ -142,10 +149,10 @@ def find_query(
     suits: Callable[[Query], bool],
 ) -> Query | None:
     """A query that suits, on nodes that no edge joins, so that its look gives nothing away."""
-    tried = set()
+    tried, joined = set(), {*edges, *((y, x) for x, y in edges)}
     for _ in range(min(_TRIES, 3 * perm(len(nodes), observed + 2))):
         x, y, *given = rng.sample(nodes, observed + 2)
-        if (x, y) in edges or (y, x) in edges or (candidate := (x, y, *sorted(given))) in tried:
+        if (x, y) in joined or (candidate := (x, y, *sorted(given))) in tried:
             continue
         if suits(query := Query(x=[x], y=[y], given=sorted(given))):
             return query

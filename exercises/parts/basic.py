@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from inspect import Parameter, Signature
 from itertools import count
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
 from sympy import Expr, Symbol, sympify
 
@@ -37,8 +38,16 @@ def following(names: Sequence[str], formula: Callable[..., Any]) -> Callable[...
     return follows
 
 
+class _Value:
+    def but(self, **changes: Any) -> Self:
+        """Like `dataclasses.replace`, which takes ten times as long over so many fields."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), **changes)
+        return copy
+
+
 @dataclass(frozen=True)
-class Mistake:
+class Mistake(_Value):
     """A wrong answer that students really give, and what to tell them. The message must give no answer."""
 
     answer: Any
@@ -64,7 +73,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class SolvedPart:
+class SolvedPart(_Value):
     """A subclass stands for one answer kind of `grader.kinds`."""
 
     kind: ClassVar[str]
@@ -124,13 +133,19 @@ class SolvedPart:
         fresh = map(entry, count())
 
         def like(value: Any) -> Any:
-            return [like(each) for each in value] if isinstance(value, list | tuple) else next(fresh)
+            return [like(each) for each in value] if isinstance(value, (list, tuple)) else next(fresh)
 
         return like(self.answer)
 
+    def as_argument(self, value: Any) -> Any:
+        """The same, from an answer that is at hand."""
+        return self.argument(partial(self.at, flat(value) if self.kind == "matrix" else value))
+
     def at(self, value: Any, place: Any) -> Any:
         """The number that `argument` asks for, in one answer. The kind's `probe` finds it in a student's."""
-        return sympify(flat(value)[place])
+        rows = value if isinstance(value, (list, tuple)) else [value]
+        entry = flat(rows)[place] if isinstance(rows[0], (list, tuple)) else rows[place]
+        return entry if isinstance(entry, Expr) else sympify(entry)
 
     def scores(self, result: Any) -> Any:
         """A function's result as numbers, which the kind's `derived` makes into an answer."""

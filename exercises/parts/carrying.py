@@ -10,7 +10,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from sympy import Add, And, Eq, Expr, Function, Ge, Gt, Integer, Le, Lt, Ne, Not, Or, sympify
+from sympy import Add, And, Eq, Expr, Function, Ge, Gt, Integer, Le, Lt, Ne, Not, Or, S, sympify
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
@@ -53,7 +53,11 @@ def is_condition(value: Any) -> bool:
 
 
 def _is_positive(value: Any) -> Any:
-    return _relu(_sign(value)) if value.free_symbols else Integer(bool(value > 0))
+    if value.is_Rational:
+        return S.One if value.p > 0 else S.Zero
+    if not value.free_symbols:
+        return Integer(bool(value > 0))
+    return _relu(_sign(value, evaluate=False), evaluate=False)
 
 
 def indicator(condition: Any) -> Any:

@@ -2,12 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import count
+from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
-from sympy import Symbol
+from sympy import Basic, Symbol
 
 from exercises.parts.basic import Mistake, SolvedPart
 from exercises.parts.carrying import Picked
@@ -17,6 +17,8 @@ from grader.records.key import Follow, flat
 
 Earlier: TypeAlias = Mapping[str, SolvedPart]
 
+_symbol = cache(Symbol)
+_SIGNATURES: dict[CodeType, list[tuple[str, bool]]] = {}
 _ON_SYMBOLS = (
     "A function of earlier parts also runs on symbols, which stand for a student's own answers. "
     "In place of `if`, `max` and `sorted`, use `when`, `largest` and `ranks`"
@@ -24,7 +26,7 @@ _ON_SYMBOLS = (
 
 
 def is_function(answer: Any) -> bool:
-    return inspect.isroutine(answer) or isinstance(answer, partial)
+    return callable(answer) and (inspect.isroutine(answer) or isinstance(answer, partial))
 
 
 def snapshot(value: Any) -> Any:
@@ -37,7 +39,7 @@ def snapshot(value: Any) -> Any:
 def value_of(function: Callable[..., Any], part: SolvedPart, earlier: Earlier) -> Any:
     """What a function gives for `part`, from the answers that `earlier` holds."""
     sources = (earlier[name] for name in _parameters(function, earlier))
-    result = function(**{each.name: each.argument(partial(each.at, each.answer)) for each in sources})
+    result = function(**{each.name: each.as_argument(each.answer) for each in sources})
     return None if result is None else snapshot(part.settled(result))
 
 
@@ -46,24 +48,33 @@ def settled(part: SolvedPart, earlier: Earlier) -> SolvedPart:
     route = part.answer if is_function(part.answer) and not part.follows else part.follows
     routes: list[Any] = [each for each in (route, *part.also) if is_function(each)]
     answer = value_of(part.answer, part, earlier) if is_function(part.answer) else snapshot(part.answer)
-    part = replace(part, answer=answer, follows=route, also=[x for x in part.also if not is_function(x)])
+    part = part.but(answer=answer, follows=route, also=[x for x in part.also if not is_function(x)])
     part.store(answer)  # An answer of the wrong sort is this part's fault, and not a later one's.
     formulas = (_Trace(part, earlier).formula(each) for each in routes)
-    return replace(part, formulas=tuple(filter(None, formulas)))
+    return part.but(formulas=tuple(filter(None, formulas)))
 
 
 def settled_mistake(mistake: Mistake, part: SolvedPart, earlier: Earlier) -> Mistake:
     """Likewise for a mistake in a settled part, whose own name stands for its right answer."""
     if not is_function(mistake.answer):
-        return replace(mistake, answer=snapshot(mistake.answer))
+        return mistake.but(answer=snapshot(mistake.answer))
     answer = value_of(mistake.answer, part, {**earlier, part.name: part})
     formula = None if answer is None else _Trace(part, earlier).formula(mistake.answer)
-    return replace(mistake, answer=answer, formula=formula)
+    return mistake.but(answer=answer, formula=formula)
+
+
+def _signature(function: Callable[..., Any]) -> list[tuple[str, bool]]:
+    """Each parameter, and whether it is required. Every draw makes its functions anew, from the same code."""
+    code = function.__code__ if type(function) is FunctionType and not vars(function) else None
+    if code in _SIGNATURES:
+        return _SIGNATURES[code]
+    parameters = inspect.signature(function).parameters.values()
+    found = [(each.name, each.default is each.empty) for each in parameters]
+    return _SIGNATURES.setdefault(code, found) if code else found
 
 
 def _parameters(function: Callable[..., Any], known: Mapping[str, Any]) -> list[str]:
-    parameters = inspect.signature(function).parameters.values()
-    names = [each.name for each in parameters if each.default is each.empty or each.name in known]
+    names = [name for name, is_required in _signature(function) if is_required or name in known]
     for name in names:
         if name not in known:
             raise ValueError(f"{name!r} is not an earlier part. {suggest(name, known)}")
@@ -71,7 +82,14 @@ def _parameters(function: Callable[..., Any], known: Mapping[str, Any]) -> list[
 
 
 def _symbols(nested: Any) -> set[str]:
-    return {symbol.name for entry in flat(nested) for symbol in getattr(entry, "free_symbols", ())}
+    names, seen, waiting = set(), set(), [entry for entry in flat(nested) if isinstance(entry, Basic)]
+    while waiting:  # Unlike `free_symbols`, this enters a shared subformula only once.
+        if isinstance(node := waiting.pop(), Symbol):
+            names.add(node.name)
+        elif id(node) not in seen:
+            seen.add(id(node))
+            waiting += node.args
+    return names
 
 
 class _Trace:
@@ -130,11 +148,11 @@ class _Trace:
             "expression",
         )
         own = self._run(part.follows) if is_carried and part.follows else part.answer
-        return part.argument(partial(part.at, part.answer if isinstance(own, Picked) else own))
+        return part.as_argument(part.answer if isinstance(own, Picked) else own)
 
     def _unknown(self, name: str, place: Any) -> Symbol:
         if (key := f"{name} {place!r}") not in self._symbols:
-            self._symbols[key] = Symbol(variable := next(self._fresh))
+            self._symbols[key] = _symbol(variable := next(self._fresh))
             is_point = self._earlier[name].kind == "expression"
             if is_point and _symbols(list(place.values())):
                 self._calls[variable] = name, place

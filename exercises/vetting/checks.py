@@ -5,20 +5,28 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from exercises.exercise import Exercise
-from exercises.vetting.rounding import is_right, reworked
+from exercises.vetting.marks import is_right
+from exercises.vetting.rounding import reworked
 from grader.errors import Unreadable
+from grader.kinds.base import Stored
 from grader.records.key import Part
 
 _CHANCE = {"random", "secrets", "uuid", "time", "datetime"}
+
+
+def _is_read_as_right(part: Part, answer: Stored) -> bool:
+    kind = part.kind
+    value = kind.read(kind.typed(answer)).value
+    return any(kind.compare(value, expected).credit == 1 for expected in (part.answer, *part.also))
 
 
 def answer_faults(part: Part) -> Iterator[str]:
     if part.is_code or part.by_hand:
         return
     try:
-        if not all(is_right(part, answer) for answer in (part.answer, *part.also)):
+        if not all(_is_read_as_right(part, answer) for answer in (part.answer, *part.also)):
             yield f"the model answer to {part.name!r} loses marks"
-        if any(is_right(part, mistake.answer) for mistake in part.mistakes):
+        if any(_is_read_as_right(part, mistake.answer) for mistake in part.mistakes):
             yield f"a named mistake in {part.name!r} is marked right"
     except Unreadable as cause:
         yield f"the model answer or a mistake of {part.name!r} is unreadable: {cause}"

@@ -1,17 +1,17 @@
 """Working a part from earlier ones as the sheet advises: four figures in the working, three at the end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
-from exercises import printing
+from exercises.vetting.marks import is_right
 from grader.kinds.base import Stored
 from grader.marking.follow import answers_from, answers_of, true_number, with_true_formulas
-from grader.notation import evaluate
+from grader.notation import evaluate, reals
 from grader.records.key import Follow, Part, flat
 
 
 def _to_figures(value: Fraction, figures: int) -> Fraction:
-    return Fraction(printing.rounded(value, figures))
+    return Fraction(*reals.rounded(value, figures).as_integer_ratio())
 
 
 def reworked(part: Part, follow: Follow, earlier: Sequence[Part], *, rounding: bool) -> list[Stored]:
@@ -20,25 +20,15 @@ def reworked(part: Part, follow: Follow, earlier: Sequence[Part], *, rounding: b
     follow = with_true_formulas(part, follow, sources)
     # A formula is compared exactly, so the sheet's advice on rounding is not for it.
     rounding = rounding and "variables" not in part.form
+    rounded = {name for name in follow.sources if rounding and sources[name].kind.rounded}
     values = {}
     for variable, (name, place) in follow.inputs.items():
         value = true_number(sources[name], place)
-        values[variable] = _to_figures(value, 4) if rounding and sources[name].kind.rounded else value
+        values[variable] = _to_figures(value, 4) if name in rounded else value
     if rounding and part.kind.rounded and not follow.cases:
         numbers = [_to_figures(evaluate(formula, values), 3) for formula in flat(follow.formula)]
         return answers_of(part, follow, numbers)
     return answers_from(part, follow, values)
-
-
-def is_right(part: Part, answer: Stored) -> bool:
-    return any(map(passing(part, answer), (part.answer, *part.also)))
-
-
-def passing(part: Part, answer: Stored) -> Callable[[Stored], bool]:
-    """A test of whether `answer`, typed as the model answer is, earns full marks against an expected one."""
-    kind = part.kind
-    value = kind.read(kind.typed(answer)).value
-    return lambda expected: kind.compare(value, expected).credit == 1
 
 
 def survives_rounding(part: Part, earlier: Sequence[Part]) -> bool:

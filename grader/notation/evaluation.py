@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from grader.notation import reals
 from grader.notation.formula import Call, Formula, Negative, Numeral, Power, Product, Sum, Unknown
@@ -10,19 +11,20 @@ from grader.notation.reals import Real
 
 Point = Mapping[str, Fraction]
 _LARGEST = 500
+_NONE: Point = {}
 
 
 class NoBase(Exception):
     """The formula has a bare log, and no base was given for it."""
 
 
-def value_of(formula: Formula, point: Point, log_base: int | None = None) -> Real:
-    """Raises `ArithmeticError` or `ValueError` where the formula has no value."""
+def value_of(formula: Formula, point: Point, log_base: int | None = None, numerals: Point = _NONE) -> Real:
+    """Raises `ArithmeticError` or `ValueError` where it has none. Any `numerals` stand for other numbers."""
 
     def value(node: Formula) -> Real:
         match node:
             case Numeral():
-                return node.value
+                return numerals.get(node.text, node.value)
             case Unknown():
                 return point[node.name]
             case Negative():
@@ -58,9 +60,16 @@ def value_of(formula: Formula, point: Point, log_base: int | None = None) -> Rea
         if node.function == "factorial" and point and 0 < arguments[0] < _LARGEST and arguments[0] % 1:
             # Formulas are compared between the whole numbers too.
             return reals.mp.factorial(reals.inexact(arguments[0]))
+        if len(arguments) == 1 and type(arguments[0]) is Fraction:
+            return _applied(node.function, *arguments[0].as_integer_ratio())
         return reals.bounded(FUNCTIONS[node.function].apply(*arguments))
 
     return value(formula)
+
+
+@lru_cache(maxsize=1024)  # The same logarithms and roots recur.
+def _applied(function: str, numerator: int, denominator: int) -> Real:
+    return reals.bounded(FUNCTIONS[function].apply(Fraction(numerator, denominator)))
 
 
 def _is_log_of_zero(formula: Formula) -> bool:

@@ -2,6 +2,7 @@
 
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import mpmath
@@ -20,7 +21,12 @@ _SETTLED = Context(prec=45)
 
 
 def inexact(x: Real) -> Real:
-    return mp.mpf(x.numerator) / x.denominator if type(x) is Fraction else x
+    return _quotient(*x.as_integer_ratio()) if type(x) is Fraction else x
+
+
+@lru_cache(maxsize=1024)
+def _quotient(numerator: int, denominator: int) -> Real:
+    return mp.mpf(numerator) / denominator
 
 
 def settled(x: Real) -> Fraction:
@@ -28,7 +34,7 @@ def settled(x: Real) -> Fraction:
     if type(x) is Fraction:
         return x
     numerator, denominator = mpmath.libmp.to_rational(x._mpf_)
-    return Fraction(_SETTLED.divide(Decimal(int(numerator)), Decimal(int(denominator))))
+    return Fraction(*_SETTLED.divide(int(numerator), int(denominator)).as_integer_ratio())
 
 
 def bounded(x: Real) -> Real:
@@ -95,7 +101,12 @@ def _length(x: Fraction) -> int:
 
 def rounded(x: Fraction, figures: int) -> Decimal:
     """A value to so many significant figures, with halves rounded as people round them."""
-    return Context(prec=figures, rounding="ROUND_HALF_UP").divide(x.numerator, x.denominator)
+    return _rounding(figures).divide(x.numerator, x.denominator)
+
+
+@lru_cache
+def _rounding(figures: int) -> Context:
+    return Context(prec=figures, rounding="ROUND_HALF_UP")
 
 
 def decimal_text(x: Fraction, figures: int = 6) -> str:

@@ -7,15 +7,19 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from grader.errors import AuthorError, Unreadable
-from grader.notation.evaluation import value_of
+from grader.notation.evaluation import Point, value_of
 from grader.notation.formula import Formula
 from grader.notation.grammar import parse
 from grader.notation.limits import quoted
 from grader.notation.reals import settled
 from grader.notation.tokens import Dialect
 
-_RATIONAL = re.compile(r"-?[0-9]{1,30}(/[1-9][0-9]{0,29})?")
+_RATIONAL = re.compile(r"(-?[0-9]{1,30})(?:/([1-9][0-9]{0,29})|\.([0-9]{1,30}))?")
 """Most of a key, and far quicker to read without the grammar."""
+
+_WHOLE = re.compile(r"(?<![\w.])([1-9][0-9]{0,29})(?![\w.])")
+_NOT_JUST_A_NUMBER = re.compile(r"[%^]|[eE][-+][0-9]")
+_FIRST_BLANK = 10**30
 
 
 @lru_cache(maxsize=4096)
@@ -30,9 +34,31 @@ def stored_formula(text: str, variables: Iterable[str]) -> Formula:
     return _parse(text, tuple(sorted(variables)))
 
 
+@lru_cache(maxsize=4096)
+def _with_blanks(pieces: tuple[str, ...], variables: tuple[str, ...]) -> tuple[Formula, list[str]]:
+    """The formula with a numeral of its own in each gap between the pieces, and those numerals."""
+    blanks = [str(_FIRST_BLANK + i) for i in range(len(pieces) - 1)]
+    return _parse("".join(map(str.__add__, pieces, [*blanks, ""])), variables), blanks
+
+
+def _value(text: str, point: Point) -> Fraction:
+    """A class's formulas differ in little but their whole numbers, so each is parsed once without them."""
+    pieces = [text] if _NOT_JUST_A_NUMBER.search(text) else _WHOLE.split(text)
+    try:
+        formula, blanks = _with_blanks(tuple(pieces[::2]), tuple(sorted(point)))
+    except AuthorError:
+        return settled(value_of(stored_formula(text, point), point))  # It is refused in its own words.
+    return settled(
+        value_of(formula, point, numerals=dict(zip(blanks, map(_constant, pieces[1::2]), strict=True)))
+    )
+
+
 @lru_cache(maxsize=8192)
 def _constant(text: str) -> Fraction:
-    return Fraction(text) if _RATIONAL.fullmatch(text) else settled(value_of(_parse(text, ()), {}))
+    if not (found := _RATIONAL.fullmatch(text)):
+        return _value(text, {})
+    whole, below, decimals = found.groups("")
+    return Fraction(int(whole + decimals), int(below or 10 ** len(decimals)))
 
 
 def evaluate(text: str, variables: Mapping[str, Fraction] = MappingProxyType({})) -> Fraction:
@@ -45,8 +71,8 @@ def evaluate(text: str, variables: Mapping[str, Fraction] = MappingProxyType({})
     """
     if not variables:
         return _constant(text)
-    point = {name: Fraction(value) for name, value in variables.items()}
-    return settled(value_of(stored_formula(text, point), point))
+    point = {name: x if type(x) is Fraction else Fraction(x) for name, x in variables.items()}
+    return _value(text, point)
 
 
 def stored_number(stored: object) -> Fraction:

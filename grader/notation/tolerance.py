@@ -35,8 +35,18 @@ class Tolerance:
                 allowed = min(allowed, max(Fraction(1, 2), abs(expected) * CARRIED, to_three_figures))
         return max(allowed, CANCELLATION) if self.cancels else allowed
 
+    def _is_far(self, value: Fraction, expected: Fraction) -> bool:
+        """Whether they are well beyond the usual allowances. It is quick, since it makes no fraction."""
+        (a, b), (c, d) = value.as_integer_ratio(), expected.as_integer_ratio()
+        gap = abs(a * d - c * b)
+        if self.absolute is not None or ((self.cancels or not c) and gap * 100 <= b * d):
+            return False
+        return gap * 50 > abs(a * d) + abs(c * b)
+
     def accepts(self, value: Fraction, expected: Fraction) -> bool:
-        if abs(value - expected) > self.allowance(expected):
+        if value.as_integer_ratio() == expected.as_integer_ratio():
+            return True
+        if self._is_far(value, expected) or abs(value - expected) > self.allowance(expected):
             return False
         if value != expected and value.denominator == 1 and self._is_whole(expected):
             return value == rounded(expected, max(3, len(str(abs(value)).rstrip("0"))))
@@ -75,12 +85,14 @@ class Tolerance:
 
     def confusable(self, other: Fraction, expected: Fraction) -> bool:
         """Whether `other` might be accepted once it is rounded, either way, to three figures."""
+        if (is_equal := other == expected) or self._is_far(other, expected):
+            return is_equal
         margin = 0 if self.exact or not other else Fraction(10) ** (rounded(other, 3).adjusted() - 2) / 2
         return abs(other - expected) <= replace(self, strict=False).allowance(expected) + margin
 
     def model_answer(self, expected: Fraction) -> str:
         """A short decimal in full, or else four figures, or as many more as are needed."""
-        if rounded(expected, 6) == expected:
+        if rounded(expected, 6).as_integer_ratio() == expected.as_integer_ratio():
             return decimal_text(expected)
         if not self.exact:
             for figures in range(4, 46):

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from exercises import kit
@@ -58,6 +59,7 @@ def _active(dag: Dag, query: networks.Query) -> tuple[str, ...]:
     return next((ends[y] for ends in found for y in query.y if y in ends), ())
 
 
+@lru_cache(maxsize=256)
 def _shown(dag: Dag, query: networks.Query) -> tuple[list[Trail], bool]:
     """The paths for the solution, and whether they are all. Among too many, an active one is enough."""
     paths = list(islice(trails(dag, query.x, query.y, query.given), MOST_PATHS_SHOWN + 1))
@@ -67,6 +69,7 @@ def _shown(dag: Dag, query: networks.Query) -> tuple[list[Trail], bool]:
     return [trail(dag, active, query.given)] if active else paths[:MOST_PATHS_SHOWN], False
 
 
+@lru_cache(maxsize=256)
 def _cause(dag: Dag, query: networks.Query) -> frozenset[tuple[str, bool]]:
     """The nodes that let an active path through, or else those that block the paths."""
     if active := _active(dag, query):
@@ -79,8 +82,8 @@ def _misleading(dag: Dag, query: networks.Query) -> Iterator[str]:
     """The advice for each wrong idea of colliders that gives the wrong answer here."""
     separated = d_separated(dag, query.x, query.y, query.given)
     for advice in networks.COLLIDER_MISTAKES:
-        reached = {n for x in query.x for n in networks.reached_by_mistake(dag, x, query.given, advice)}
-        if reached.isdisjoint(query.y) != separated:
+        reached = (networks.reached_by_mistake(dag, x, query.given, advice) for x in query.x)
+        if all(nodes.isdisjoint(query.y) for nodes in reached) != separated:
             yield advice
 
 
@@ -92,7 +95,8 @@ def _find(
     def suits(query: networks.Query) -> bool:
         if d_separated(dag, query.x, query.y, query.given) != separated:
             return False
-        is_new = not causes or _cause(dag, query) not in causes
-        return is_new and (not on_collider or any(_misleading(dag, query)))
+        if on_collider and not any(_misleading(dag, query)):
+            return False
+        return not causes or _cause(dag, query) not in causes
 
     return networks.find_query(rng, dag.nodes, dag.edges, observed, suits)

@@ -5,7 +5,7 @@ from sympy import log
 
 from exercises import kit
 from exercises.kit import Distribution, Draw, Exact, Mistake, Number, Refused, Steps, exercise, given, option
-from solutions.information import entropy
+from solutions.information import entropy, log2
 from solutions.probability import check_distribution, normalise
 
 Count = Annotated[int, Field(ge=0, le=10**9)]
@@ -50,17 +50,17 @@ class Entropy:
     def solve(self) -> Steps:
         p = self.probabilities or normalise(self.counts or [])
         occurring = [i for i, share in enumerate(p) if share]
-        yield {"p": p, "terms": [(p[i], log(p[i], 2)) for i in occurring]}
+        yield {"p": p, "terms": [(p[i], log2(p[i])) for i in occurring]}
         if self.counts:
             why = "Check each count against the table, and the total that you divide by."
             yield Distribution("distribution", p, entries=self.classes, why=why)
             yield Mistake(self.counts, "These are the counts. Divide each by their total.")
 
         def bits(distribution: list[Exact] = p) -> Exact:
-            return -sum(distribution[i] * log(distribution[i], 2) for i in occurring)
+            return -sum(distribution[i] * log2(distribution[i]) for i in occurring)
 
         def unweighted(distribution: list[Exact] = p) -> Exact:
-            return -sum(log(distribution[i], 2) for i in occurring)
+            return -sum(log2(distribution[i]) for i in occurring)
 
         yield Number("entropy", entropy(p), follows=bits, marks=2, log_base=2, within=(0, None))
         for base, name in ((log(2), "the natural logarithm"), (log(2, 10), "log base 10")):

@@ -1,4 +1,4 @@
-from sympy import oo, real_root, sqrt
+from sympy import oo, root, sign, sqrt
 
 from exercises import kit
 from exercises.kit import Draw, Exact, Mistake, Number, Steps, exercise, given
@@ -46,7 +46,8 @@ class Norms:
         yield Mistake(
             sqrt(power_sum(x, p)), "This is a square root. The root matches the power.", credit="1/2"
         )
-        yield Mistake(real_root(sum(entry**p for entry in x), p), SIGNS_KEPT, sometimes=p % 2 == 0)
+        signed = sum(entry**p for entry in x)
+        yield Mistake(sign(signed) * root(abs(signed), p), SIGNS_KEPT, sometimes=p % 2 == 0)
         yield Mistake(lp_norm(x, oo), "This is the largest absolute value. Every entry counts in this norm.")
 
         yield Number("squared", lambda l2: l2**2, within=(0, None), asks=SQUARED_LENGTH)

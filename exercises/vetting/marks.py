@@ -1,0 +1,46 @@
+"""What the grader would make of a stored answer, if a student typed it as the model answer is typed."""
+
+from collections.abc import Callable
+from typing import Any
+
+from grader.kinds.base import Kind, Stored
+from grader.kinds.matrix import MatrixKind
+from grader.kinds.vector import VectorKind
+from grader.notation.quantities import Quantity
+from grader.notation.stored import stored_number
+from grader.records.key import Part
+
+
+def _as_read(kind: Kind[Any], answer: Stored) -> Any:
+    """The commonest kinds are spared the reader, which looks for all that a student might have meant.
+
+    `answer_faults` checks that the reader does take the text.
+    """
+
+    def quantity(text: str) -> Quantity:
+        return Quantity(stored_number(text), text)
+
+    if kind.name in ("number", "integer"):
+        return quantity(kind.typed(answer))
+    if isinstance(kind, (VectorKind, MatrixKind)):
+        return [[quantity(kind.closeness.model_answer(x)) for x in row] for row in kind.values(answer)]
+    if kind.name in ("shape", "set") and isinstance(answer, list):
+        return tuple(answer)
+    return answer if kind.name == "boolean" else kind.read(kind.typed(answer)).value
+
+
+def passing(kind: Kind[Any], answer: Stored) -> Callable[[Stored], bool]:
+    """A test of whether `answer` earns full marks against an expected one."""
+    value = _as_read(kind, answer)
+    return lambda expected: kind.compare(value, expected).credit == 1
+
+
+def is_right(part: Part, answer: Stored) -> bool:
+    return any(map(passing(part.kind, answer), (part.answer, *part.also)))
+
+
+def confusable(kind: Kind[Any], other: Stored, expected: Stored) -> bool:
+    """Whether someone who worked out `other`, and rounded it as advised, might get full marks."""
+    if type(kind).confusable is Kind.confusable:
+        return passing(kind, other)(expected)
+    return kind.confusable(other, expected)
