@@ -14,7 +14,7 @@ from grader import PACKAGES
 from grader.sandbox.session import Session
 
 _PROBE = """
-import os, socket
+import importlib, os, socket, numpy.version
 
 def succeeds(action):
     try:
@@ -33,13 +33,13 @@ def probe(closed, packages, folder, port, grader):
         **{f"import {name}": lambda name=name: __import__(name) for name in packages},
         "write outside its folder": lambda: open(os.path.join(folder, "new"), "w").close(),
         "change permissions": lambda: os.chmod(folder, 0o700),
-        "use the network": lambda: socket.create_connection(("127.0.0.1", port), 1).close(),
+        "use the network": lambda: socket.socket().connect(("127.0.0.1", port)),
         "signal the grader": lambda: os.kill(grader, 0),
         "start a process": fork,
     }
     needed = {
         "import the standard library": lambda: __import__("csv"),
-        "import numpy": lambda: __import__("numpy.polynomial"),
+        "import numpy": lambda: importlib.reload(numpy.version),
         "write in its own folder": lambda: open("note", "w").close(),
     }
     return [f"could {what}" for what, action in forbidden.items() if succeeds(action)] + [

@@ -3,7 +3,6 @@
 import ctypes
 import os
 import signal
-import struct
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_NO_NEW_PRIVS = 38
@@ -11,9 +10,10 @@ _CAPABILITY_VERSION_3 = 0x20080522
 _CAP_DAC_OVERRIDE_AND_READ_SEARCH = 0b110
 
 _libc = ctypes.CDLL(None, use_errno=True) if os.name == "posix" else None
+_Words = ctypes.c_uint32 * 6  # Making a type is slow, and every student's process needs this one.
 
 
-def call(function: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char] | None) -> int:
+def call(function: str, *arguments: int | bytes | ctypes.Array[ctypes.c_uint32] | None) -> int:
     """Call a function of the C library with whole-word arguments, and raise its error."""
     words = [ctypes.c_long(argument) if isinstance(argument, int) else argument for argument in arguments]
     result: int = getattr(_libc, function)(*words)
@@ -28,9 +28,9 @@ def die_with_parent() -> None:
 
 def drop_privileges() -> None:
     """Give up all of root's powers but for opening files, which is for Landlock to rule on."""
-    header = ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION_3, 0))
-    held = ctypes.create_string_buffer(24)
+    header = _Words(_CAPABILITY_VERSION_3, 0)
+    held = _Words()
     call("capget", header, held)
-    kept = struct.unpack_from("=I", held)[0] & _CAP_DAC_OVERRIDE_AND_READ_SEARCH
-    call("capset", header, struct.pack("=6I", kept, kept, 0, 0, 0, 0))
+    kept = held[0] & _CAP_DAC_OVERRIDE_AND_READ_SEARCH
+    call("capset", header, _Words(kept, kept))
     call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)

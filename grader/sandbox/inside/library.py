@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import spec_from_file_location
 from pathlib import Path
@@ -51,17 +52,18 @@ def import_only(entries: Iterable[Path]) -> None:
     sys.meta_path[sys.meta_path.index(PathFinder)] = Finder
 
 
-def files_under(entries: Iterable[Path]) -> Iterator[str]:
+def files_under(entries: Iterable[Path], leaving_out: str = "") -> Iterator[str]:
     for entry in entries:
         if entry.is_file():
             yield str(entry)
-        for folder, _, names in os.walk(entry):
+        for folder, within, names in os.walk(entry):
+            within[:] = (name for name in within if name != leaving_out)
             yield from (os.path.join(folder, name) for name in names)
 
 
 def link_extensions(entries: Iterable[Path]) -> None:
     """Load the shared libraries that compiled modules need, so that the system's folders can stay closed."""
-    for file in files_under(entries):
+    for file in files_under(entries, leaving_out="__pycache__"):
         if file.endswith(".so") and not os.path.basename(file).startswith("lib"):
             with suppress(OSError):
                 ctypes.CDLL(file)
@@ -70,8 +72,9 @@ def link_extensions(entries: Iterable[Path]) -> None:
 def without(entries: Iterable[Path], private: Sequence[Path]) -> Iterator[Path]:
     """Paths that cover all of `entries` but for the `private` paths, which may lie inside them."""
     holders = {parent for path in private for parent in path.parents}
+    resolved = cache(Path.resolve)  # Hundreds of entries share a few folders.
     for entry in entries:
-        real = entry.resolve()
+        real = entry.resolve() if entry.is_symlink() else resolved(entry.parent) / entry.name
         if real in private:
             continue
         if real in holders:

@@ -7,6 +7,7 @@ import ctypes
 import errno
 import os
 import struct
+from collections.abc import Sequence
 
 from .kernel import call
 
@@ -62,9 +63,15 @@ def _when(value: int, steps: bytes) -> bytes:
     return _step(_IF_EQUAL, value, 0, len(steps) // 8) + steps
 
 
+def _when_any(values: Sequence[int], steps: bytes) -> bytes:
+    """They share `steps`, since the kernel compiles the filter again for every process."""
+    tests = (_step(_IF_EQUAL, value, len(values) - at) for at, value in enumerate(values[:-1], 1))
+    return b"".join(tests) + _when(values[-1], steps)
+
+
 def _allow_if(offset: int, values: tuple[int, ...], mask: int = 0xFFFFFFFF) -> bytes:
     """Allow the call if the word at `offset` among its arguments is one of `values`, or else refuse it."""
-    tests = b"".join(_when(value, _step(_RETURN, _ALLOW)) for value in values)
+    tests = _when_any(values, _step(_RETURN, _ALLOW))
     return _step(_LOAD, _ARGUMENTS + offset) + _step(_AND, mask) + tests + _REFUSE
 
 
@@ -82,14 +89,15 @@ def program(machine: str) -> bytes:
         # Limits may be read and not set: both halves of the pointer to new ones are zero.
         "prlimit64": _step(_LOAD, _ARGUMENTS + 16) + _when(0, _allow_if(20, (0,))) + _REFUSE,
     }
-    rules = [(numbers[column], _step(_RETURN, _ALLOW)) for numbers in ALLOWED.values()]
-    rules += [(SCREENED[name][column], screen) for name, screen in screens.items()]
+    allowed = [number for numbers in ALLOWED.values() if (number := numbers[column]) is not None]
+    rules = [(SCREENED[name][column], screen) for name, screen in screens.items()]
     return b"".join(
         [
             _step(_LOAD, _ARCHITECTURE),
             _step(_IF_EQUAL, ARCHITECTURES[machine], 1, 0),
             _step(_RETURN, _KILL),
             _step(_LOAD, _NUMBER),
+            _when_any(allowed, _step(_RETURN, _ALLOW)),
             *(_when(number, steps) for number, steps in rules if number is not None),
             # Told that a recent call does not exist, the C library falls back to an older one.
             _step(_IF_AT_LEAST, SCREENED["clone3"][0], 0, 1),
@@ -100,6 +108,6 @@ def program(machine: str) -> bytes:
 
 
 def enter(steps: bytes) -> None:
-    buffer = ctypes.create_string_buffer(steps)
-    header = struct.pack("@HP", len(steps) // 8, ctypes.addressof(buffer))
+    address = ctypes.cast(ctypes.c_char_p(steps), ctypes.c_void_p).value
+    header = struct.pack("@HP", len(steps) // 8, address)
     call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, header, 0, 0)

@@ -44,6 +44,7 @@ def main() -> None:
             _serve_forks(settings, entries)
         finally:
             shutil.rmtree(settings["home"], ignore_errors=True)
+        os._exit(0)  # The grader is waiting, and taking numpy apart is slow.
     else:
         _prepare(["numpy", *settings["imports"]])
         requests, replies = os.dup(0), os.dup(1)
@@ -118,12 +119,14 @@ def _confinement(
 def _serve_forks(settings: dict[str, Any], entries: list[Path]) -> None:
     """Fork a child for each request, and end it at the next message, or when the grader goes away."""
     control = socket.socket(fileno=settings["control"])
+    gc.disable()  # Nearly all that imports make is kept.
     _prepare([*_OFTEN_IMPORTED, *settings["imports"]])
     _rehearse()
     scratch = Path.cwd()
     confine, kept_in = _confinement(settings, entries, scratch)
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE")
     gc.freeze()
+    gc.enable()
     while True:
         request, pipes, _, _ = socket.recv_fds(control, 64, 2)
         if not request:
