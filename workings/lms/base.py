@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
@@ -19,6 +19,7 @@ GROUP = "group"
 """The entry of `Student.lms` that names a student's group."""
 
 _MOST_WORDS = 25
+_HEADER_WITHIN = 20
 
 
 class Table(Protocol):
@@ -31,6 +32,11 @@ class Table(Protocol):
     def rows(self) -> Sequence[Row]: ...
 
     def student(self, row: Row) -> Student: ...
+
+
+def headers_and_bodies(rows: Sequence[Row]) -> Iterator[tuple[Row, tuple[Row, ...]]]:
+    """Each row that may be an export's header, with those below it. A title may have been typed above."""
+    return ((header, tuple(rows[at + 1 :])) for at, header in enumerate(rows[:_HEADER_WITHIN]))
 
 
 class System:

@@ -13,7 +13,7 @@ from typing import Self
 from grader.errors import WorkingsError
 from grader.files import decode
 from grader.records.key import Student
-from workings.lms.base import GROUP, System, Upload, filled
+from workings.lms.base import GROUP, System, Upload, filled, headers_and_bodies
 from workings.lms.destination import Column, Destination, Parcel, Request, find_column, read_points
 from workings.support.headings import Heading, first_columns, is_group_heading
 from workings.support.names import folded, squashed
@@ -88,7 +88,7 @@ class _Export:
 
     @classmethod
     def recognise(cls, rows: Sequence[Row]) -> Self | None:
-        for at, header in enumerate(rows[:20]):
+        for header, below in headers_and_bodies(rows):
             headings = list(map(squashed, header.cells))
             columns = first_columns(header.cells)
             has_assignments = any(map(_COLUMN.fullmatch, header.cells))
@@ -99,7 +99,7 @@ class _Export:
                 has_assignments or "groupcode" in headings or {"lastaccess", "availability"} <= {*headings}
             )
             if is_export and Heading.LOGIN in columns:
-                body = (row for row in rows[at + 1 :] if not row.cell(0).startswith("#"))
+                body = (row for row in below if not row.cell(0).startswith("#"))
                 people = tuple(
                     row for row in body if not row.cell(columns[Heading.LOGIN]).endswith(_PREVIEW_USER)
                 )

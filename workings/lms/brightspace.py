@@ -12,7 +12,7 @@ from typing import Self
 
 from grader.errors import WorkingsError
 from grader.records.key import Student
-from workings.lms.base import GROUP, System, Upload, filled
+from workings.lms.base import GROUP, System, Upload, filled, headers_and_bodies
 from workings.lms.destination import Column, Destination, Parcel, Reach, Request, find_column
 from workings.support.headings import Heading, first_columns, group_column
 from workings.support.names import squashed
@@ -93,14 +93,14 @@ class _Export:
 
     @classmethod
     def recognise(cls, rows: Sequence[Row]) -> Self | None:
-        for at, header in enumerate(rows[:20]):
+        for header, below in headers_and_bodies(rows):
             headings = list(map(squashed, header.cells))
             columns = first_columns(header.cells)
             columns.pop(Heading.ID, None)
             if "orgdefinedid" in headings:
                 columns[Heading.ID] = headings.index("orgdefinedid")
             if Heading.ID in columns or ("endoflineindicator" in headings and Heading.LOGIN in columns):
-                people = (row for row in rows[at + 1 :] if not row.cell(0).startswith("# "))
+                people = (row for row in below if not row.cell(0).startswith("# "))
                 # A # in front of an id keeps a spreadsheet from dropping its leading zeros.
                 plain = (Row(row.line, tuple(cell.removeprefix("#") for cell in row.cells)) for row in people)
                 return cls(

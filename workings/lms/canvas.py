@@ -10,7 +10,7 @@ from typing import Self
 from grader.errors import WorkingsError
 from grader.files import zipped
 from grader.records.key import Student
-from workings.lms.base import GROUP, System, Upload, filled
+from workings.lms.base import GROUP, System, Upload, filled, headers_and_bodies
 from workings.lms.destination import Column, Destination, Parcel, Reach, Request, find_column, read_points
 from workings.support.letters import PLAIN, WRITERS
 from workings.support.names import squashed
@@ -82,10 +82,10 @@ class _Export:
 
     @classmethod
     def recognise(cls, rows: Sequence[Row]) -> Self | None:
-        at = next((at for at, row in enumerate(rows[:20]) if _columns(row)), None)
-        if at is None:
+        header, body = next((each for each in headers_and_bodies(rows) if _columns(each[0])), (None, ()))
+        if header is None:
             return None
-        header, body, columns = rows[at], rows[at + 1 :], _columns(rows[at])
+        columns = _columns(header)
         named = [row for row in body if _name(row, columns) and not row.cell(0).startswith("#")]
         points = next((row for row in named[:1] if not row.cell(columns["id"])), None)
         is_canvas = "sisloginid" in columns or (

@@ -11,7 +11,7 @@ from typing import Self
 from grader.errors import WorkingsError
 from grader.files import write_zip
 from grader.records.key import Student
-from workings.lms.base import GROUP, System, Timing, Upload, filled
+from workings.lms.base import GROUP, System, Timing, Upload, filled, headers_and_bodies
 from workings.lms.destination import Destination, Parcel, Request
 from workings.support.headings import Heading, is_group_heading, meaning
 from workings.support.names import squashed, words
@@ -123,10 +123,10 @@ class _Worksheet:
     @classmethod
     def recognise(cls, rows: Sequence[Row]) -> Self | None:
         rows = [row for row in rows if not row.cell(0).startswith("#")]
-        at = next((at for at, row in enumerate(rows[:20]) if len(list(filter(None, row.cells))) > 2), None)
-        if at is None:
+        wide = ((row, below) for row, below in headers_and_bodies(rows) if sum(map(bool, row.cells)) > 2)
+        header, body = next(wide, (None, ()))
+        if header is None:
             return None
-        header, body = rows[at], tuple(rows[at + 1 :])
         columns = {squashed(heading): at for at, heading in enumerate(header.cells)}
         if body and body[0].cell(columns.get("identifier")).startswith("Participant "):
             maximum = _SCALE if "scale" in columns else body[0].cell(columns.get("maximumgrade"))
