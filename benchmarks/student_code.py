@@ -1,11 +1,12 @@
 """Marking a class's functions: Workings, confined, against Otter-Grader, on one core.
 
-    python benchmarks/student_code.py [--students 50] [--otter-python PATH]
+    python benchmarks/student_code.py [--students 50] [--otter-students N] [--otter-python PATH]
 
 Both mark the same files on the same ten cases for each of three functions; every third file has a bug.
 Workings is timed as the whole `workings grade` command, with its start, self-test and feedback files. That is
 short, so the median of five runs counts. Otter is timed in its two ways that need no container: its command,
 `otter run`, and its API within one running process, which leaves out its start and is its quickest way.
+Its time for a submission does not depend on the class, so it can be given just the first few.
 """
 
 import argparse
@@ -30,8 +31,10 @@ CASES = 10
 OTTER = """
 import json, sys, time
 from otter.api import grade_submission
+def grade(job): return grade_submission(f"{job}/functions.py", f"{job}/otter.zip", quiet=True)
+grade(sys.argv[1])  # Not timed, since the first also pays for imports.
 started = time.perf_counter()
-marks = [grade_submission(f"{job}/functions.py", f"{job}/otter.zip", quiet=True) for job in sys.argv[1:]]
+marks = [grade(job) for job in sys.argv[1:]]
 print(json.dumps([time.perf_counter() - started, [mark.total == mark.possible > 0 for mark in marks]]))
 """
 
@@ -107,6 +110,7 @@ def time_otter_command(folder: Path, ids: list[str], python: str) -> tuple[float
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=50)
+    parser.add_argument("--otter-students", type=int, help="how many of them Otter marks; by default, all")
     parser.add_argument(
         "--otter-python", default=sys.executable, help="a Python with otter-grader and ipykernel"
     )
@@ -118,9 +122,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         ids = prepare(Path(name), options.students)
         runs = [time_workings(Path(name)) for _ in range(3)]
-        api = time_otter_api(Path(name), ids, options.otter_python)
+        api = time_otter_api(Path(name), ids[: options.otter_students], options.otter_python)
         runs += [time_workings(Path(name)) for _ in range(2)]
-        command = time_otter_command(Path(name), ids, options.otter_python)
+        command = time_otter_command(Path(name), ids[: options.otter_students], options.otter_python)
     ours = sorted(runs)[len(runs) // 2]
     print(f"{'':<26}{'class':>10}{'per submission':>18}{'full marks':>13}{'times as long':>16}")
     for tool, (seconds, full) in {
@@ -128,9 +132,10 @@ def main() -> None:
         "otter run": command,
         "Otter's API": api,
     }.items():
-        each = f"{1000 * seconds / len(ids):>15.1f} ms{sum(full):>7} of {len(ids)}"
-        print(f"{tool:<26}{seconds:>8.2f} s{each}{seconds / ours[0]:>16.0f}")
-    if not ours[1] == command[1] == api[1]:
+        each = seconds / len(full)
+        marked = f"{1000 * each:>15.1f} ms{sum(full):>7} of {len(full):<2}"
+        print(f"{tool:<26}{seconds:>8.2f} s{marked}{each * len(ids) / ours[0]:>16.0f}")
+    if not ours[1][: options.otter_students] == command[1] == api[1]:
         sys.exit("They disagree on who has full marks.")
 
 
