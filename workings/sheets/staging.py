@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from grader.files import make_private_folder
 from grader.records.key import StudentKey
 from workings.course.build_folder import DOCUMENT, EDITABLE, BuildFolder
-from workings.support.locking import locked
+from workings.support.locking import private_and_locked
 
 
 def _digest(content: bytes) -> str:
@@ -75,8 +74,7 @@ def _merge(source: Path, target: Path, written: Collection[str]) -> list[Path]:
 @contextmanager
 def staging(out: BuildFolder) -> Iterator[Stage]:
     """A place to make files in. No other build runs in `out` meanwhile, so the key is read inside this."""
-    make_private_folder(out.private)
-    with locked(out.private):
+    with private_and_locked(out.private):
         for abandoned in out.private.glob(".staging-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         with TemporaryDirectory(prefix=".staging-", dir=out.private, ignore_cleanup_errors=True) as path:

@@ -1,23 +1,28 @@
 """Keeping two runs from writing to one folder at once."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from grader.errors import WorkingsError
+from grader.files import make_private_folder
 
+_LOCK = ".lock"
 _SECONDS_TO_WAIT = 30
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Keep other runs out. SQLite's lock works on every platform and goes when its process is killed."""
-    path = folder / ".lock"
+    path = folder / _LOCK
     with ExitStack() as stack:
         try:
-            _take(stack.enter_context(closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT))), path)
+            lock = stack.enter_context(closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT)))
+            opened = path.stat()
+            _take(lock, path)
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise WorkingsError(f"Another run is writing to {folder}. Try again when it ends.") from None
@@ -25,7 +30,27 @@ def locked(folder: Path) -> Iterator[None]:
                 f"{path} cannot be used as a lock ({error}). Check that you may write to {folder}. "
                 "The lock holds no data, so it can be deleted while nothing is running."
             ) from None
+        if not (path.exists() and os.path.samestat(opened, path.stat())):
+            raise WorkingsError(f"Another run has just removed {folder}. Try again.")
         yield
+
+
+@contextmanager
+def private_and_locked(folder: Path) -> Iterator[None]:
+    """Lock a private folder. One that had to be made goes again, if the run fails with nothing in it."""
+    made = [path for path in (folder, *folder.parents) if not path.exists()]
+    make_private_folder(folder)
+    with locked(folder):
+        try:
+            yield
+        except BaseException:
+            with suppress(OSError):  # Windows cannot move a folder whose lock is open.
+                if made and {path.name for path in folder.iterdir()} <= {_LOCK, ".gitignore"}:
+                    # All at once, or a run that is starting could find it without its .gitignore.
+                    shutil.rmtree(folder.rename(folder.with_name(f".{folder.name}.removed")))
+                    for parent in made[1:]:
+                        parent.rmdir()
+            raise
 
 
 def _take(lock: sqlite3.Connection, path: Path) -> None:

@@ -193,7 +193,7 @@ def test_an_error_on_a_later_students_draw_writes_no_sheet_either(tutorial):
     tutorial.enrol(*(f"s{number}" for number in range(40)))
     with pytest.raises(WorkingsError, match=r"AssertionError.*student 's[1-9]"):
         tutorial.build(seed=2)
-    assert tutorial.files() == {"private/.gitignore": b"*\n", "private/.lock": b""}
+    assert tutorial.files() == {}
 
 
 @pytest.mark.parametrize(
