@@ -1,5 +1,9 @@
-"""Each marker's decisions are in a file that only grows, so the files merge by lying side by side."""
+"""Each marker's decisions are in a file that only grows, so the files merge by lying side by side.
 
+A marker has another file in each copy of the results. So no file has two writers, even if they share a name.
+"""
+
+import platform
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from grader.errors import WorkingsError
 from grader.files import file_name, replacing
-from grader.records.decisions import Decision, Made
+from grader.records.decisions import Decision, Made, digest
 from grader.records.key import FORMAT, Record, load_record
 
 _END = b"\n]}\n"
@@ -72,9 +76,15 @@ class MarkerFiles:
             )
         return file
 
+    def _own_file(self, marker: str) -> Path:
+        # Nothing that is stored can tell copies apart, since it would be copied too.
+        results = self._folder.parent.resolve()
+        copy = digest(marker, platform.node(), results, results.stat().st_ino)
+        return self._folder / f"{file_name(marker)}-{copy[:8]}.json"
+
     def append(self, marker: str, decisions: Sequence[Decision]) -> None:
         """All or none of them are on disk when this returns. The folder must be locked."""
-        path = self._folder / f"{file_name(marker)}.json"
+        path = self._own_file(marker)
         head = MarkerFile(format=FORMAT, assignment=self._assignment, marker=marker, decisions=())
         start = head.model_dump_json().removesuffix("]}").encode() + b"\n"
         content = path.read_bytes() if path.exists() else b""

@@ -130,13 +130,28 @@ def test_markers_files_merge_and_a_conflict_waits_for_a_third_decision(course):
             "--mark",
             1,
         )
-    shutil.copy(elsewhere / "decisions" / "lee.json", course.out / "decisions")
+    shutil.copytree(elsewhere / "decisions", course.out / "decisions", dirs_exist_ok=True)
     course.grade()
     assert course.mark_of("ada") == ("4", "review")
     (row,) = course.table("review.csv")
     assert all(word in row["problem"] for word in ("disagree", "kim", "lee"))
     decide(course, "--item", row["item"], "--mark", "1.5", marker="max")
     assert course.mark_of("ada") == ("5.5", "marked")
+
+
+def test_markers_of_one_name_on_two_copies_lose_no_decision(course):
+    course.hand_in("ada", {"1a": "", "1b": "9"})
+    course.grade()
+    elsewhere = shutil.copytree(course.out, course.out.with_name("elsewhere"))
+    for results, part, mark in ((course.out, "1a", 1), (elsewhere, "1b", 2)):
+        own = ["--student", "ada", "--part", part, "--mark", mark]
+        run("review", course.built, results, "--marker", "kim", *own)
+    shutil.copytree(elsewhere / "decisions", course.out / "decisions", dirs_exist_ok=True)
+    course.grade()
+    assert course.mark_of("ada") == ("6", "marked")
+    decide(course, "--student", "ada", "--part", "1b", "--mark", "1")
+    assert course.mark_of("ada") == ("5", "marked")
+    assert len(list(course.out.glob("decisions/*.json"))) == 2
 
 
 def test_a_marker_replaces_their_own_decision_but_not_anothers_unasked(hedged):

@@ -54,7 +54,7 @@ def test_copies_that_change_an_item_differently_disagree_until_one_settles_it(ti
     copy = shutil.copytree(ticked.out, tmp_path / "copy")
     for review, marks in ((ticked.review("lee"), -1), (Review(ticked.built, copy, "max"), -2)):
         review.reword(review.rubric_item(review.question("4"), 3), marks=marks)
-    shutil.copy(copy / "decisions" / "max.json", ticked.out / "decisions")
+    shutil.copytree(copy / "decisions", ticked.out / "decisions", dirs_exist_ok=True)
     ticked.grade()
     (item,) = (review := ticked.review()).waiting()
     assert item.students == ("bob", "cy") and "-1 “Vague” (lee); -2 “Vague” (max)" in item.problem

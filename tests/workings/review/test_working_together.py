@@ -51,7 +51,7 @@ def test_decisions_made_together_are_all_saved_or_none(course):
 def test_a_file_of_decisions_that_was_laid_out_again_is_still_added_to(course):
     review = course.review()
     review.mark(review.part("bob", "4"), 3)
-    path = course.out / "decisions" / "kim.json"
+    (path,) = course.out.glob("decisions/kim-*.json")
     path.write_text(json.dumps(json.loads(path.read_text()), indent=1))
     review.mark(review.part("cy", "4"), 3)
     assert len(json.loads(path.read_text())["decisions"]) == len(review.log()) == 2
