@@ -126,10 +126,17 @@ class Decisions:
     """Every marker's decisions. The order in which they are added makes no difference."""
 
     def __init__(
-        self, made: Iterable[Made] = (), folder: Path = Path(), leads: Mapping[str, str] | None = None
+        self,
+        made: Iterable[Made] = (),
+        folder: Path = Path(),
+        leads: Mapping[str, str] | None = None,
+        renamed: Mapping[str, str] | None = None,
     ) -> None:
-        """A decision about a member of a group is taken to be about the one whom `leads` gives."""
-        self.folder, self._leads = folder, leads or {}
+        """A decision about a member of a group is taken to be about the one whom `leads` gives.
+
+        Any id that has been `renamed` is read as the new one.
+        """
+        self.folder, self._leads, self._renamed = folder, leads or {}, renamed or {}
         self.standing: dict[Subject, list[Made]] = {}
         self.history: dict[Subject, list[Made]] = {}
         """With those that were replaced or taken back."""
@@ -141,7 +148,7 @@ class Decisions:
 
     def add(self, made: Iterable[Made]) -> set[Subject]:
         """Take more decisions in. Returns the subjects that they bear on."""
-        new = {decision.id: (marker, decision) for marker, decision in made if decision.id not in self._made}
+        new = {one.id: (marker, self._by_new_ids(one)) for marker, one in made if one.id not in self._made}
         self._made |= new
         for marker, decision in new.values():
             subject = self._subject(decision)
@@ -161,6 +168,13 @@ class Decisions:
             if not standing:
                 del self.standing[subject]
         return touched
+
+    def _by_new_ids(self, decision: Decision) -> Decision:
+        if student := self._renamed.get(decision.subject.student):
+            decision = decision.but(subject=decision.subject.but(student=student))
+        if student := self._renamed.get(decision.choice.student):
+            decision = decision.but(choice=decision.choice.but(student=student))
+        return decision
 
     def _subject(self, decision: Decision) -> Subject:
         subject = decision.subject
@@ -199,7 +213,14 @@ class Decisions:
         return next((subject for subject in (alias, *others) if subject in self.standing), None)
 
     def for_groups(self, leads: Mapping[str, str]) -> "Decisions":
-        return self if leads == self._leads else Decisions(self._made.values(), self.folder, leads)
+        if leads == self._leads:
+            return self
+        return Decisions(self._made.values(), self.folder, leads, self._renamed)
+
+    def renaming(self, renamed: Mapping[str, str]) -> "Decisions":
+        if renamed == self._renamed:
+            return self
+        return Decisions(self._made.values(), self.folder, self._leads, renamed)
 
     def attachment(self, name: str) -> Path:
         return self.folder / "files" / file_name(name)

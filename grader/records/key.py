@@ -6,6 +6,7 @@ so that memory does not grow with the class.
 
 import hashlib
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
@@ -294,6 +295,8 @@ class KeyFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.index_path = path / "key.json"
+        self.renamed: Mapping[str, str] = {}
+        """For each id that a student had before the roster came, the one that they have now."""
 
     @classmethod
     def find(cls, folder: Path) -> Self:

@@ -1,6 +1,7 @@
 """An exam that is sat by version: the key lists the versions, and the results' log says who sat them."""
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from string import ascii_uppercase
@@ -45,10 +46,12 @@ def has_versions(index: Key) -> bool:
 class Sitting(KeyFolder):
     """A key of versions, seen as the key of a class in which everybody was issued every version."""
 
-    def __init__(self, path: Path, students: tuple[Student, ...], has_roster: bool) -> None:
+    def __init__(
+        self, path: Path, students: tuple[Student, ...], has_roster: bool, renamed: Mapping[str, str]
+    ) -> None:
         """Without a roster, every id that is scanned is taken for a student's."""
         super().__init__(path)
-        self.students, self.has_roster = students, has_roster
+        self.students, self.has_roster, self.renamed = students, has_roster, renamed
 
     @cached_property
     def versions(self) -> dict[str, StudentKey]:

@@ -38,7 +38,7 @@ class SortedPages:
     contested: set[str] = field(default_factory=set)
 
 
-class _Ids:
+class BubbledIds:
     """Who a bubbled id is. A grid has no letters, so the digits of `s1234567` are enough."""
 
     def __init__(self, students: Sequence[Student]) -> None:
@@ -58,7 +58,7 @@ def named_on(files: Iterable[File]) -> tuple[Student, ...]:
 
 
 def sort_pages(leaves: Iterable[Leaf], students: Sequence[Student], decisions: Decisions) -> SortedPages:
-    result, find, ids = SortedPages(), _Ids(students), {student.id for student in students}
+    result, find, ids = SortedPages(), BubbledIds(students), {student.id for student in students}
     theirs: dict[str, list[Leaf]] = defaultdict(list)
     for leaf in _each_once(leaves):
         page, choice = leaf.page, decisions.on(leaf.file.subject).choice

@@ -1,12 +1,14 @@
 """Who the class is. A key of versions does not say, so the log does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 from grader.files import file_name
 from grader.records.decisions import Decisions
 from grader.records.key import KeyFolder, Student
 from grader.records.sitting import Sitting, has_versions
 from workings.intake.log import Log
+from workings.intake.paper_pages import BubbledIds
 from workings.intake.rows import Finder
 from workings.support.names import folded
 
@@ -20,23 +22,18 @@ def with_class(key: KeyFolder, log: Log, decisions: Decisions) -> KeyFolder:
     )
     if not ((naming or has_rows) and has_versions(index := key.index())):
         return key
+    decided = (each for made in decisions.standing.values() for _, each in made)
+    named = [entry.students for entry in naming]
+    named.append(tuple(Student(id=id) for each in decided if (id := each.choice.student)))
+    if rosters := [entry.students for entry in naming if entry.kind == "roster"]:
+        find = (BubbledIds if index.on_paper else Finder)(rosters[-1])
+        return Sitting(key.path, rosters[-1], True, _renamed(chain(*named), rosters, find))
+    folders = {part for entry in entries if entry.kind != "trial" for f in entry.files for part in f.parts}
+    versions = [version for version in index.students if file_name(version.id) in folders]
     students: Sequence[Student] = ()
-    has_roster = False
-    for entry in naming:
-        if entry.kind == "roster":
-            students, has_roster = _enrolled(entry.students, students), True
-        elif not has_roster:
-            students = _joined(students, entry.students)
-    if not has_roster:
-        decided = (each for made in decisions.standing.values() for _, each in made)
-        folders = {
-            part for entry in entries if entry.kind != "trial" for f in entry.files for part in f.parts
-        }
-        students = _joined(students, (Student(id=id) for each in decided if (id := each.choice.student)))
-        students = _joined(
-            students, (version for version in index.students if file_name(version.id) in folders)
-        )
-    return Sitting(key.path, tuple(students), has_roster)
+    for others in (*named, versions):
+        students = _joined(students, others)
+    return Sitting(key.path, tuple(students), False, {})
 
 
 def _joined(students: Sequence[Student], others: Iterable[Student]) -> list[Student]:
@@ -47,12 +44,15 @@ def _joined(students: Sequence[Student], others: Iterable[Student]) -> list[Stud
     return list(everyone.values())
 
 
-def _enrolled(roster: Sequence[Student], earlier: Sequence[Student]) -> list[Student]:
-    """The roster, in which those who were known before keep the id that markers' decisions name."""
-    find, students = Finder(roster), {student.id: student for student in roster}
-    matched = set()
-    for student in sorted(earlier, key=lambda each: each.id not in students):
-        if (id := find(student.id)) and id not in matched:
-            matched.add(id)
-            students[id] = students[id].but(id=student.id)
-    return list(students.values())
+def _renamed(
+    earlier: Iterable[Student], rosters: Iterable[Sequence[Student]], find: Callable[[str], str | None]
+) -> dict[str, str]:
+    """An earlier id stands for whoever would now get a paper that has it."""
+    found = {student.id: find(student.id) for student in earlier}
+    # Two on one roster are two people, even if one has left and their ids are alike.
+    listed = [{student.id for student in roster} for roster in rosters]
+    return {
+        old: new
+        for old, new in found.items()
+        if new and new != old and not any({old, new} <= ids for ids in listed)
+    }

@@ -71,10 +71,14 @@ class Intake:
     """What the log comes to, for a key and the markers' decisions."""
 
     def __init__(self, key: KeyFolder, log: Log, decisions: Decisions) -> None:
-        self._key, self._log, self._decisions = key, log, decisions
+        self._key, self._log, self._decisions = key, log, decisions.renaming(key.renamed)
         self._standing = log.standing(decisions)
         self.is_trial = log.is_trial(decisions)
-        declared = [entry.groups for entry in self._standing.values() if entry.kind == "groups"]
+        declared = [
+            {key.renamed.get(id, id): group for id, group in entry.groups.items()}
+            for entry in self._standing.values()
+            if entry.kind == "groups"
+        ]
         self._students = key.index().students
         self._all_work_in_groups = bool(declared)
         self._group_of = {
@@ -131,7 +135,8 @@ class Intake:
         newest = max([0, *(each[0].download for each in attempts), *(each.download for each, _ in assigned)])
         # Those who sat an exam did so together, whenever their rows were scanned.
         sat = any(o.file.row for each in attempts for o in each) or any(s.file.row for s, _ in assigned)
-        reveals = (self._log.revealed_at(each.id, counting_classmates=not sat) or newest for each in students)
+        ids = (id for student in students for id in (student.id, *self._earlier_ids[student.id]))
+        reveals = (self._log.revealed_at(id, counting_classmates=not sat) or newest for id in ids)
         return Team(
             tuple(sorted(students, key=lambda student: student.id)),
             attempts,
@@ -140,6 +145,13 @@ class Intake:
             min((number for number in reveals if number < newest), default=0),
             leaves,
         )
+
+    @cached_property
+    def _earlier_ids(self) -> Mapping[str, list[str]]:
+        earlier = defaultdict(list)
+        for old, new in self._key.renamed.items():
+            earlier[new].append(old)
+        return earlier
 
     @cached_property
     def _pages(self) -> SortedPages:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from grader.errors import WorkingsError
-from grader.files import StrPath, make_private_folder, write_atomically
+from grader.files import StrPath, write_atomically
 from grader.records.key import FORMAT, KeyFolder
 from grader.records.results import Results
 from grader.sandbox.runner import Runner
@@ -25,7 +25,7 @@ from workings.marks.result_files import earlier_results, log_changes, write_resu
 from workings.marks.revealing import Embargo, load_holds
 from workings.marks.summary import Grading
 from workings.marks.team_marking import Marked, Task, TeamMarker
-from workings.support.locking import locked
+from workings.support.locking import private_and_locked
 from workings.support.parallel import run_all
 
 
@@ -60,16 +60,15 @@ def grade(
         entries = receive(
             key, log, decisions, Path(scratch), source=source, roster=roster, groups=groups, jobs=jobs
         )
-        make_private_folder(folder.path)
-        with locked(folder.path):
-            before, held = earlier_results(folder), load_holds(folder)
+        with private_and_locked(folder.path):
+            before = earlier_results(folder)
             log = log.as_it_is_now(folder).written()
             is_repeat = bool(source) and log.has(entries[-1])
             for entry in entries:
                 log = log.append(entry)
             private = [key.path, folder.path, Path(scratch), *filter(None, [source])]
             with Runner(confined=not unconfined, private=private) as runner:
-                run = _Run(key, folder, log, held, reveal, entries[-1] if source else None)
+                run = _Run(key, folder, log, reveal, entries[-1] if source else None)
                 grading = run.finish(before, runner, jobs, afresh)
             if ci or (folder.path / JUNIT).exists():
                 write_reports(grading.results, folder.path)
@@ -101,7 +100,6 @@ class _Run:
     key: KeyFolder
     folder: ResultsFolder
     log: Log
-    held: frozenset[str]
     reveal: bool
     download: Entry | None
 
@@ -109,6 +107,7 @@ class _Run:
         decisions = self.folder.load_decisions(self.log.assignment)
         self.key = with_class(self.key, self.log, decisions)
         self.index, self.intake = self.key.index(), Intake(self.key, self.log, decisions)
+        self.held = load_holds(self.folder, self.key)
 
     def finish(
         self, earlier: tuple[bool, Mapping[str, str]], runner: Runner, jobs: int | None, afresh: bool
@@ -116,7 +115,9 @@ class _Run:
         folder, intake = self.folder, self.intake
         was_trial, before = earlier
         students = [student.id for student in self.index.students]
-        left_out = sorted(before.keys() - set(students))
+        gone, renamed = sorted(before.keys() - set(students)), self.key.renamed
+        left_out = [student for student in gone if student not in renamed]
+        before = {**{renamed[old]: before[old] for old in gone if old in renamed}, **before}
         if was_trial != intake.is_trial:
             before = {}  # Nobody's marks change when a trial gives way to their work.
         memos, marked = self._mark(before, runner, jobs, afresh)
@@ -128,12 +129,15 @@ class _Run:
         for one in marked:
             for student, text in one.feedback.items():
                 write_atomically(folder.feedback(student), text)
-        for student in left_out:
+        for student in gone:
             folder.feedback(student).unlink(missing_ok=True)
         changed = {student: change for one in marked for student, change in one.changes.items()}
         changes = tuple(changed[student] for student in students if student in changed)
         log_changes(folder, changes)
-        if report_is_stale := bool(changes or was_trial != intake.is_trial) and folder.report.exists():
+        if (
+            report_is_stale := bool(changes or gone or was_trial != intake.is_trial)
+            and folder.report.exists()
+        ):
             folder.report.unlink()
         results = {**before, **{student: text for one in marked for student, text in one.results.items()}}
         head = self._head(memos)

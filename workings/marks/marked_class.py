@@ -46,7 +46,8 @@ class MarkedClass:
                 "Give the folders of one assignment."
             )
         log, decisions = Log.open(folder, assignment), folder.load_decisions(assignment)
-        return cls(with_class(key, log, decisions), folder, log, decisions, marked, lines)
+        key = with_class(key, log, decisions)
+        return cls(key, folder, log, decisions.renaming(key.renamed), marked, lines)
 
     @cached_property
     def index(self) -> Key:

@@ -19,8 +19,9 @@ class Holds(Record):
     students: tuple[str, ...] = ()
 
 
-def load_holds(folder: ResultsFolder) -> frozenset[str]:
-    return frozenset(load_record(Holds, folder.held).students if folder.held.exists() else ())
+def load_holds(folder: ResultsFolder, key: KeyFolder) -> frozenset[str]:
+    held = load_record(Holds, folder.held).students if folder.held.exists() else ()
+    return frozenset(key.renamed.get(student, student) for student in held)
 
 
 def save_holds(folder: ResultsFolder, held: Collection[str]) -> None:

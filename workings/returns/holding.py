@@ -27,7 +27,7 @@ def held_back(
             found.add(student)
         return found
 
-    return (load_holds(marked.folder) - identified(release)) | identified(hold)
+    return (load_holds(marked.folder, marked.key) - identified(release)) | identified(hold)
 
 
 def embargo_for(marked: MarkedClass, held: Collection[str]) -> Embargo:
@@ -37,7 +37,7 @@ def embargo_for(marked: MarkedClass, held: Collection[str]) -> Embargo:
 
 def record_holds(marked: MarkedClass, held: frozenset[str]) -> None:
     """Store the holds, and take what they cover out of the feedback that `grade --reveal` wrote."""
-    if held != load_holds(marked.folder):
+    if held != load_holds(marked.folder, marked.key):
         save_holds(marked.folder, held)
     if not (held and marked.results.revealed):
         return

@@ -9,7 +9,7 @@ from grader.errors import WorkingsError
 from grader.records.decisions import Decision, Decisions, Resolution
 from grader.records.marker_files import MarkerFiles
 from grader.records.results import Subject
-from workings.course.results_folder import ResultsFolder
+from workings.marks.marked_class import MarkedClass
 from workings.review.items import ReviewItem
 from workings.support.locking import locked
 
@@ -23,21 +23,23 @@ def differing(old: Decisions, new: Decisions) -> set[Subject]:
 
 
 class Recorder:
-    def __init__(
-        self, folder: ResultsFolder, assignment: str, leads: Mapping[str, str], marker: str, overrule: bool
-    ) -> None:
-        self._folder, self._leads, self._marker, self._overrule = folder, leads, marker, overrule
-        self._files = MarkerFiles(folder.decisions, assignment)
-        self.decisions = Decisions(self._files.everything(), folder.decisions, leads)
+    def __init__(self, marked: MarkedClass, leads: Mapping[str, str], marker: str, overrule: bool) -> None:
+        self._folder, self._renamed, self._leads = marked.folder, marked.key.renamed, leads
+        self._marker, self._overrule = marker, overrule
+        self._files = MarkerFiles(marked.folder.decisions, marked.head.assignment)
+        self.decisions = self._everything()
         self.changed: set[Subject] = set()
         """What anybody has decided about since this set was last emptied."""
         self._batch: list[Decision] | None = None
+
+    def _everything(self) -> Decisions:
+        return Decisions(self._files.everything(), self._folder.decisions, self._leads, self._renamed)
 
     def catch_up(self) -> None:
         if (added := self._files.added()) is not None:
             self.changed |= self.decisions.add(added)
             return
-        new = Decisions(self._files.everything(), self._folder.decisions, self._leads)
+        new = self._everything()
         self.changed |= differing(self.decisions, new)
         self.decisions = new
 

@@ -58,8 +58,7 @@ class Workspace:
 
     @cached_property
     def _recorder(self) -> Recorder:
-        assignment, leads = self._marked.head.assignment, self.items.current.leads
-        return Recorder(self._folder, assignment, leads, self.marker, self._overrule)
+        return Recorder(self._marked, self.items.current.leads, self.marker, self._overrule)
 
     @property
     def _marked(self) -> MarkedClass:

@@ -167,8 +167,33 @@ def test_a_roster_that_comes_later_keeps_the_decisions(hall):
     review = hall.review()
     review.mark(review.part("11", "1"), 1)
     grading = hall.grade(None)
-    assert marks(grading) == {"11": (10, "marked")}
+    assert marks(grading) == {"0011": (10, "marked")}
     assert [grade.student.name for grade in grading.grades] == ["Ada Ash", "Ben Birch", "Cy Cedar"]
+    assert [str(change) for change in grading.changes] == ["0011: 9 (review) → 10, decision"]
+    assert not (grading.left_out or (hall.results / "feedback" / "11.md").exists())
+    review = hall.review()
+    review.mark(review.part("0011", "1"), 0)
+    assert marks(hall.grade(None)) == {"0011": (9, "marked")}
+
+
+def test_a_roster_that_comes_later_keeps_assigned_rows_and_holds(hall):
+    hall.scan(("11", "1", hall.first), ("", "2", hall.second), ("14", "1", hall.first), roster=None)
+    review = hall.review()
+    review.assign(review.waiting()[0], "12")
+    hall.grade(None, roster=None)
+    workings.return_marks(hall.exam.built, hall.results, to="mail", out=hall.folder / "sent", hold=["12"])
+    hall.roster.write_text("id\n0011\n0012\n0014\n")
+    assert marks(hall.grade(None, reveal=True)) == dict.fromkeys(("0011", "0012", "0014"), (10, "marked"))
+    returned = workings.return_marks(hall.exam.built, hall.results, to="mail", out=hall.folder / "again")
+    assert set(returned.marks) == {"0011", "0014"}
+
+
+def test_the_decisions_on_a_student_who_left_do_not_pass_to_one_with_a_like_id(hall):
+    hall.roster.write_text("id\n011\n11\n")
+    hall.scan(("11", "1", hall.first))
+    hall.review().adjust("011", -3, "Talked")
+    hall.roster.write_text("id\n11\n")
+    assert marks(hall.grade(None)) == {"11": (10, "marked")}
 
 
 def test_answers_files_choose_their_version_by_its_code(hall):

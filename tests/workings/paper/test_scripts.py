@@ -188,6 +188,14 @@ def test_without_a_roster_each_bubbled_id_is_a_student(office, paper_versions):
     assert list(results) == ["4242"] and is_perfect(results["4242"])
 
 
+def test_a_later_roster_gives_a_bubbled_number_its_id_and_keeps_the_decisions(office, paper_versions):
+    office.exam = paper_versions
+    before = office.grade(office.scan("scan.png", paper_versions.sit("variant-2", id="1001")))["1001"]
+    office.review().adjust("1001", -1, "Talked")
+    results = office.grade(roster=paper_versions.roster)
+    assert "1001" not in results and results["s1001"].mark == before.mark - 1
+
+
 def test_answers_to_one_version_on_the_sheet_of_another_wait(office, paper_versions):
     office.exam = exam = paper_versions
     pens = exam.sit("variant-1", id="1001", blank=lambda _, number: exam.blank("variant-2", number))
