@@ -71,6 +71,8 @@ _rendering: ContextVar[_Block] = ContextVar("block")
 
 @pass_context
 def _printed(_: object, value: Any) -> Any:
+    if isinstance(value, str):
+        return value
     if isinstance(value, Figure):
         _rendering.get().figures[value.name] = value
         return f"\n\n![{printing.text(value.alt)}]({value.name})\n\n"

@@ -5,31 +5,35 @@ mostly the same for every student, so pandoc converts it once.
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from typing import get_args
 
 from grader.errors import AuthorError
 from templates.documents.maths import Formula, for_mathjax, typeset
-from templates.documents.pandoc import Converter, Target
+from templates.documents.pandoc import Target, pandoc
+from templates.documents.reuse import Remembered
 from templates.figures import Exhibit
 
 _FIRST_FORMULA, _FIRST_FIGURE = 0xF0000, 0x100000
 _MARK = re.compile("[\U000f0000-\U0010ffff]")
+_FORMULA_MARK = re.compile("[\U000f0000-\U000fffff]")
 _PUNCTUATED = re.compile("[(]?[\U000f0000-\U000fffff][.,;:?)]+")
 _HEADINGS = re.compile("<thead>.*?</thead>")
 _TOKEN = re.compile(
-    r"""(?P<code>^[ ]{0,3}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:^[ ]*(?P=fence)[`~]*[ ]*$|\Z)
+    r"""(?=[ `~\\!$])(?:
+      (?P<code>^[ ]{0,3}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:^[ ]*(?P=fence)[`~]*[ ]*$|\Z)
       | (?P<ticks>`++)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`))
     | (?P<command>\\[A-Za-z]{2,}) | \\.
     | !\[(?:\\.|[^\]\\])*+\]\((?P<figure>[^()\s]+)\)
     | \$\$(?P<displayed>(?:\\(?s:.)|[^$\\])++)\$\$
     | \$(?![\s$])(?P<inline>(?:\\.|[^$`\\\n]|\n(?!\n))++)(?<!\s)\$
-    | (?P<dollar>\$)""",
+    | (?P<dollar>\$))""",
     re.VERBOSE | re.MULTILINE,
 )
 _PRICE = re.compile(r"\$\d[\d,.]*(?:[;:)]|\s+[A-Za-z]{2}|(?<=[.,])\s|$)")
-_CONVERTERS = {target: Converter("prose", target) for target in ("html", "latex", "typst")}
+_PROSE = {target: Remembered(partial(pandoc, "prose", target)) for target in get_args(Target)}
 _CODE = re.compile(r"<code>.*?</code>|\\begin\{verbatim\}.*?\\end\{verbatim\}|```.*?```", re.DOTALL)
 
 
@@ -71,7 +75,7 @@ def lift(markdown: str) -> Lifted:
             formulas.append(formula := Formula(" ".join(tex.split()), displayed=not token["inline"]))
             if "|" in tex and source.startswith("|", source.rfind("\n", 0, start) + 1):
                 doubts.append(rf"the | in {formula} ends a table's cell in Markdown: write \mid or \vert")
-            if re.search(r"(?<!\\)[%#]", tex):
+            if ("%" in tex or "#" in tex) and re.search(r"(?<!\\)[%#]", tex):
                 faults.append(f"a % or # in {_excerpt(str(formula))} needs a backslash before it")
             return chr(_FIRST_FORMULA + len(formulas) - 1)
         if token["dollar"] and not _PRICE.match(source, start) and not faults:
@@ -107,32 +111,53 @@ def convert(
     mathjax: bool = False,
 ) -> dict[str, Converted]:
     """Each text in the target's markup. With `mathjax`, formulas are left as TeX for the page to set."""
-    lifted = {text: lift(text) for text in texts}
-    formulas = list(dict.fromkeys(formula for piece in lifted.values() for formula in piece.formulas))
-    maths = dict(zip(formulas, typeset(formulas, target), strict=True))
-    proses = _CONVERTERS[target]([piece.prose for piece in lifted.values()])
-    converted = {}
-    for (text, piece), prose in zip(lifted.items(), proses, strict=True):
+    texts = list(texts)
+    return {
+        text: _illustrated(converted, lift(text).figures, figures, draw) if "![" in text else converted
+        for text, converted in zip(texts, _converter(target, mathjax)(texts), strict=True)
+    }
+
+
+@cache
+def _converter(target: Target, mathjax: bool) -> Remembered[Converted]:
+    return Remembered(partial(_without_figures, target, mathjax))
+
+
+def _without_figures(target: Target, mathjax: bool, texts: Sequence[str]) -> list[Converted]:
+    lifted = list(map(lift, texts))
+    maths = iter(typeset([formula for piece in lifted for formula in piece.formulas], target))
+    converted = []
+    for piece, prose in zip(lifted, _PROSE[target]([piece.prose for piece in lifted]), strict=True):
         fillings, faults = {}, list(piece.faults)
         headings = "".join(_HEADINGS.findall(prose))
         for code, formula in enumerate(piece.formulas, _FIRST_FORMULA):
-            if (filling := maths[formula]) is None:
+            if not (filling := next(maths)):
                 faults.append(f"{_excerpt(str(formula))} has an unknown command, or unbalanced braces")
             elif chr(code) in headings:
                 filling = _named(filling)
-            fillings[chr(code)] = for_mathjax(formula) if mathjax else filling or ""
-        for code, name in enumerate(piece.figures, _FIRST_FIGURE):
-            if name not in figures:
-                faults.append(f"the picture {name} cannot be shown: write it as ![what it shows](file.png)")
-            fillings[chr(code)] = draw(figures[name]) if name in figures else ""
-        if len(set(_MARK.findall(prose))) < len(fillings):
+            fillings[chr(code)] = for_mathjax(formula) if mathjax else filling
+        if len(set(_MARK.findall(prose))) < len(fillings) + len(piece.figures):
             faults.append("a row of a table has more cells than its header, so some would be dropped")
         if any(_MARK.search(code) for code in _CODE.findall(prose)):
             faults.append("a line with maths is indented by four spaces, which makes it code")
         if target == "html" and not mathjax:  # Browsers would break a line between MathML and its full stop.
             prose = _PUNCTUATED.sub(r'<span style="white-space:nowrap">\g<0></span>', prose)
-        converted[text] = Converted(_filled(prose, fillings), tuple(faults))
+        converted.append(Converted(_filled(prose, _FORMULA_MARK, fillings), tuple(faults)))
     return converted
+
+
+def _illustrated(
+    converted: Converted, names: Sequence[str], figures: Mapping[str, Exhibit], draw: Callable[[Exhibit], str]
+) -> Converted:
+    drawn = {
+        chr(code): draw(figures[name]) for code, name in enumerate(names, _FIRST_FIGURE) if name in figures
+    }
+    faults = (
+        f"the picture {name} cannot be shown: write it as ![what it shows](file.png)"
+        for name in names
+        if name not in figures
+    )
+    return Converted(_filled(converted.text, _MARK, drawn), (*converted.faults, *faults))
 
 
 def _named(mathml: str) -> str:
@@ -141,5 +166,5 @@ def _named(mathml: str) -> str:
     return mathml.replace("<math", f'<math aria-label="{" ".join(words)}"', 1)
 
 
-def _filled(prose: str, fillings: Mapping[str, str]) -> str:
-    return _MARK.sub(lambda mark: fillings.get(mark[0], ""), prose).strip()
+def _filled(prose: str, marks: re.Pattern[str], fillings: Mapping[str, str]) -> str:
+    return marks.sub(lambda mark: fillings.get(mark[0], ""), prose).strip()

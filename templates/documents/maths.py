@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
+from typing import NamedTuple, get_args
 
-from templates.documents.pandoc import Converter, Target
+from templates.documents.pandoc import Target, pandoc
+from templates.documents.reuse import ByShape, Remembered
 
 _LONG = 22
 """The `length` above which a formula may be too wide for its line."""
@@ -35,7 +36,6 @@ _TYPST_SYMBOLS = {
     "tack.tt": "⫫",
     "tack.rr": "⊨",
 }
-_CONVERTERS = {target: Converter("formulas", target) for target in ("html", "typst")}
 _WIDE = {
     "html": ('<span class="wide">', " ", "</span>"),
     "latex": (r"\begin{wide}\exhibit{", "}\n\\exhibit{", r"}\end{wide}"),
@@ -43,8 +43,7 @@ _WIDE = {
 }
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(NamedTuple):
     tex: str
     displayed: bool = False
 
@@ -56,15 +55,29 @@ def for_mathjax(formula: Formula) -> str:
     return (r"\[{}\]" if formula.displayed else r"\({}\)").format(escape(formula.tex, quote=False))
 
 
-def typeset(formulas: Sequence[Formula], target: Target) -> list[str | None]:
-    """Each formula in the target's markup, or None where it is not TeX that pandoc can read."""
+def typeset(formulas: Sequence[Formula], target: Target) -> list[str]:
+    """Each formula in the target's markup, or nothing where it is not TeX that pandoc can read."""
+    return _TYPESETTERS[target]([_style(formula) + formula.tex for formula in formulas])
+
+
+def _style(formula: Formula) -> str:
+    """In the line, displayed, or displayed and perhaps too wide."""
+    return "I" if not formula.displayed else "W" if length(formula.tex) > _LONG else "D"
+
+
+def _typeset(target: Target, styled: Sequence[str]) -> list[str]:
     reader: Target = "html" if target == "html" else "typst"
-    requests = [_requests(formula, reader) for formula in formulas]
-    replies = iter(_CONVERTERS[reader]([request for group in requests for request in group]))
+    formulas = [(Formula(text[1:], displayed=text[0] != "I"), text[0] == "W") for text in styled]
+    requests = [_requests(formula, wide, reader) for formula, wide in formulas]
+    replies = iter(_READERS[reader]([request for group in requests for request in group]))
     return [
-        _assemble(formula, tuple(next(replies) for _ in group), target)
-        for formula, group in zip(formulas, requests, strict=True)
+        _assemble(formula, wide, [next(replies) for _ in group], target)
+        for (formula, wide), group in zip(formulas, requests, strict=True)
     ]
+
+
+_READERS = {reader: Remembered(partial(pandoc, "formulas", reader)) for reader in get_args(Target)}
+_TYPESETTERS = {target: ByShape(partial(_typeset, target)) for target in get_args(Target)}
 
 
 def steps(tex: str) -> list[str]:
@@ -99,16 +112,11 @@ def length(tex: str) -> float:
     return 0.56 * len(glyphs) + 0.8 * len(_SPACED.findall(tex)) + 0.3 * sum(map(str.isupper, glyphs))
 
 
-def _is_wide(formula: Formula) -> bool:
-    return formula.displayed and length(formula.tex) > _LONG
-
-
-@lru_cache(maxsize=4096)
-def _requests(formula: Formula, reader: Target) -> tuple[str, ...]:
+def _requests(formula: Formula, wide: bool, reader: Target) -> tuple[str, ...]:
     if not formula.displayed and _NUMBER.fullmatch(formula.tex):
         return ()
     tex = _before_mathml(formula.tex) if reader == "html" else _before_typst(formula.tex)
-    if _is_wide(formula):
+    if wide:
         return tuple(f"D{step}" for step in steps(tex))
     return (("D" if formula.displayed else "I") + tex,)
 
@@ -139,14 +147,12 @@ def _before_typst(tex: str) -> str:
     return tex.replace(r"\parallel", r"\mathrel{‖}")
 
 
-@lru_cache(maxsize=4096)
-def _assemble(formula: Formula, replies: tuple[str, ...], target: Target) -> str | None:
+def _assemble(formula: Formula, wide: bool, replies: Sequence[str], target: Target) -> str:
     if not replies:
         return str(formula) if target == "latex" else _plain_number(formula.tex, target)
     # pandoc only warns of TeX that it cannot read, and prints it as text.
     if not all("<math" in reply if target == "html" else reply.startswith("$") for reply in replies):
-        return None
-    wide = _is_wide(formula)
+        return ""
     if target == "html":
         pieces = [_after_mathml(reply, wide) for reply in replies]
     elif target == "typst" and wide and len(replies) == 1 and r"\begin" in formula.tex:

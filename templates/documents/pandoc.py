@@ -97,19 +97,6 @@ def _worker(pid: int) -> _Worker:
     return worker
 
 
-class Converter:
-    """Converts many texts in one request, and remembers them: sheets have most of theirs in common."""
-
-    _REMEMBERED = 20_000
-
-    def __init__(self, job: Literal["prose", "formulas"], target: Target) -> None:
-        self._request = {"job": job, "target": target}
-        self._known: dict[str, str] = {}
-
-    def __call__(self, texts: Sequence[str]) -> list[str]:
-        if len(self._known) > self._REMEMBERED:
-            self._known = {}
-        known = self._known
-        if new := [text for text in dict.fromkeys(texts) if text not in known]:
-            known.update(zip(new, _worker(os.getpid()).ask({**self._request, "texts": new}), strict=True))
-        return [known[text] for text in texts]
+def pandoc(job: Literal["prose", "formulas"], target: Target, texts: Sequence[str]) -> list[str]:
+    """Many texts, converted in one request."""
+    return _worker(os.getpid()).ask({"job": job, "target": target, "texts": texts}) if texts else []

@@ -49,4 +49,8 @@ class Figure:
         return write_tikz(self.shapes, self.frame)
 
     def typst(self) -> str:
+        return self._typst
+
+    @cached_property
+    def _typst(self) -> str:
         return write_typst(self.shapes, self.frame, self.alt)

@@ -165,8 +165,13 @@ local jobs = {}
 -- Without a line end, pandoc leaves a last row out of its table.
 function jobs.prose(texts)
   return texts:map(function(text)
-    local document = pandoc.read(text .. "\n", "commonmark+pipe_tables+smart"):walk(plain):walk({ Blocks = galleries })
-    return write((target == "typst" and document:walk(curled) or document).blocks)
+    -- Most texts have no table, figure or quote, and looking for those takes half of the time.
+    local function has(bytes) return text:find("[" .. bytes .. "]") end
+    local format = "commonmark" .. (has("|") and "+pipe_tables" or "") .. "+smart"
+    local document = pandoc.read(text .. "\n", format):walk(plain)
+    if has("|\xF4") then document = document:walk({ Blocks = galleries }) end
+    if target == "typst" and has("'\"&\xE2") then document = document:walk(curled) end
+    return write(document.blocks)
   end)
 end
 

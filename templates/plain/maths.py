@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from templates.documents.reuse import ByShape
 from templates.plain import symbols
 from templates.plain.blocks import Block, beside, fenced, grid, stacked
 from templates.plain.symbols import Role
@@ -261,13 +262,17 @@ def _joined(atoms: Sequence[_Atom]) -> Block:
     return beside(*(item for space, atom in _pieces(atoms) for item in (space, atom.block)))
 
 
-@lru_cache(maxsize=4096)
-def on_one_line(tex: str, style: MathsStyle) -> str:
+def on_one_line(formulas: Sequence[str], style: MathsStyle) -> list[str]:
     r"""
-    >>> on_one_line(r"-\frac{1}{4} \log_2 \frac{1}{4} + w_{1}^2", MathsStyle.LINE)
-    '-(1/4) log₂(1/4) + w₁²'
+    >>> on_one_line([r"-\frac{1}{4} \log_2 \frac{1}{4} + w_{1}^2"], MathsStyle.LINE)
+    ['-(1/4) log₂(1/4) + w₁²']
     """
-    return str(_joined(_Reader(tex).atoms(style))).strip()
+    return _line_writer(style)(formulas)
+
+
+@cache
+def _line_writer(style: MathsStyle) -> ByShape:
+    return ByShape(lambda formulas: [str(_joined(_Reader(tex).atoms(style))).strip() for tex in formulas])
 
 
 def in_pieces(tex: str, style: MathsStyle, width: int) -> list[Block]:

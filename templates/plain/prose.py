@@ -19,7 +19,6 @@ _WIDEST = 100
 _INDENT = "    "
 
 
-@lru_cache(maxsize=1024)
 def _parsed(prose: str) -> Node:
     return Node(_PARSER.parse(prose))
 
@@ -37,20 +36,22 @@ class _Text:
     def __init__(self, markdown: str) -> None:
         self._lifted = lift(markdown)
         self._markdown = markdown
-        self.root = _parsed(self._lifted.prose)
+        self.prose = self._lifted.prose
 
     def _description(self, mark: str) -> str:
         name = self._lifted.figures[self._lifted.figures_in(mark)[0]]
         alt = next(alt for alt, found in _PICTURE.findall(self._markdown) if found == name)
         return re.sub(r"\\(\W|_)", r"\1", alt)
 
-    def line(self, node: Node, style: MathsStyle, *, pictures: bool = True) -> str:
+    def line(self, words: str, style: MathsStyle, *, pictures: bool = True) -> str:
+        maths = iter(on_one_line([formula.tex for formula in self._lifted.formulas_in(words)], style))
+
         def written(mark: re.Match[str]) -> str:
-            if formulas := self._lifted.formulas_in(mark[0]):
-                return on_one_line(formulas[0].tex, style)
+            if not self._lifted.figures or not self._lifted.figures_in(mark[0]):
+                return next(maths)
             return f"[Picture: {self._description(mark[0])}]" if pictures else ""
 
-        return _LIFTED.sub(written, _words(node))
+        return _LIFTED.sub(written, words)
 
     def blocks(self, nodes: Sequence[Node], width: int) -> list[str]:
         lines: list[str] = []
@@ -78,7 +79,7 @@ class _Text:
 
     def _table(self, node: Node, width: int) -> list[str]:
         cells = [row.children for section in node.children for row in section.children]
-        head, *body = [[self.line(cell, MathsStyle.LINE) for cell in row] for row in cells]
+        head, *body = [[self.line(_words(cell), MathsStyle.LINE) for cell in row] for row in cells]
         aligns = "".join("l" if "left" in str(cell.attrs.get("style", "left")) else "r" for cell in cells[0])
         if any(head):
             rule = [
@@ -169,10 +170,16 @@ def _passages(node: Node, left_out: tuple[str, ...]) -> Iterator[Node]:
                 yield from _passages(child, left_out)
 
 
+@lru_cache(maxsize=1024)
+def _run_together(prose: str, left_out: tuple[str, ...]) -> str:
+    root = _parsed(prose)
+    return " ".join(map(_words, _passages(root, left_out))) if root.children else ""
+
+
 def _flat(markdown: str, *, whole: bool) -> str:
     text = _Text(markdown)
-    passages = _passages(text.root, () if whole else ("table",)) if text.root.children else []
-    return " ".join(" ".join(text.line(node, MathsStyle.TYPED, pictures=whole) for node in passages).split())
+    words = _run_together(text.prose, () if whole else ("table",))
+    return " ".join(text.line(words, MathsStyle.TYPED, pictures=whole).split())
 
 
 @lru_cache(maxsize=4096)
@@ -198,4 +205,6 @@ def terminal_width() -> int:
 def for_terminal(markdown: str, width: int | None = None) -> str:
     """Wrapped text, with tables and matrices lined up and code left as it is."""
     text = _Text(markdown)
-    return "\n".join(line.rstrip() for line in text.blocks(text.root.children, width or terminal_width()))
+    return "\n".join(
+        line.rstrip() for line in text.blocks(_parsed(text.prose).children, width or terminal_width())
+    )
