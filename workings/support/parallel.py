@@ -68,7 +68,7 @@ class _Worker:
     def __init__(self, job: Callable[[Any], Any]) -> None:
         home = str(Path(__file__).resolve().parents[2])
         start = "import sys; sys.path[:] = sys.argv[1:]; from workings.support.parallel import serve; "
-        start += f"serve({gc.get_threshold()[0]})"
+        start += f"serve({gc.get_threshold()})"
         search_path = [entry for entry in sys.path if entry == home or entry not in ("", os.getcwd())]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", start, *search_path, home],
@@ -121,9 +121,9 @@ def _pooled(job: Callable[[T], R], items: Sequence[T], workers: int) -> Iterator
             yield pending.popleft().result()
 
 
-def serve(gc_threshold: int) -> None:
+def serve(gc_thresholds: tuple[int, int, int]) -> None:
     """A worker's life: read the job, then answer items until the parent goes away."""
-    gc.set_threshold(gc_threshold)
+    gc.set_threshold(*gc_thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A print in an instructor's exercise must not land among the replies.
