@@ -58,13 +58,20 @@ def _view(sheet: SheetText, target: Target, overrides: Path | None) -> SheetView
 
     def markup(text: str) -> str:
         written = converted[text].checked(places[text])
-        if target == "typst" and "#gallery[" in written and Page.of(own).holds_each(text, figures):
-            return written.replace(
-                "#gallery[", f"#gallery(fits: true, level: {has_level_rows(text)})[".lower()
-            )
-        return written
+        return _unmeasured(written, text, figures, Page.of(own)) if target == "typst" else written
 
     return view(sheet, own.style.header, rules, markup, plain)
+
+
+def _unmeasured(typst: str, markdown: str, figures: Mapping[str, Exhibit], page: Page) -> str:
+    """Tell the macros what they need not measure."""
+    if "#gallery[" in typst and page.holds_each(markdown, figures):
+        typst = typst.replace(
+            "#gallery[", f"#gallery(fits: true, level: {has_level_rows(markdown)})[".lower()
+        )
+    if "#wide(" in typst and page.holds_each_step(markdown):
+        typst = typst.replace("#wide(", "#wide(fits: true, ")
+    return typst
 
 
 def _stem(sheet: SheetText) -> str:

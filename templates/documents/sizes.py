@@ -13,7 +13,7 @@ from math import ceil
 
 from templates.content import QuestionText, SheetText
 from templates.documents.markdown import Lifted, lift
-from templates.documents.maths import Formula, length
+from templates.documents.maths import Formula, length, steps
 from templates.documents.style import Layouts
 from templates.figures import Exhibit
 
@@ -22,6 +22,7 @@ _LETTER, _LINE, _PARAGRAPH = 0.56, 1.35, 0.4
 _AROUND_A_BLOCK = 3
 """For a heading, a hint or the frame of an answer."""
 _TALL = re.compile(r"\\(?:[dt]?frac|binom|sum|prod|int|under|over|substack)")
+_WIDE_LETTER = re.compile("[\u2e80-\uffff]")
 
 _Size = tuple[float, float]
 
@@ -48,22 +49,32 @@ class Page:
         drawn = (figures[name].frame[3] / self.points_per_em for name in lift(markdown).figures)
         return self._size(markdown, figures)[0] <= self.width and max(drawn, default=0) <= 0.85 * self.height
 
+    def holds_each_step(self, markdown: str) -> bool:
+        """Whether a line surely holds any one step of a displayed chain of equations."""
+        chains = (formula.tex for formula in lift(markdown).formulas if formula.displayed)
+        return all(length(tex) <= self.width or max(map(length, steps(tex))) <= self.width for tex in chains)
+
     def fitting(self, sheet: SheetText) -> Iterator[int | str]:
-        """What surely fits a page: questions (in a solution, stems) by number, and worked parts by label."""
+        """What surely fits a page: stems by number, parts by label, and a sheet's "first question" whole."""
         for question in sheet.questions:
-            asked = [[part.prompt, *part.options] for part in question.parts]
-            if self._holds(question, [[question.stem], *([] if sheet.is_solution else asked)]):
+            if self._holds(question, [[question.stem]]):
                 yield question.number
-            for part, texts in zip(question.parts if sheet.is_solution else (), asked, strict=False):
+            for part in question.parts:
                 before = question.working if part is question.parts[0] else ""
-                if self._holds(question, [[before, *texts], [part.working, part.answer, part.meaning]]):
+                worked = [[part.working, part.answer, part.meaning]] if sheet.is_solution else []
+                if self._holds(question, [[before, part.prompt, *part.options], *worked]):
                     yield part.label
+        for first in () if sheet.is_solution else sheet.questions[:1]:
+            if self._holds(first, [[first.stem], *([part.prompt, *part.options] for part in first.parts)]):
+                yield "first question"
 
     def _holds(self, question: QuestionText, blocks: list[list[str]]) -> bool:
-        heights = (self._size(text, question.figures)[1] for texts in blocks for text in texts)
+        heights = (self._size(text, question.figures)[1] for texts in blocks for text in texts if text)
         return sum(heights) + _AROUND_A_BLOCK * len(blocks) <= self.height
 
     def _size(self, markdown: str, figures: Mapping[str, Exhibit]) -> _Size:
+        if "![" not in markdown:
+            return _size(markdown, (), self.width)
         frames = [figures[name].frame for name in lift(markdown).figures if name in figures]
         pictures = tuple((w / self.points_per_em, h / self.points_per_em) for *_, w, h in frames)
         return _size(markdown, pictures, self.width)
@@ -90,7 +101,7 @@ def _run(text: str, piece: Lifted, room: float) -> _Size:
     """The length of some text, and the height that its formulas add to plain lines."""
     sizes = [_formula(formula, room) for formula in piece.formulas_in(text)]
     extra = sum(height - 1.4 * _LINE if width else height + _LINE for width, height in sizes)
-    wide = 0 if text.isascii() else sum("\u2e80" <= character <= "\uffff" for character in text)
+    wide = len(_WIDE_LETTER.findall(text))
     return (len(text) + wide) * _LETTER + sum(width for width, _ in sizes), extra
 
 

@@ -40,19 +40,28 @@
   })
 }
 
-// A displayed chain of equations, which breaks between its steps if it must.
-#let wide(..steps) = block(width: 100%, layout(page => {
+// A displayed chain of equations, which breaks between its steps if it must, and within one only if it has to.
+// Where each step `fits` a line, nothing is measured.
+#let wide(fits: false, ..steps) = block(width: 100%, {
   set align(center)
   set par(leading: 0.7em)
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
-  let (used, gap) = (0pt, 0.28em.to-absolute())
-  for step in steps.pos().map(step => $display(#step.body)$) {
-    let width = measure(step).width + gap
-    if used > 0pt { if used + width > page.width { linebreak(); used = 0pt } else { h(gap) } }
-    used += width
-    step
+  let gap = 0.28em
+  if fits {
+    // No line breaks within the base of an attachment. A box would lose the baseline.
+    steps.pos().map(step => $display(attach(#step.body))$).join(h(gap, weak: true) + sym.zws)
+  } else {
+    layout(page => {
+      let used = 0pt
+      for step in steps.pos().map(step => $display(#step.body)$) {
+        let width = measure(step).width + gap.to-absolute()
+        if used > 0pt { if used + width > page.width { linebreak(); used = 0pt } else { h(gap) } }
+        used += width
+        step
+      }
+    })
   }
-}))
+})
 
 // A displayed matrix or column of equations, which cannot break.
 #let shrunk(equation) = block(width: 100%, layout(page => align(center, fitted(equation, page))))

@@ -352,3 +352,26 @@ def test_a_quote_after_a_digit_is_no_prime_in_a_pdf():
     (text,) = pages(by_typst(sheet_of(question(1, stem))))
     for words in ("Class 1’s “top 3” and ‘fold 2’", "(k’s-1).", "node 4’s", "5’s"):
         assert words in text
+
+
+def test_a_long_question_that_one_page_holds_is_not_cut():
+    def long(n):
+        return question(
+            n, f"Start{n}x", *(part(f"{n}{c}", prompt=f"Part{n}x") for c in "abcdefghijklmnopqrst")
+        )
+
+    printed = pages(by_typst(sheet_of(question(1, "Short"), long(2), long(3), long(4))))
+    found = [(page.count(f"Start{n}x"), page.count(f"Part{n}x")) for page in printed for n in (2, 3, 4)]
+    assert set(found) == {(0, 0), (1, 20)}
+
+
+def test_a_first_question_longer_than_a_page_starts_under_the_title():
+    parts = (part(f"1{c}", prompt="Words.\n\n" * 5) for c in "abcdefghijklmnopqrst")
+    assert "Start" in pages(by_typst(sheet_of(question(1, "Start", *parts))))[0]
+
+
+def test_a_chain_of_equations_breaks_only_between_its_steps():
+    chain = " = ".join(f"{n}1 + {n}2 + {n}3 + {n}4" for n in range(101, 108))
+    lines = on_the_paper(by_typst(sheet_of(question(1, f"$${chain}$$")))).splitlines()
+    chained = [line.strip() for line in lines if "+" in line]
+    assert len(chained) > 1 and all(line.endswith("4") for line in chained)
