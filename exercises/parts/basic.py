@@ -238,7 +238,17 @@ def _labels(**axes: tuple[Any, int]) -> Form:
 @dataclass(frozen=True, kw_only=True)
 class Vector(_Real):
     kind = "vector"
-    settings = (*_Real.settings, "exact", "entries", "factors", "in_rows", "path", "codewords", "family")
+    settings = (
+        *_Real.settings,
+        "exact",
+        "entries",
+        "factors",
+        "in_rows",
+        "path",
+        "codewords",
+        "family",
+        "synonyms",
+    )
 
     exact: bool = False
     entries: Sequence[str] | None = None
@@ -253,6 +263,8 @@ class Vector(_Real):
     """The entries are the lengths of a binary prefix code's words, so "0, 10, 11" lists 1, 2, 2."""
     family: str | None = None
     """The distribution whose parameters the entries are, so that "Beta(2, 3)" lists them."""
+    synonyms: Mapping[str, str] | None = None
+    """Further names for entries, each with its label: {"slope": "w1"}."""
 
     def show(self, value: Any) -> str:
         return f"${printing.vec(map(_alike(value), value))}$"

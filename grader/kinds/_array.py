@@ -23,6 +23,7 @@ from grader.notation.tolerance import Tolerance
 from grader.notation.wording import without_remarks
 
 MISSING = "?"
+NONE_RIGHT = "No entry is right."
 _MOST_NAMED = 3
 _REORDERED = re.compile(
     r"\b(?:transpos|revers|backwards|swapp|other way|(?:by|per|each|as) col|order:)"
@@ -94,6 +95,11 @@ class Array(Approximate[Table]):
         """Numbers of another size are working, and no second answer."""
         return size(one.value) != size(other.value) or self._agree(one.value, other.value)
 
+    def stands_out(self, reading: Reading[Table], text: str) -> bool:
+        rows, columns = self.labels()
+        entries = sum(size(reading.value))
+        return entries == len(rows) * (len(columns) or 1) if rows else entries > 1
+
     def clashes(self, reading: Reading[Table], remark: str) -> bool:
         """A remark that may hold more entries, or put them in another order."""
         rows, columns = self.labels()
@@ -106,7 +112,8 @@ class Array(Approximate[Table]):
             if len(named) > 1 and named != [label for label in labels if label in named]:
                 return True
         is_more = not rows and re.match(r"[-\d.]|\w+ ?(?:=|is) ?[-\d.]", remark)
-        return bool(is_more or not re.search(r"[^\W\d]", remark) or _REORDERED.search(remark))
+        is_label = rows and any(find_name(remark + ending, rows) for ending in ("", "s"))  # "4, 1 row"
+        return bool(is_more or is_label or not re.search(r"[^\W\d]", remark) or _REORDERED.search(remark))
 
     def _steps(self, text: str) -> list[Cells]:
         """The cells of each step of an answer."""
@@ -165,7 +172,7 @@ class Array(Approximate[Table]):
         total = sum(size(right))
         count = total - len(wrong)
         rounded = [bool(a and self.closeness.over_rounded(a, b)) for a, b in wrong.values()]
-        message = "No entry is right, so check the method."
+        message = NONE_RIGHT
         if count:
             places = "; ".join(self.place(*at) for at in list(wrong)[:_MOST_NAMED])
             message = f"{count} of {total} entries {'is' if count == 1 else 'are'} right."

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from grader.notation.remarks import CAUSE
+from grader.notation.cues import CAUSE
 
 _ADDS = re.compile(r"\b(?:too|also|as well|plus|(?<!not )includ\w+|add\w*)\b", re.IGNORECASE)
 _LEAVES_OUT = re.compile(
@@ -27,5 +27,8 @@ def is_one_out(shared: int, strays: int, missing: int) -> bool:
 
 def what_is_out(strays: Sequence[str], missing: int) -> str:
     """It names one stray at most, and no missing member, so that a second try still takes thought."""
-    words = [f"Check whether {strays[0]} belongs."] if strays else []
-    return " ".join([*words, "Something is missing."] if missing else words)
+    if not strays:
+        return (
+            f"Nothing here is wrong, but {'one member is' if missing == 1 else 'some members are'} missing."
+        )
+    return f"Check whether {strays[0]} belongs.{' Something is missing.' if missing else ''}"

@@ -93,7 +93,6 @@ class Scalar(Numeric[Quantity]):
         return Reading(quantity, quantity.shown)
 
     def in_full(self, text: str) -> str:
-        text = hurried.without_purpose(text, self.asks)
         text = hurried.without_sense(text, self.sense) if self.sense else text
         text = hurried.one_number(text, whole=self.dialect.whole)
         return hurried.one_sign(text) if self.either_sign else text
@@ -102,6 +101,9 @@ class Scalar(Numeric[Quantity]):
         pairs = ((one.value, other.value), (other.value, one.value))
         rounds = self.rounded and any(self.closeness.over_rounded(a, b.value) for a, b in pairs)
         return rounds or self.closeness.agree(one.value, other.value)
+
+    def stands_out(self, reading: Reading[Quantity], text: str) -> bool:
+        return any(map(str.isdigit, text))
 
     def clashes(self, reading: Reading[Quantity], remark: str) -> bool:
         """A remark that works on to another result, or a bracket that is a factor, as in 0.5 (1 - 0.5)."""

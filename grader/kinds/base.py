@@ -1,16 +1,19 @@
 """What every kind of typed answer can do."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 from pydantic import ConfigDict
 
 from grader.errors import AuthorError, Unreadable
+from grader.notation.cues import CONCLUSION
 from grader.notation.limits import MAX_LENGTH, check_length
+from grader.notation.prose import Prose
 from grader.notation.remarks import Reader
 
 V = TypeVar("V")
@@ -20,6 +23,8 @@ Stored: TypeAlias = Any
 
 Form: TypeAlias = dict[str, Any]
 """A kind as plain JSON: {"kind": its name, **its fields}. Students see it, so it holds no answer."""
+
+_OPENS_WITH_WORDS = re.compile(r"[A-Za-z][a-z]+ [a-z]{2}")
 
 RULES = 2
 """The edition of the marking rules that new forms name. A stored form keeps its own."""
@@ -34,6 +39,8 @@ class Reading(Generic[V]):
     value: V
     shown: str
     """How the text was understood, in plain text, for the student to check."""
+    is_guess: bool = False
+    """Whether it was picked out of words that are not understood, so that it may not be what is meant."""
 
 
 @dataclass(frozen=True)
@@ -98,11 +105,26 @@ class Kind(ABC, Generic[V]):
         try:
             return self._read_hurried(text)
         except Unreadable:
-            reader = Reader(self._read_if_bare, self.same, self.clashes, self.picked)
             with suppress(Unreadable):
-                if reading := reader.in_sentence(text):
+                if reading := self._read_among_words(text):
                     return reading
             raise
+
+    def _read_among_words(self, text: str) -> Reading[V] | None:
+        reader = Reader(self._read_if_bare, self.same, self.clashes, self.picked)
+        stated = reader.in_sentence(text) or (self.picked and reader.in_sentence(self.in_full(text)))
+        if stated and not CONCLUSION.search(text):
+            return stated
+        guess = Prose(self._read_if_standing_out, self.same, self.clashes, self.picked).arrives_at(text)
+        if stated and (not guess or self.same(stated, guess)):
+            return stated
+        # The first value is a step in "the new total is 26, so it was 5", but not in "4, so 2 on average".
+        best = stated if stated and not _OPENS_WITH_WORDS.match(text) else guess
+        return best and replace(best, is_guess=True)
+
+    def _read_if_standing_out(self, text: str) -> Reading[V] | None:
+        reading = self._read_if_bare(text)
+        return reading if reading and self.stands_out(reading, text) else None
 
     def _read_hurried(self, text: str) -> Reading[V]:
         if (full := self.in_full(text)) != text:
@@ -126,6 +148,10 @@ class Kind(ABC, Generic[V]):
     def same(self, one: Reading[V], other: Reading[V]) -> bool:
         """Whether two readings are one answer."""
         return one.value == other.value
+
+    def stands_out(self, reading: Reading[V], text: str) -> bool:
+        """Whether this, among any words, would be a whole answer and not a piece of one or of the words."""
+        return False
 
     def clashes(self, reading: Reading[V], remark: str) -> bool:
         """Whether a remark may add to an answer or change it, though it states no other."""

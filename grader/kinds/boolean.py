@@ -27,6 +27,11 @@ _LONGEST_CLAIM = 120
 _HEDGE = re.compile(
     r"\?|\b(?:but|however|(?:al)?though|actually|sure|know|idea|clue|think|depends|if|sometimes)\b"
 )
+_SUBJECT = r"(?:it|its|they|the|there|that|this|we|you|e\.g)\b"
+_RUNS_ON = re.compile(rf"^(?:yes|yeah|yep|nope|no(?= {_SUBJECT}))(?= \w)", re.IGNORECASE)
+"""A verdict with no comma after it."""
+_NO_SUCH = re.compile(rf"no (?!{_SUBJECT}|not|because|since|as)(?:[a-z]{{3,}} )+(?:is|are|can|does|do)\b")
+"""In "no path is open", the first word is no verdict."""
 _NODE = r"(?:\{[^{}]*\}|\w+'*)"
 _NODES = rf"{_NODE}(?:(?: and | ?& ?){_NODE})*"
 _CLAIM = re.compile(
@@ -76,6 +81,9 @@ class BooleanKind(Kind[bool]):
             raise Unreadable("This is not a plain yes or no. Give just one of those.")
         return Reading(True in verdicts, self.typed(True in verdicts))
 
+    def in_full(self, text: str) -> str:
+        return _RUNS_ON.sub(r"\g<0>,", text)
+
     def clashes(self, reading: Reading[bool], remark: str) -> bool:
         """A clause that says the opposite: "(yes,) they are not". Or one that narrows it: "at G"."""
         if remark.startswith("at "):
@@ -93,7 +101,7 @@ class BooleanKind(Kind[bool]):
         bare = unwrap(text.rstrip(".! "))
         if (verdict := self.words.get(bare, _ALONE.get(bare))) is not None:
             return {verdict}
-        if DOUBT.search(text) or _HEDGE.search(text):
+        if DOUBT.search(text) or _HEDGE.search(text) or (self.rules > 1 and _NO_SUCH.match(text)):
             return set()
         claims, *reasons = _REASON.split(text, maxsplit=1)
         verdicts: set[bool] = set()

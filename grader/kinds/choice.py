@@ -11,9 +11,9 @@ from grader.errors import AuthorError, Unreadable
 from grader.kinds._tuples import axes_of, find_tuple
 from grader.kinds.base import Comparison, Entry, Kind, Reading, Stored
 from grader.notation import find_name, normalise, quoted, strip_lead_in
+from grader.notation.cues import CAUSE
 from grader.notation.limits import check_length
 from grader.notation.quantities import find_name_or_number
-from grader.notation.remarks import CAUSE
 from grader.notation.statements import DOUBT, without_full_stop
 
 _LETTER = re.compile(
@@ -26,6 +26,9 @@ _DENIAL = re.compile(r"\b(?:not|no|but|wrong|think|sure|tied?)\b|n't\b", re.IGNO
 _CONTRAST = re.compile(
     r"\b(?:not|than|vs|versus|against|beats|over|to|only|worse|out\w+|votes?)\b|[<>]|\d [a-z]{3}"
 )
+_TIE = re.compile(r"\btied?\b", re.IGNORECASE)
+_PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_BY_PLACE = re.compile(rf"(?:the )?(?:({'|'.join(_PLACES)})|(\d+)(?:st|nd|rd|th)?)(?: (\w+))?", re.IGNORECASE)
 _WORD = re.compile(r"[-+]?\d[\d.]*|[^\W\d]\w*")
 
 
@@ -101,8 +104,22 @@ class ChoiceKind(Kind[str]):
             return None
         return None if self._mentions_another(option, remark) else option
 
+    def in_full(self, text: str) -> str:
+        """Where the options are "unit 1", "unit 2" and so on, "the second" names one."""
+        noun = self.options[0].removesuffix(" 1")
+        is_numbered = all(option == f"{noun} {n}" for n, option in enumerate(self.options, 1))
+        place = is_numbered and not self.lettered and _BY_PLACE.fullmatch(text)
+        if not place or place[3] not in (None, "one", noun):
+            return text
+        return f"{noun} {place[2] or _PLACES.index(place[1].lower()) + 1}"
+
+    def stands_out(self, reading: Reading[str], text: str) -> bool:
+        return text not in ("a", "i")
+
     def clashes(self, reading: Reading[str], remark: str) -> bool:
         """Another option may be mentioned only to be set against this one."""
+        if _TIE.search(remark) and not CAUSE.match(remark):
+            return True
         is_contrast = _CONTRAST.search(remark) or CAUSE.match(remark)
         return not is_contrast and self._mentions_another(reading.value, re.sub(r"\ba\b", "", remark))
 

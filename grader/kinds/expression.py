@@ -59,6 +59,9 @@ class ExpressionKind(Kind[Formula]):
     def same(self, one: Reading[Formula], other: Reading[Formula]) -> bool:
         return self._same(one.value, other.value)
 
+    def stands_out(self, reading: Reading[Formula], text: str) -> bool:
+        return any(name in reading.shown for name in self.variables) and text not in ("a", "i")
+
     def clashes(self, reading: Reading[Formula], remark: str) -> bool:
         """A remark that gives a variable another meaning: "2u, where u = 3x"."""
         defined = re.findall(r"\b(?:where|with) (\w+) ?=", remark)

@@ -14,7 +14,7 @@ from grader.kinds._members import is_one_out, what_is_out
 from grader.kinds._nodes import Names, OverNodes
 from grader.kinds.base import Comparison, Reading, Stored
 from grader.notation import normalise, split_outside, unwrap
-from grader.notation.remarks import CAUSE
+from grader.notation.cues import CAUSE
 from grader.notation.statements import is_label, without_full_stop
 
 _SIGN = re.compile(

@@ -13,7 +13,9 @@ from grader.notation.arrays import Cells
 from grader.notation.tables import Names, named_table
 
 _BY_COLUMN = re.compile(r"\bcol(?:umn)?(?:s|-?wise| ?\d+)? *(?:[:=]|are\b)", re.IGNORECASE)
-_SIZE_NOTE = re.compile(r"(?<=[\])]),? +\((?:an? |shape |size )?(\d{1,3}) ?(?:[x×]|by) ?(\d{1,3})\)\.?$")
+_SIZE_NOTE = re.compile(
+    r"(?<=[\])]),? +\((?:an? |shape |size )?(\d{1,3}) ?(?:[x×]|by) ?(\d{1,3})(?: matrix|,? as \w+)?\)\.?$"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +61,11 @@ class MatrixKind(Array):
         return reading
 
     def in_full(self, text: str) -> str:
-        return super().in_full(hurried.slashed_rows(text))
+        return super().in_full(hurried.worded_rows(hurried.slashed_rows(text), self.rows))
+
+    def clashes(self, reading: Reading[Table], remark: str) -> bool:
+        is_by_column = "column" in remark.lower() and "row" not in remark.lower()
+        return is_by_column or super().clashes(reading, remark)
 
     def _steps(self, text: str) -> list[Cells]:
         if _BY_COLUMN.search(text) and "row" not in text.lower():

@@ -42,6 +42,9 @@ class NumberSetKind(Approximate[Members]):
             self.check_worked_out(member)
         return Reading(members, "{" + ", ".join(member.shown for member in members) + "}")
 
+    def stands_out(self, reading: Reading[Members], text: str) -> bool:
+        return any(map(str.isdigit, text))
+
     def clashes(self, reading: Reading[Members], remark: str) -> bool:
         return bool(_ANOTHER.search(remark))
 

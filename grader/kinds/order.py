@@ -50,6 +50,9 @@ class OrderKind(OverNodes[tuple[str, ...]]):
         """A few names in a remark are no second order."""
         return one.value == other.value or len(one.value) < len(other.value)
 
+    def stands_out(self, reading: Reading[tuple[str, ...]], text: str) -> bool:
+        return len(reading.value) == len(self.universe)
+
     def clashes(self, reading: Reading[tuple[str, ...]], remark: str) -> bool:
         return len(reading.value) < len(self.universe) or bool(_REVERSED.search(remark))
 

@@ -15,6 +15,7 @@ from grader.errors import AuthorError, Unreadable
 from grader.kinds._members import is_one_out, may_add, what_is_out
 from grader.kinds.base import Comparison, Kind, Reading, Stored
 from grader.notation import find_name, hurried, match_name, normalise, quoted, split_names, split_outside
+from grader.notation.cues import doubts
 from grader.notation.quantities import find_name_or_number, number_in
 from grader.notation.statements import DOUBT, last_of_agreeing, sides, without_full_stop
 from grader.notation.wording import ITEM, ORDINAL
@@ -40,6 +41,8 @@ _PLURAL = re.compile(
 )
 _NUMBERED = re.compile(rf"(?<!\w)(?:the )?{ITEM}(?=\d)|{ORDINAL}", re.IGNORECASE)
 _RANGE = re.compile(r"\d *[-+/*] *\d")
+_GLOSS = re.compile(r"(?<=\w) \(([a-z][-a-z' ]{2,30})\)(?=,| and |\.?$)")
+_EXCLUDES = re.compile(r"\b(?:not?|out|exclud\w+|blocked|observed|gone)\b|n't")
 _STRAY_PAIR = "another_pair"
 _NAME = re.compile(r"[^\W\d][\w'^(){}-]*")
 
@@ -78,6 +81,9 @@ class SetKind(Kind[tuple[str, ...]]):
     def in_full(self, text: str) -> str:
         if self.universe and (noun := _PLURAL.match(text)) and find_name(noun[1], self.universe) is None:
             text = text[noun.end() :]
+        glosses = _GLOSS.findall(text)  # "V (parent), T (child)"
+        if len(glosses) > 1 and not any(doubts(gloss) or _EXCLUDES.search(gloss) for gloss in glosses):
+            text = _GLOSS.sub("", text)
         if self.pairs:
             text = re.sub(r"(?i)\bpairs? (?=\(?\d)", "", text)
         # Beside a number, a pair explains it or contradicts it, and is no further member.
@@ -88,6 +94,9 @@ class SetKind(Kind[tuple[str, ...]]):
         letters = text.strip("{}")
         runs_together = letters.isupper() and len(set(letters) & set(self.universe)) == len(letters)
         return ", ".join(letters) if runs_together and letters not in self.universe else text
+
+    def stands_out(self, reading: Reading[tuple[str, ...]], text: str) -> bool:
+        return bool(self.universe) and text not in ("a", "i")
 
     def clashes(self, reading: Reading[tuple[str, ...]], remark: str) -> bool:
         others = [name for name in self.universe if name not in reading.value]

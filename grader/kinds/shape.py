@@ -68,6 +68,9 @@ class ShapeKind(Kind[Axes]):
         """A lone number in a remark is working, and no second shape."""
         return one.value == other.value or len(one.value) == 1 != len(other.value)
 
+    def stands_out(self, reading: Reading[Axes], text: str) -> bool:
+        return len(reading.value) > 1 or text.endswith(",)")
+
     def clashes(self, reading: Reading[Axes], remark: str) -> bool:
         """A remark that may hold another axis, or put them in another order."""
         return reading.value != "error" and bool(_MORE_AXES.search(remark))

@@ -1,7 +1,7 @@
 """A list of numbers, written as a row or a column."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -40,6 +40,8 @@ class VectorKind(Array):
     """The entries are the lengths of a binary prefix code's words, and may be typed as those words."""
     family: str | None = None
     """The entries are the parameters of this distribution, and may follow its name, as in Beta(2, 3)."""
+    synonyms: dict[str, str] = field(default_factory=dict, hash=False)
+    """Further names for entries, each with its label."""
 
     def hint(self) -> str:
         numbers = "numbers, worked out," if self.evaluated else "numbers"
@@ -54,9 +56,12 @@ class VectorKind(Array):
         return self.entries, ()
 
     def in_full(self, text: str) -> str:
-        if self.family == "Beta":  # Books differ in the letters, but not in their order.
-            for greek, entry in zip(("α|alpha", "β|beta"), self.entries, strict=False):
-                text = re.sub(rf"\\?\b(?:{greek})'?(?= ?=)", entry, text)
+        for name, label in self.synonyms.items():
+            text = re.sub(
+                rf"(?i)(?:the |\\)?(?<!\w){re.escape(name)}'?(?: ?[=:]| is| of)? ?(?=[-−\d.(])",
+                f"{label} = ",
+                text,
+            )
         return super().in_full(text)
 
     def _steps(self, text: str) -> list[Cells]:

@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from grader.errors import Unreadable
-from grader.kinds.base import Comparison, Reading
+from grader.kinds.base import Comparison, Kind, Reading
 from grader.marking.follow import Followed, follow_through, is_impossible
+from grader.marking.misreading import Evidence
 from grader.marking.slips import by_wrong_method, diagnosed
 from grader.records.key import Part, PublicPart, Question, StoredMistake
 from grader.records.results import Outcome, Verdict
@@ -16,10 +17,12 @@ _MOST_REPEATS = 20
 _BLANK = Outcome(verdict="blank")
 
 
-def mark_answer(part: Part, text: str, earlier: Iterable[tuple[Part, str]] = ()) -> Outcome:
+def mark_answer(
+    part: Part, text: str, earlier: Iterable[tuple[Part, str]] = (), givens: Mapping[str, Any] | None = None
+) -> Outcome:
     """Mark one answer. `earlier` holds the question's earlier parts, each with what the student typed."""
     try:
-        outcome = _mark(part, text.strip(), list(earlier))
+        outcome = _mark(part, text.strip(), list(earlier), givens or {})
         if outcome.verdict == "correct" and not outcome.followed:
             return outcome
         answer = part.answer if part.by_hand else part.kind.typed(part.answer)
@@ -33,7 +36,9 @@ def mark_question(question: Question, texts: Mapping[str, str]) -> list[Outcome]
     """An outcome for each part, given the typed answers by label. Code is left unmarked."""
     typed = [(part, texts.get(part.label, "")) for part in question.parts]
     return [
-        Outcome(verdict="unmarked") if part.is_code else mark_answer(part, text, typed[:position])
+        Outcome(verdict="unmarked")
+        if part.is_code
+        else mark_answer(part, text, typed[:position], question.givens)
         for position, (part, text) in enumerate(typed)
     ]
 
@@ -68,7 +73,7 @@ def _as_code(text: str) -> str:
     return text if "`" in text or "\n" in text else f"`{text}`"
 
 
-def _mark(part: Part, text: str, earlier: Sequence[tuple[Part, str]]) -> Outcome:
+def _mark(part: Part, text: str, earlier: Sequence[tuple[Part, str]], givens: Mapping[str, Any]) -> Outcome:
     if not text:
         return _BLANK
     if part.by_hand:
@@ -94,8 +99,24 @@ def _mark(part: Part, text: str, earlier: Sequence[tuple[Part, str]]) -> Outcome
     if followed and followed.comparison.credit > best.credit and not is_impossible(part, reading.value):
         return _followed(part, reading, followed)
     targets = [*([followed.answer] if followed else []), part.answer, *part.also]
-    outcome = _outcome(reading, diagnosed(part.kind, reading.value, best, targets))
-    return outcome if outcome.over_rounded else outcome.but(message=f"{outcome.message} {part.why}".strip())
+    outcome = _outcome(
+        reading, diagnosed(part.kind, reading.value, best, targets, Evidence(text, part.step, givens))
+    )
+    if outcome.over_rounded:
+        return outcome
+    outcome = outcome.but(message=f"{outcome.message} {part.why}".strip())
+    if doubt := doubt_about(part.kind, reading, outcome.credit):
+        return Outcome(
+            verdict="unreadable", read_as=reading.shown, message=f"{doubt} {outcome.message}".strip()
+        )
+    return outcome
+
+
+def doubt_about(kind: Kind[Any], reading: Reading[Any], credit: Fraction) -> str:
+    """Why a person must confirm the mark for a reading, if one must. Right entries confirm it themselves."""
+    if not reading.is_guess or credit == 1 or (credit and kind.numeric):
+        return ""
+    return f"Among these words, the answer seems to be {_as_code(reading.shown)}. If so, it is not right."
 
 
 def _followed(part: Part, reading: Reading[Any], followed: Followed) -> Outcome:

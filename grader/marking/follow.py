@@ -1,6 +1,7 @@
 """Follow-through: marks for a later part that was worked correctly from the student's own earlier answers."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,9 +9,10 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from grader.errors import AuthorError, Unreadable
-from grader.kinds.base import Comparison, Place, Stored
+from grader.kinds.base import Comparison, Kind, Place, Stored
 from grader.marking.substitution import with_formulas, with_numbers
 from grader.notation import evaluate
+from grader.notation.cues import doubts
 from grader.notation.formula import Formula
 from grader.records.key import Follow, Part, Possible, flat
 
@@ -68,7 +70,12 @@ def follow_through(
         name for name, (_, at) in follow.inputs.items() if part.kind.rules > 1 and isinstance(at, dict)
     }
     written = [name for name in wrong if name not in sampled]
-    if written and _is_degenerate([own[name] for name in written], [true[name] for name in written]):
+    may_be_short_cut = not all(each.is_near_miss for each in used)
+    if (
+        written
+        and may_be_short_cut
+        and _is_degenerate([own[name] for name in written], [true[name] for name in written])
+    ):
         return None
     follow = with_formulas(follow, {name: each.value for name, each in usable.items()}, _variables(part))
     # They may have carried more figures than they wrote down.
@@ -78,7 +85,7 @@ def follow_through(
         result, true_result = _work_out(follow, own), _work_out(follow, true)
         if result is None:
             return None
-        may_be_short_cut = (written or not sampled) and not all(each.is_near_miss for each in used)
+        may_be_short_cut &= bool(written or not sampled)
         if may_be_short_cut and _is_trivial(result, own, true_result, true, part.kind.rules):
             return None
         is_only_rounded = part.kind.rules > 1 and not any(each.is_wrong for each in used)
@@ -145,7 +152,7 @@ def _earlier(part: Part, text: str, follow: Follow) -> _Earlier | None:
     places = {variable: place for variable, (name, place) in follow.inputs.items() if name == part.name}
     true = {variable: true_number(part, place) for variable, place in places.items()}
     try:
-        value = kind.read(text).value
+        value = _carried(kind, text)
         is_wrong = kind.compare(value, part.answer).credit != 1
     except Unreadable:
         return _Earlier(part.label, true, true, _true_value(part), is_wrong=False)
@@ -168,6 +175,16 @@ def _earlier(part: Part, text: str, follow: Follow) -> _Earlier | None:
         return None
     is_near_miss = kind.rules > 1 and any(m.credit and kind.shows(value, m.answer) for m in part.mistakes)
     return _Earlier(part.label, true, own, value, is_wrong, is_wrong and is_near_miss)
+
+
+def _carried(kind: Kind[Any], text: str) -> Any:
+    """What the student went on with. Where their working does not add up, that is its last line."""
+    try:
+        return kind.read(text).value
+    except Unreadable:
+        if kind.rules == 1 or doubts(text) or len(steps := re.split("[=≈]", text)) < 2:
+            raise
+        return kind.read(steps[-1]).value
 
 
 def _is_handed_back(part: Part, value: Any, source: Part, earlier: _Earlier) -> bool:

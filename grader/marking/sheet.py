@@ -76,6 +76,8 @@ class _QuestionMarking:
         )
         self._rubrics, self._givens = rubrics, digest(question.givens)
         self._earlier: list[tuple[Part, str]] = []
+        self._never_read: dict[str, str] = {}
+        """The labels, by name, of wrong answers that a person marked without typing what they say."""
         self.pending: list[Pending] = []
         self.settled: list[Pending] = []
 
@@ -85,6 +87,9 @@ class _QuestionMarking:
         words = " ".join(given.split())
         given = given[:_LONGEST_KEPT]
         text, outcome = self._unaided(part, texts)
+        is_unread = outcome.waits and not (outcome.read_as or part.by_hand)
+        doubt = self._may_follow(part, outcome)
+        outcome = doubt or outcome
         # What belongs to a blank part may be anywhere in the file, so a decision on it rests on all of it.
         rests_on = self._responses.code_digest if part.is_code else words or self._responses.answers_digest
         pictures = self._responses.pictures.get(part.label, ())
@@ -96,7 +101,7 @@ class _QuestionMarking:
         )
         rubric = Rubric(self._question.id, part.name, self._rubrics, self._decisions)
         ruling = self._decisions.on(subject, own_basis, rubric.words)
-        if outcome.waits and not (part.is_code or pictures) and words and ruling == Ruling():
+        if outcome.waits and not (part.is_code or pictures or doubt) and words and ruling == Ruling():
             item = self._shared(part, words, outcome).but(label=part.label, given=given)
             ruling = self._decisions.on(item.subject, item.basis, rubric.words)
         problem = ruling.conflict
@@ -104,7 +109,7 @@ class _QuestionMarking:
             problem = f"The answer has changed since it was {ruling.outdated}."
         ticked = Ticked()
         if (choice := ruling.choice) and choice.action == "means":
-            text, outcome = choice.text, mark_answer(part, choice.text, self._earlier)
+            text, outcome = choice.text, self._marked(part, choice.text)
         elif choice and choice.action == "tick":
             ticked = rubric.ticked(choice.names)
             problem = ticked.problem
@@ -112,6 +117,8 @@ class _QuestionMarking:
         elif choice:
             outcome = _with_credit(outcome, choice.credit)
         self._earlier.append((part, text))
+        if is_unread and choice and choice.action != "means" and outcome.credit < 1:
+            self._never_read[part.name] = part.label
 
         drop = self._drop(part)
         if outcome.waits and not (problem or ticked.disputed):
@@ -152,7 +159,23 @@ class _QuestionMarking:
             return "", Outcome(verdict="unreadable", message=str(cause))
         except Exception as error:
             return "", our_fault(error)
-        return text, mark_answer(part, text, self._earlier)
+        return text, self._marked(part, text)
+
+    def _marked(self, part: Part, text: str) -> Outcome:
+        return mark_answer(part, text, self._earlier, self._question.givens)
+
+    def _may_follow(self, part: Part, outcome: Outcome) -> Outcome | None:
+        """A wrong answer waits for a person if it builds on one whose value the grader was never told."""
+        sources = {name for follow in part.follows for name in follow.sources}
+        labels = [label for name, label in self._never_read.items() if name in sources]
+        if not labels or outcome.verdict not in ("incorrect", "partial") or part.kind.rules == 1:
+            return None
+        message = (
+            f"This may be worked correctly from your answer to {' and '.join(labels)}. A person checks that."
+        )
+        return Outcome(
+            verdict="unmarked", read_as=outcome.read_as, message=message, revealed=outcome.revealed
+        )
 
     def _shared(self, part: Part, words: str, outcome: Outcome) -> Pending:
         """The item that everyone with this answer shares. What a text means holds on any sheet."""

@@ -10,12 +10,14 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from grader.kinds._array import Array, Table
+from grader.kinds._array import NONE_RIGHT, Array, Table
 from grader.kinds._numeric import Scalar
 from grader.kinds.base import Comparison, Kind, Stored
 from grader.kinds.expression import ExpressionKind
 from grader.marking.formula_slips import formula_slip
+from grader.marking.misreading import Evidence, Wrong, in_own_working, on_misread_number
 from grader.notation.stored import stored_number
+from grader.records.key import flat
 
 Numbers = Sequence[Fraction]
 Rows = Sequence[Numbers]
@@ -31,7 +33,9 @@ _TRANSPOSED = "Check which way the rows and columns go."
 _REVERSED = "Check the order of the entries."
 
 
-def diagnosed(kind: Kind[Any], value: Any, comparison: Comparison, targets: Sequence[Stored]) -> Comparison:
+def diagnosed(
+    kind: Kind[Any], value: Any, comparison: Comparison, targets: Sequence[Stored], evidence: Evidence
+) -> Comparison:
     """A comparison that fell short, with a word on the slip that would explain it.
 
     `targets` are what the student may have been working towards: the true answer, and any that their own
@@ -42,8 +46,14 @@ def diagnosed(kind: Kind[Any], value: Any, comparison: Comparison, targets: Sequ
     slip = next(filter(None, (_slip(kind, value, target) for target in targets)), "")
     if slip in (_TRANSPOSED, _REVERSED):
         return replace(by_wrong_method(kind, comparison), message=slip)
+    if isinstance(kind, Scalar | Array) and (wrong := _wrong_entries(kind, value, targets[0])):
+        with suppress(OverflowError):  # A number too large for a float is no misreading.
+            slip = in_own_working(wrong, evidence, kind.dialect) or slip
+            slip = slip or on_misread_number(wrong, evidence, kind.dialect)
     if not slip and isinstance(kind, Scalar):
         slip = _how_far(value.value, list(map(stored_number, targets)))
+    if not slip and isinstance(kind, Array) and comparison.message == NONE_RIGHT:
+        slip = "Check the method, and each number that you took from the question."
     return replace(comparison, message=f"{comparison.message} {slip}".strip())
 
 
@@ -51,6 +61,12 @@ def by_wrong_method(kind: Kind[Any], comparison: Comparison) -> Comparison:
     """What is left once the method is known to be wrong: matching half or less is chance."""
     is_chance = kind.rules > 1 and not kind.picked and comparison.credit <= Fraction(1, 2)
     return replace(comparison, credit=Fraction(0)) if is_chance else comparison
+
+
+def _wrong_entries(kind: Scalar | Array, value: Any, target: Stored) -> list[Wrong]:
+    given, right = (flat(value), flat(target)) if isinstance(kind, Array) else ([value], [target])
+    pairs = zip(given, map(stored_number, right), strict=True) if len(given) == len(right) else ()
+    return [Wrong(a, b) for a, b in pairs if a and not kind.closeness.accepts(a.value, b)]
 
 
 def _slip(kind: Kind[Any], value: Any, target: Stored) -> str:

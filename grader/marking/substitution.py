@@ -1,6 +1,6 @@
 """Putting a student's own formulas and numbers into a formula of the key."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -56,12 +56,18 @@ def _numeral(value: Fraction) -> Formula:
 
 
 def _substituted(formula: Formula, values: Mapping[str, Formula]) -> Formula:
+    # As typed, a numeral might not be in the key's notation.
+    return with_leaves(
+        formula,
+        lambda leaf: _numeral(leaf.value) if isinstance(leaf, Numeral) else values.get(leaf.name, leaf),
+    )
+
+
+def with_leaves(formula: Formula, replaced: Callable[[Numeral | Unknown], Formula]) -> Formula:
     def new(node: Formula) -> Formula:
         match node:
-            case Numeral():  # As typed, it might not be in the key's notation.
-                return _numeral(node.value)
-            case Unknown():
-                return values.get(node.name, node)
+            case Numeral() | Unknown():
+                return replaced(node)
             case Negative():
                 return Negative(new(node.operand))
             case Sum():

@@ -26,6 +26,17 @@ _SLASHED = re.compile(r"-?[\d.]+%?(?: ?/ ?-?[\d.]+%?)+")
 _VALUE_FIRST = re.compile(rf"({_NUMBER}) +(?:(?:for|in|on) )?\(?([^\W\d][\w ]{{0,30}}?)\)?(?=, |,? and |$)")
 _GROUPED = re.compile(r"\b([^\W\d]+) ?= ?[(\[]([^()\[\]]+)[)\]]")
 _ROW_SLASH = re.compile(r"(?<=\d) / (?=[^\W\d]{3,}:? )")
+_THEN = re.compile(r"(?<=[\d)\]]),? (?:and )?(?:then|finally|followed by) (?=[-−\d(\[])")
+_ROWS_ARE = re.compile(r"(?i)^(?:the )?rows(?: are|:)? (?=[\[(])")
+_ROW_BY_PLACE = re.compile(
+    r"(?i)(?:[,;]? (?:and )?|^)(?:the )?"
+    r"(top|first|1st|middle|second|2nd|third|3rd|bottom|last) row(?: is|:| =)? "
+)
+_ROW_PLACES = ("top first 1st", "middle second 2nd", "third 3rd", "bottom last")
+_NAMED_ROW = re.compile(r"(?<!\S)(\S+) row(?: is|:| =) ")
+_EVERY_ROW = re.compile(
+    r"(?i)(?:both|all(?: the| \w+)?|each|every) rows?(?: [a-z]+){0,3}?:? ([\[(][^][()]+[\])])"
+)
 _BARE_ROW = re.compile(r"-?[\d.]+(?:,? +-?[\d.]+)+")
 _INDEXED_NAME = re.compile(r"\b[^\W\d]+(\d+)(?= ?[=:])")
 _RANGE = re.compile(r"(?<![\w.-])(\d{1,3}) ?(?:[-–]|\.\.|to|through) ?(\d{1,3})(?![\w.-])")
@@ -40,7 +51,6 @@ _SENSES = {
     "at least": (r"at least|(?:[^\W\d]\w* ?)?(?:≥|>=)", "or more|at least"),
     "at most": (r"at most|up to|no more than|(?:[^\W\d]\w* ?)?(?:≤|<=)", "or (?:fewer|less)|at most"),
 }
-_PURPOSE = re.compile(r"((\w+) ?=.*\d),? so (?:that )?(\w+) ?= ?-?[\d.]+")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -69,16 +79,6 @@ def without_sense(text: str, sense: str) -> str:
     """
     before, after = _SENSES[sense]
     return re.sub(rf"(?i)^(?:{before}) *(?=[\d.])|(?<=\d) (?:{after})\.?$", "", text)
-
-
-def without_purpose(text: str, asks: Sequence[str]) -> str:
-    """Without what follows from the answer, where the names tell which of two values is asked for.
-
-    >>> without_purpose("g = 2 so that m = 0", ["g"]), without_purpose("m = 0 so that g = 2", ["g"])
-    ('g = 2', 'm = 0 so that g = 2')
-    """
-    found = _PURPOSE.fullmatch(text)
-    return found[1] if found and found[2] in asks and found[3] not in asks else text
 
 
 def one_sign(text: str) -> str:
@@ -112,6 +112,7 @@ def entries(text: str, labels: Sequence[str], length: int) -> str:
     counts = without_thousands(text)
     if counts != text and "." not in text and not re.search(r"\d,\d", counts) and re.search(r"\d,? ", text):
         text = counts
+    text = _THEN.sub(", ", text)
     for label in labels:
         if (root := label.removeprefix("squared ")) != label:
             text = re.sub(rf"(?i)(?<!squared )\b{re.escape(root)}(?:\^2|²|\*\*2| squared)(?!\d)", label, text)
@@ -134,6 +135,22 @@ def slashed_rows(text: str) -> str:
     rows = text.split(" / ")
     is_table = all(map(_BARE_ROW.fullmatch, rows)) and len({len(row.split()) for row in rows}) == 1
     return "; ".join(rows) if is_table else text
+
+
+def worded_rows(text: str, labels: Sequence[str]) -> str:
+    """A table whose rows are told apart by words.
+
+    >>> worded_rows("top row 7, -3 and bottom row 8, 9", []), worded_rows("both rows are [1, 2]", ["a", "b"])
+    ('7, -3; 8, 9', '[1, 2], [1, 2]')
+    """
+    if labels and (row := _EVERY_ROW.fullmatch(text)):
+        return ", ".join([row[1]] * len(labels))
+    lead, *pieces = _ROW_BY_PLACE.split(text)
+    places = [at for word in pieces[::2] for at, words in enumerate(_ROW_PLACES) if word.lower() in words]
+    if not lead and len(places) > 1 and places == sorted(set(places)):
+        return "; ".join(pieces[1::2])
+    text = _NAMED_ROW.sub(lambda row: f"{row[1]}: " if find_name(row[1], labels) else row[0], text)
+    return re.sub(r"(?<=[\])]),? and (?=[\[(])", ", ", _ROWS_ARE.sub("", text))
 
 
 def _ungrouped(group: re.Match[str], labels: Sequence[str]) -> str:

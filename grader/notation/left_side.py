@@ -15,7 +15,7 @@ _GROUPING = re.compile(r"[\s(){}*]")
 _OPERATIONS = re.compile(r"[-+/^\d.¬√¶]*#[-+/^\d.]*")
 _NAME_WITH_INDEX = re.compile(r"[LlR]\^[({]?\d[)}]?|.*\^(?:[({]?[01][)}]?|[({]\(\d+\)[)}])")
 """The norm L², the score R², and a step's number, as in w^(1)."""
-_LEAD = re.compile(r"^(?:the|so|then) ", re.IGNORECASE)
+_LEAD = re.compile(r"^(?:(?:the|so|then|we|need|want|solve|have) )+", re.IGNORECASE)
 
 
 def _operations(side: str) -> str:

@@ -10,36 +10,23 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from grader.notation.brackets import HIDDEN, outline
-from grader.notation.statements import DOUBT
-from grader.notation.units import MEASURE
+from grader.notation.cues import ALTERS, CAUSE, CONCLUSION, LINK, doubts
 
 R = TypeVar("R")
 
 _MOST_CLAUSES = 24
 
 
-def _words(alternatives: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w\\])(?:{alternatives})(?!\w)", re.IGNORECASE)
-
-
-_CAUSE = r"because|since|as|bc|b/c|coz|cause|due to|owing to|thanks to|by|from|using|via|assuming"
-_SETTING = (
-    r"with|without|after|at|for|in|on|when|where|given|once|under|through|same as|which|that is|i\.e\.?"
-)
-_RESULT = r"so|therefore|hence|thus|giving|gives|leaving|leaves us|making|meaning|which means|to get"
-CAUSE = _words(f"{_CAUSE}|distances|scores|counts|d(?= ?=)")
-_LINK = _words(f"{_CAUSE}|{_SETTING}|{_RESULT}")
-_CONCLUSION = re.compile(rf"{_words(_RESULT).pattern}|[-=]+>|[→⇒∴]", re.IGNORECASE)
-_OUTCOME = re.compile(rf"{_CONCLUSION.pattern}|\bor\b", re.IGNORECASE)
+_OUTCOME = re.compile(rf"{CONCLUSION.pattern}|\bor\b", re.IGNORECASE)
 _PUNCTUATION = r"[,;:!](?=\s|[^\W\d])|\.(?=\s)|\n|\s(?:[-–]+|<-+|←|//|#)(?=\s)|—|\s(?=[(\[])"
 _AFTER_END = r"(?:(?<=[%\]])|(?<=\d>)) +(?=[a-z]{2})"
-_BREAK = re.compile(rf"{_PUNCTUATION}|{_AFTER_END}|\s(?={_LINK.pattern}|[-=]+>|[→⇒]|not )", re.IGNORECASE)
+_BREAK = re.compile(rf"{_PUNCTUATION}|{_AFTER_END}|\s(?={LINK.pattern}|[-=]+>|[→⇒]|not )", re.IGNORECASE)
 # After a number, a comma or "and" goes on with a list.
 _CLAUSE_BREAK = re.compile(
     r"[;:!\n—]|\.\s|\s[-–]+\s|(?<!=)(?<!\bat)\s(?=[(\[])"
     r"|(?<!\d)(?:,\s|\sand\s)|(?<=\d), (?=[^\W\d])|\sor\s"
 )
-_CLAUSE_END = re.compile(rf"{_LINK.pattern}|[-=]+>|[→⇒]|, | and ", re.IGNORECASE)
+_CLAUSE_END = re.compile(rf"{LINK.pattern}|[-=]+>|[→⇒]|, | and ", re.IGNORECASE)
 _EDGE = " \t\n,;:!.—←#"
 _DASH = re.compile(r"^(?:[-–]+>?|<-+|=>|[→⇒]|//)\s")
 
@@ -66,22 +53,6 @@ _TRAILING = re.compile(
     r"|this time|just|✓|✔|accurate|(?:give|are) true"
     rf"|(?:is|are|has|have|gives|fits|does) (?:(?:the|my|an?|one) )?(?:{_PRAISE})"
     r"(?: (?!(?:or|not|if|but|maybe|I|and|so)\b)[^\W\d][\w-]*){0,3})){1,3}[.!]*$|(?<=[^\W\d]{2})!+$",
-    re.IGNORECASE,
-)
-_HEDGE = _words(
-    r"think|believe|suppose|hope(?:fully)?|sure|certain|know"
-    r"|not known|idea|clue|remember|forg[eo]t|may be|ish"
-    r"|depending|depends(?! only| on (?-i:[A-Z])\b)|if|otherwise|else|but|however|(?:al)?though|sometimes"
-    r"|actually|wait|sorry|oops|rather(?! than)|instead(?! of)|I mean|meant|correction|edit|should be"
-    r"|(?:is|was|that['’]?s) (?:wrong|incorrect)|wrong(?=\W*$)(?<!\d wrong)|ignore|scratch|tied?"
-    r"|guess(?:ed|ing)|at random|no way|kidding|not (?:really|quite|the answer|right|it)"
-)
-_ALTERS = re.compile(
-    rf"(?:(?:in|as an?|as|all|each|with an?|with the|to the) )?(?:{MEASURE}|%|per ?cent\w*|hundreds?"
-    r"|thousands?|millions?|billions?|dozen|bits?|nats?|hal(?:f|ved)|doubled|cubed|power|factorial"
-    r"|negat(?:ive|ed)|minus|opposite|invers\w+|inverted)(?: sign| of \w+)?\W*$"
-    r"|(?:plus|minus|times|over|divided|multiplied|less(?= \d)|more or|per|and (?!so)|then|also|as well as"
-    r"|along|together|followed|at (?:least|most)|up to|(?:to|of)(?= \W?\d)|not?(?=\W*$))\b|[+*/^×±=<>≤≥]",
     re.IGNORECASE,
 )
 _OPERATOR = re.compile(r"[+*/^×]|(?<!\w)-|-(?![^\W\d]{2})")
@@ -125,8 +96,8 @@ class Reader(Generic[R]):
     def _padded(self, text: str) -> R | None:
         """An answer among words that add nothing to it."""
         start = lead.end() if (lead := _LEADING.match(text)) else 0
-        tail = _TRAILING.search(text, max(start, len(text) - 80))
-        end = tail.start() if tail and not _doubts(tail[0]) else len(text)
+        tail = _TRAILING.search(text, max(start - 1, len(text) - 80))
+        end = tail.start() if tail and not doubts(tail[0]) else len(text)
         cores = dict.fromkeys((text[start:], text[:end], text[start:end], _STILL.sub("", text[:end])))
         return next(filter(None, (self.bare(core) for core in cores if core and core != text)), None)
 
@@ -148,7 +119,7 @@ class Reader(Generic[R]):
     def _is_unfinished(self, start: str, remark: str) -> bool:
         """Whether a remark works on from the start and stops short: "sum = 15 so MSE = 15/n"."""
         onward = CAUSE.split(remark.strip(_EDGE), maxsplit=1)[0].strip()
-        conclusion = _CONCLUSION.match(onward)
+        conclusion = CONCLUSION.match(onward)
         if conclusion and _STEP_TO_DO.match(onward[conclusion.end() :].lstrip()):
             return True
         side = _LAST_SIDE.search(onward)
@@ -159,12 +130,12 @@ class Reader(Generic[R]):
         return is_formula and not terms.isdisjoint(_TERM.findall(start))
 
     def _after_reason(self, text: str) -> R | None:
-        turns = list(_CONCLUSION.finditer(outline(text)))[::-1][:2]
+        turns = list(CONCLUSION.finditer(outline(text)))[::-1][:2]
         if not turns and CAUSE.match(text):  # "by the chain rule, ..."
             turns = list(re.finditer(", ", outline(text)))[:1]
         for found in turns:
             reason, rest = text[: found.start()], text[found.end() :].lstrip(" ,:")
-            if not reason.strip() or _doubts(reason):
+            if not reason.strip() or doubts(reason):
                 return None
             if reading := self._stated(rest) or self._before_remark(rest):
                 # In "0.72, so the error is 0.28", either could be meant for the answer.
@@ -185,9 +156,15 @@ class Reader(Generic[R]):
         in_brackets = outline(words).strip(HIDDEN + "()[]") == "" and words[:1] in "(["
         if in_brackets:
             words = words[1:-1].strip()
-        if not words or _doubts(words) or _ALTERS.match(words) or self.clashes(reading, words):
+        is_option = self.picked and words.startswith("at ")  # "B, at least 3"
+        if (
+            not words
+            or doubts(words)
+            or (ALTERS.match(words) and not is_option)
+            or self.clashes(reading, words)
+        ):
             return False
-        link = _LINK.match(words)
+        link = LINK.match(words)
         whole = self._stated(words[link.end() :] if link else words)
         if whole and self.same(whole, reading) and (in_brackets or _WORD.search(words)):
             return True
@@ -202,7 +179,7 @@ class Reader(Generic[R]):
         clauses = list(_clauses(aside))
         lists_inputs = in_brackets and (len(clauses) > 1 or _PARAMETER.match(remark))
         for clause in clauses:
-            is_count = _COUNTED.match(clause) and not _LINK.match(remark)
+            is_count = _COUNTED.match(clause) and not LINK.match(remark)
             if self.picked or not (is_count or (lists_inputs and _LABELLED.match(clause))):
                 yield clause
         later = CAUSE.split(remark)[1:] if self.picked else []
@@ -211,7 +188,7 @@ class Reader(Generic[R]):
 
     def _is_rival(self, clause: str, reading: R) -> bool:
         start = _CLAUSE_END.split(clause, maxsplit=1)[0].strip()
-        texts = {start, _LINK.split(clause, maxsplit=1)[0].strip()}
+        texts = {start, LINK.split(clause, maxsplit=1)[0].strip()}
         others = (self._stated(text) for text in texts - {"one"})  # "one for each row"
         return any(other and not self.same(other, reading) for other in others)
 
@@ -228,13 +205,6 @@ def _is_prose(remark: str, words: str, in_brackets: bool, picked: bool) -> bool:
     return bool(_WORD.search(words)) and (
         len(re.split("[ -]", words)) > 1 or not remark.startswith((",", ";", "\n"))
     )
-
-
-def _doubts(remark: str) -> bool:
-    """Inside a sentence, "or" between two words is ordinary: "because it is red or a king"."""
-    plain = re.sub(r"(?<=[^\W\d]) or (?!not|so|more|less|maybe|the other)(?=[^\W\d])", " ", remark)
-    is_sentence = len(remark.split()) > 3 and "?" not in remark
-    return bool(DOUBT.search(plain if is_sentence else remark) or _HEDGE.search(remark) or "?" in remark)
 
 
 def _clauses(text: str) -> Iterator[str]:

@@ -144,7 +144,5 @@ def strip_lead_in(text: str) -> str:
 def last_of_agreeing(values: list[T], agree: Callable[[T, T], bool]) -> T:
     """The end of a chain of working, if each step agrees with it."""
     if not all(agree(value, values[-1]) for value in values[:-1]):
-        raise Unreadable(
-            "The sides of an equals sign differ, so it is unclear which is your answer. Give one."
-        )
+        raise Unreadable("The sides of an equals sign differ. Check the arithmetic, and give one answer.")
     return values[-1]

@@ -104,7 +104,8 @@ class PracticePart:
         self._count(credit)
 
     def _judged(self, outcome: Outcome) -> Feedback:
-        verdict = outcome.verdict
+        # A guessed reading was shown as it was typed, and there is no marker to confirm it.
+        verdict = "incorrect" if outcome.verdict == "unreadable" and outcome.read_as else outcome.verdict
         told = Feedback(verdict, _HEADLINES[verdict], outcome.message, outcome.read_as)
         if verdict == "unmarked":
             fault = outcome.fault and f"{outcome.message} {outcome.fault}"

@@ -8,6 +8,8 @@ from typing import Any, Literal
 from grader.errors import Unreadable, WorkingsError
 from grader.kinds import kind_of
 from grader.kinds.base import RULES
+from grader.marking.answer import doubt_about
+from grader.marking.misreading import Evidence
 from grader.marking.slips import diagnosed
 
 
@@ -43,7 +45,11 @@ def mark(given: str, expected: Any, kind: str = "number", **settings: Any) -> Ma
     except Unreadable as error:
         return Marked("unreadable", "", str(error), Fraction(0))
     right = _plain(expected)
-    result = diagnosed(reader, reading.value, reader.compare(reading.value, right), [right])
+    result = diagnosed(
+        reader, reading.value, reader.compare(reading.value, right), [right], Evidence(str(given))
+    )
+    if not result.over_rounded and (doubt := doubt_about(reader, reading, result.credit)):
+        return Marked("unreadable", "", f"{doubt} {result.message}".strip(), Fraction(0))
     return Marked(
         "correct" if result.credit == 1 else "incorrect", reading.shown, result.message, result.credit
     )

@@ -16,6 +16,9 @@ def curve(a: float, b: float) -> list[tuple[float, float]]:
     return [(x, exp((a - 1) * log(x) + (b - 1) * log(1 - x) - area)) for x in grid]
 
 
+GREEK = {"alpha": "a", "α": "a", "beta": "b", "β": "b"}
+
+
 @exercise("beta-posterior", topic="Estimation", title="A Beta prior and its posterior")
 class BetaPosterior:
     """The posterior over an unknown chance, and its maximum-likelihood, MAP and predictive estimates."""
@@ -42,7 +45,15 @@ class BetaPosterior:
         (a, b), h, t = self.prior, self.heads, self.tails
         yield {"curves": {"posterior": curve(float(a + h), float(b + t)), "prior": curve(float(a), float(b))}}
         updated = beta.posterior(a, b, h, t)
-        yield Vector("posterior", updated, entries=["a", "b"], family="Beta", exact=True, within=(0, None))
+        yield Vector(
+            "posterior",
+            updated,
+            entries=["a", "b"],
+            family="Beta",
+            synonyms=GREEK,
+            exact=True,
+            within=(0, None),
+        )
         yield Mistake([h, t], NO_PRIOR)
         yield Mistake([a + t, b + h], "Successes add to the first parameter, and failures to the second.")
         yield Mistake([a + h - 1, b + t - 1], "These are the exponents, not the parameters.", credit="1/2")

@@ -4,6 +4,7 @@ from exercises import kit
 from exercises.catalogue.margins._examples import SIGNS, Sign, letters
 from exercises.kit import Draw, Exact, Mistake, Probability, Set, Steps, Vector, exercise, given, size
 from solutions.ensembles import out_of_bag_votes
+from solutions.linear import dot
 
 
 @exercise("bagging", topic="Ensembles", title="Bagging and the out-of-bag error")
@@ -49,7 +50,12 @@ class Bagging:
 
         everyone = [sum(column) for column in zip(*self.predictions, strict=True)]
         in_bag = "Trees that trained on an example are voting on it."
-        yield Vector("totals", list(map(sum, votes)), exact=True, entries="example {n}", marks=2, alone=True)
+
+        def totals(voters: list[Exact]) -> list[Exact]:
+            own = dot(voters, [row[self.asked - 1] for row in self.predictions])
+            return [own if i == self.asked else sum(each) for i, each in enumerate(votes, 1)]
+
+        yield Vector("totals", totals, exact=True, entries="example {n}", marks=2)
         yield Mistake(everyone, in_bag)
         yield Mistake(lambda totals: [a - b for a, b in zip(everyone, totals, strict=True)], in_bag)
 

@@ -1,6 +1,7 @@
 from sympy import Rational
 
 from exercises import kit
+from exercises.catalogue.models._lines import Line
 from exercises.kit import Draw, Exact, Matrix, Mistake, Number, Steps, Vector, exercise, given, size
 from solutions.linear import cramer, dot
 from solutions.regression import normal_equations, with_constant
@@ -40,9 +41,7 @@ class LeastSquares:
         yield Mistake([sum_y, sum_x * sum_y], "The sum of products is not the product of the sums.")
         yield Mistake([products, sum_y], ONES_FIRST, credit="1/2")
 
-        yield Vector(
-            "weights", lambda gram, moments: cramer(gram, moments), marks=2, entries="w{i}", cancels=True
-        )
+        yield Line("weights", lambda gram, moments: cramer(gram, moments))
         yield Mistake(lambda weights: weights[::-1], "The intercept comes first.", credit="1/2")
         yield Mistake(lambda gram, moments: [0, moments[1] / gram[1][1]], "This line has no intercept.")
         yield Mistake(

@@ -1,7 +1,8 @@
 from sympy import Rational, sqrt
 
 from exercises import kit
-from exercises.kit import Draw, Exact, Mistake, Number, Positive, Steps, Vector, exercise, given, size
+from exercises.catalogue.models._lines import Line
+from exercises.kit import Draw, Exact, Mistake, Number, Positive, Steps, exercise, given, size
 from solutions import regression
 from solutions.gaussian import mean, variance
 
@@ -44,7 +45,7 @@ class RidgeRegression:
         yield Mistake(strength**2, "The numbers given are variances already.")
         yield Mistake(sqrt(strength), "This uses standard deviations in place of variances.")
 
-        yield Vector("ml", best, marks=2, entries="w{i}", cancels=True, alone=True)
+        yield Line("ml", best, alone=True)
         yield Mistake(regression.ridge(rows, y, [0, strength]), "Maximum likelihood ignores the prior.")
         yield Mistake([mean_y, best[1]], "The bias is the line's height at x = 0.", credit="1/2")
 
@@ -53,7 +54,7 @@ class RidgeRegression:
             return [mean_y - slope * mean_x, slope]
 
         afresh = [lambda penalty: shrunk(best, penalty)]
-        yield Vector("map", shrunk, also=afresh, marks=2, entries="w{i}", cancels=True, exam=True)
+        yield Line("map", shrunk, also=afresh, exam=True)
         yield Mistake(regression.ridge(rows, y, [strength] * 2), "The bias is not penalised.", credit="1/2")
         yield Mistake(lambda ml: ml, "The prior is ignored.")
         yield Mistake(lambda ml, map: [ml[0], map[1]], "The bias changes with the slope.", credit="1/2")

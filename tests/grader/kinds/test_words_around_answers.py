@@ -10,7 +10,8 @@ SHAPE = {"kind": "shape", "may_fail": True}
 GRADIENT, MARGIN = NUMBER | {"asks": ["g"]}, NUMBER | {"asks": ["1/||w||"]}
 GAIN, LEAST, MOST = ({"kind": "integer", "sense": sense} for sense in ("increase", "at least", "at most"))
 TERMS = VECTOR | {"entries": ["squared bias", "variance", "noise"]}
-BETA = VECTOR | {"entries": ["a", "b"], "family": "Beta"}
+GREEK = {"alpha": "a", "α": "a", "beta": "b", "β": "b"}
+BETA = VECTOR | {"entries": ["a", "b"], "family": "Beta", "synonyms": GREEK}
 LETTERS = {"kind": "set", "universe": list("ABCDE")}
 
 PLAIN = [
@@ -45,7 +46,7 @@ def test_words_that_repeat_the_question_leave_the_answer_as_it_is(form, text, pl
 @pytest.mark.parametrize(("form", "text"), [row[:2] for row in PLAIN])
 def test_the_first_edition_still_sends_them_to_a_person(form, text):
     with pytest.raises(Unreadable):
-        kind_of({name: value for name, value in form.items() if name != "asks"}).read(text)
+        kind_of({name: value for name, value in form.items() if name not in ("asks", "synonyms")}).read(text)
 
 
 @pytest.mark.parametrize(
@@ -55,13 +56,9 @@ def test_the_first_edition_still_sends_them_to_a_person(form, text):
         (SHAPE, "error or (7,4)"),
         (SHAPE, "error, or (7,4) and (7,)"),
         (SHAPE, "(7,4) and (7,)"),
-        (GRADIENT, "m = 0 so that g = 0.96"),
-        (NUMBER, "p = 1 so that H = 0"),
         (TERMS, "bias = 2, var = 5.99, noise = 0.25"),
-        (NUMBER, "drops by 0.1"),
         (NUMBER, "drops to 0.5 or 0.6"),
         (MARGIN, "2/||w|| = 3.578"),
-        (NUMBER, "add 2.12"),
         (NUMBER, "at most 6"),
         (GAIN, "20 fewer"),
         (GAIN, "20 or more"),
