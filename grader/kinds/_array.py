@@ -25,7 +25,7 @@ from grader.notation.wording import without_remarks
 MISSING = "?"
 NONE_RIGHT = "No entry is right."
 _MOST_NAMED = 3
-_REORDERED = re.compile(
+REORDERED = re.compile(
     r"\b(?:transpos|revers|backwards|swapp|other way|(?:by|per|each|as) col|order:)"
     r"|\bcol\w*[- ]?(?:wise|major|by)|\b(?:first|last)\W*$",
     re.IGNORECASE,
@@ -84,6 +84,9 @@ class Array(Approximate[Table]):
             raise Unreadable("No entry is filled in.")
         for entry in given:
             self.check_worked_out(entry)
+        return self.reading_of(table)
+
+    def reading_of(self, table: Table) -> Reading[Table]:
         return Reading(table, self.written([[_shown(entry) for entry in row] for row in table]))
 
     def in_full(self, text: str) -> str:
@@ -113,7 +116,7 @@ class Array(Approximate[Table]):
                 return True
         is_more = not rows and re.match(r"[-\d.]|\w+ ?(?:=|is) ?[-\d.]", remark)
         is_label = rows and any(find_name(remark + ending, rows) for ending in ("", "s"))  # "4, 1 row"
-        return bool(is_more or is_label or not re.search(r"[^\W\d]", remark) or _REORDERED.search(remark))
+        return bool(is_more or is_label or not re.search(r"[^\W\d]", remark) or REORDERED.search(remark))
 
     def _steps(self, text: str) -> list[Cells]:
         """The cells of each step of an answer."""

@@ -17,7 +17,8 @@ def may_add(remark: str, others: Sequence[str]) -> bool:
     """Whether a remark mentions one of the names that an answer leaves out, without saying why it does."""
     if not set(re.findall(r"(?<![\w.])(?!(?<=the )\d+ [a-z])\w+'?(?!\w|\.\d)", remark)) & set(others):
         return False
-    return bool(_ADDS.search(remark) or not (CAUSE.match(remark) or _LEAVES_OUT.search(remark)))
+    is_aside = remark.startswith("(") and len(remark.split()) > 3
+    return bool(_ADDS.search(remark) or not (is_aside or CAUSE.match(remark) or _LEAVES_OUT.search(remark)))
 
 
 def is_one_out(shared: int, strays: int, missing: int) -> bool:

@@ -9,7 +9,7 @@ from grader.notation import find_name, unwrap
 
 _TUPLE = re.compile(r"\((\w+(?:, \w+)+)\)")
 _NAMING = re.compile(r" *[=:] *")
-_SEPARATOR = re.compile(r"(?:[\s,;&]|\band\b)+|(?<=\d)(?=[^\W\d])")
+_SEPARATOR = re.compile(r"(?:[\s,;&]|\b(?:and|with)\b)+|(?<=\d)(?=[^\W\d])")
 
 
 def axes_of(options: Sequence[str]) -> list[list[str]]:

@@ -1,6 +1,5 @@
 """What every kind of typed answer can do."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -11,9 +10,8 @@ from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 from pydantic import ConfigDict
 
 from grader.errors import AuthorError, Unreadable
-from grader.notation.cues import CONCLUSION
 from grader.notation.limits import MAX_LENGTH, check_length
-from grader.notation.prose import Prose
+from grader.notation.prose import Prose, leads_up
 from grader.notation.remarks import Reader
 
 V = TypeVar("V")
@@ -23,8 +21,6 @@ Stored: TypeAlias = Any
 
 Form: TypeAlias = dict[str, Any]
 """A kind as plain JSON: {"kind": its name, **its fields}. Students see it, so it holds no answer."""
-
-_OPENS_WITH_WORDS = re.compile(r"[A-Za-z][a-z]+ [a-z]{2}")
 
 RULES = 2
 """The edition of the marking rules that new forms name. A stored form keeps its own."""
@@ -113,13 +109,17 @@ class Kind(ABC, Generic[V]):
     def _read_among_words(self, text: str) -> Reading[V] | None:
         reader = Reader(self._read_if_bare, self.same, self.clashes, self.picked)
         stated = reader.in_sentence(text) or (self.picked and reader.in_sentence(self.in_full(text)))
-        if stated and not CONCLUSION.search(text):
-            return stated
         guess = Prose(self._read_if_standing_out, self.same, self.clashes, self.picked).arrives_at(text)
-        if stated and (not guess or self.same(stated, guess)):
+        size = len(self.numbers(stated.value) or ()) if stated else 0
+        if stated and guess:
+            is_step = size < len(self.numbers(guess.value) or ()) or leads_up(text)
+            if stated.value == guess.value or (self.same(stated, guess) and not is_step):
+                return stated
+            return replace(guess if is_step else stated, is_guess=True)
+        if stated and not size:
             return stated
-        # The first value is a step in "the new total is 26, so it was 5", but not in "4, so 2 on average".
-        best = stated if stated and not _OPENS_WITH_WORDS.match(text) else guess
+        # Numbers also turn up in working, so one reader alone is not enough to take marks away.
+        best = stated or guess or self.pieced_together(text)
         return best and replace(best, is_guess=True)
 
     def _read_if_standing_out(self, text: str) -> Reading[V] | None:
@@ -152,6 +152,10 @@ class Kind(ABC, Generic[V]):
     def stands_out(self, reading: Reading[V], text: str) -> bool:
         """Whether this, among any words, would be a whole answer and not a piece of one or of the words."""
         return False
+
+    def pieced_together(self, text: str) -> Reading[V] | None:
+        """An answer of several entries or members, which have words between them."""
+        return None
 
     def clashes(self, reading: Reading[V], remark: str) -> bool:
         """Whether a remark may add to an answer or change it, though it states no other."""

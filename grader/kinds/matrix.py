@@ -12,9 +12,11 @@ from grader.notation import hurried
 from grader.notation.arrays import Cells
 from grader.notation.tables import Names, named_table
 
-_BY_COLUMN = re.compile(r"\bcol(?:umn)?(?:s|-?wise| ?\d+)? *(?:[:=]|are\b)", re.IGNORECASE)
+_BY_COLUMN = re.compile(
+    r"(?<!after the )(?<!after )\bcol(?:umn)?(?:s|-?wise| ?\d+)? *(?:[:=]|are\b)", re.IGNORECASE
+)
 _SIZE_NOTE = re.compile(
-    r"(?<=[\])]),? +\((?:an? |shape |size )?(\d{1,3}) ?(?:[x×]|by) ?(\d{1,3})(?: matrix|,? as \w+)?\)\.?$"
+    r"(?<=[\])]),? +\((?:an? |shape |size )?(\d{1,3}) ?(?:[x×]|by) ?(\d{1,3})(?:,?(?: [a-z]+){1,2})?\)\.?$"
 )
 
 

@@ -15,7 +15,7 @@ from grader.errors import AuthorError, Unreadable
 from grader.kinds._members import is_one_out, may_add, what_is_out
 from grader.kinds.base import Comparison, Kind, Reading, Stored
 from grader.notation import find_name, hurried, match_name, normalise, quoted, split_names, split_outside
-from grader.notation.cues import doubts
+from grader.notation.prose import statement
 from grader.notation.quantities import find_name_or_number, number_in
 from grader.notation.statements import DOUBT, last_of_agreeing, sides, without_full_stop
 from grader.notation.wording import ITEM, ORDINAL
@@ -41,8 +41,11 @@ _PLURAL = re.compile(
 )
 _NUMBERED = re.compile(rf"(?<!\w)(?:the )?{ITEM}(?=\d)|{ORDINAL}", re.IGNORECASE)
 _RANGE = re.compile(r"\d *[-+/*] *\d")
-_GLOSS = re.compile(r"(?<=\w) \(([a-z][-a-z' ]{2,30})\)(?=,| and |\.?$)")
-_EXCLUDES = re.compile(r"\b(?:not?|out|exclud\w+|blocked|observed|gone)\b|n't")
+_SETS_APART = re.compile(
+    r"\b(?:out|exclud\w+|block\w*|observed|gone|far\w*|further|cut|eliminat\w+|remov\w+|drop\w*|with|without"
+    r"|or|minus|vs|versus|than|too|well|rest|others|only|just|negative|goes|go|to)\b|[:=]|-[- >]"
+)
+_ROLE = re.compile(r" \([a-z][-a-z' ]{2,30}\)(?=,| and |\.?$)")
 _STRAY_PAIR = "another_pair"
 _NAME = re.compile(r"[^\W\d][\w'^(){}-]*")
 
@@ -81,9 +84,6 @@ class SetKind(Kind[tuple[str, ...]]):
     def in_full(self, text: str) -> str:
         if self.universe and (noun := _PLURAL.match(text)) and find_name(noun[1], self.universe) is None:
             text = text[noun.end() :]
-        glosses = _GLOSS.findall(text)  # "V (parent), T (child)"
-        if len(glosses) > 1 and not any(doubts(gloss) or _EXCLUDES.search(gloss) for gloss in glosses):
-            text = _GLOSS.sub("", text)
         if self.pairs:
             text = re.sub(r"(?i)\bpairs? (?=\(?\d)", "", text)
         # Beside a number, a pair explains it or contradicts it, and is no further member.
@@ -97,6 +97,17 @@ class SetKind(Kind[tuple[str, ...]]):
 
     def stands_out(self, reading: Reading[tuple[str, ...]], text: str) -> bool:
         return bool(self.universe) and text not in ("a", "i")
+
+    def pieced_together(self, text: str) -> Reading[tuple[str, ...]] | None:
+        """As in "children D, G plus co-parents E, F", or "V (parent), T (child)"."""
+        roles = "".join(_ROLE.findall(text))
+        stated = statement(_ROLE.sub("", text) + roles.replace("(", "").replace(")", ""))
+        words = re.findall(r"[\w'-]+", stated)
+        names = [word for word in words if word in self.universe]
+        is_worded = all(re.fullmatch(r"[A-Za-z][-a-z']+|a", word) for word in words if word not in names)
+        if len(names) < 2 or not is_worded or _SETS_APART.search(stated) or not re.search("[a-z]{4}", stated):
+            return None
+        return self.read_bare(", ".join(names))
 
     def clashes(self, reading: Reading[tuple[str, ...]], remark: str) -> bool:
         others = [name for name in self.universe if name not in reading.value]

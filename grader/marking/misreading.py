@@ -55,7 +55,7 @@ def in_own_working(wrong: Sequence[Wrong], evidence: Evidence, dialect: Dialect)
     numbers = sorted(number.value for number in own.written.values())
     needed = [sorted(n.value for n in each.written.values()) for each in _reaching(step, entry.right)]
     if numbers in needed:
-        return "These are the right numbers. Check the signs and operations between them."
+        return "These are the right numbers. Check their signs, and how they are put together."
     if any(Counter(numbers) < Counter(each) and len(numbers) > 2 for each in needed):
         return "Each of these numbers is needed, but your working leaves out a term or a factor."
     others = sorted({*met, *_beside(evidence.givens)} - {abs(entry.right)})[: _MOST_TRIES // 2]

@@ -13,6 +13,7 @@ from grader.notation.brackets import HIDDEN, outline
 from grader.notation.cues import ALTERS, CAUSE, CONCLUSION, any_of, doubts
 from grader.notation.latex import GREEK
 from grader.notation.units import MEASURE
+from grader.notation.wording import SPELT
 
 R = TypeVar("R")
 
@@ -27,9 +28,17 @@ _WORD = re.compile(
 _LONG_WORD = re.compile(r"(?<![\w\\])[a-z]{3,}(?![\w(])", re.IGNORECASE)
 _LONE_WORD = re.compile(r"[^\W\d]{4,}|add|got|get|its?|in|at|so|to|by")
 """With no other word to show that it is a sentence, a short one may be a slip of the keys."""
-_STEP = re.compile(rf"(?!so that\b)(?:{CONCLUSION.pattern})", re.IGNORECASE)
-_ABOUT_THE_TASK = any_of(r"(?:is|are|was|were|gets?|got) (?:wrong|incorrect)")
-"""Before a conclusion, this speaks of a classifier, and does not take an answer back."""
+_STEP = re.compile(rf"(?!so that\b)(?:{CONCLUSION.pattern}|\bi\.e\.?)", re.IGNORECASE)
+_ABOUT_THE_TASK = re.compile(
+    r"(?<!this)(?<!that)(?<!it)(?<!which) (?:is|are|was|were|gets?|got) (?:wrong|incorrect)\b", re.IGNORECASE
+)
+"""Before a conclusion or in brackets, this speaks of a classifier, and does not take an answer back."""
+_ASIDE = re.compile(r"\([^()]*\)")
+_WORDY_ASIDE = re.compile(r" \([^()]*[a-z]{3}[^()]*\)")
+_WORKED_IN_WORDS = re.compile(r"(?=.*\d).*(?:[-+*/×]|\b(?:minus|plus|times|over|divided|less|of)\b)")
+_EQUALS = re.compile(r"[=≈](?!>)")
+_OTHER_CASE = re.compile(r"\([-\d./]+ (?:with|without|if|for|when|using)\b")
+_OPENS_WITH_WORDS = re.compile(r"[A-Za-z][a-z]+ [a-z]{2}")
 _REASON = any_of("because|since|bc|b/c|coz|so that|which|that is|using|assuming|where|whereas|while")
 _NEAR = r"(?:(?:about|around|roughly|approx\w*|only|just|exactly) )?$"
 _SETTING = re.compile(
@@ -45,14 +54,19 @@ _OPERATES = re.compile(
     rf"|(?:divided?|multipl\w+|scaled?) by)) {_NEAR}",
     re.IGNORECASE,
 )
-_DENIES = any_of(r"not|no|never|neither|nor|none|\w+n['’]t|cannot|wrong|except|other than|apart")
+_DENIES = any_of(
+    r"not|no|never|neither|nor|none|\w+n['’]t|cannot|wrong|except|other than|apart|impossible|undefined|too \w+"
+)
+_IN_WORDS = any_of(rf"(?!one\b(?! in| out))(?:{'|'.join(SPELT)})|half|negative|grand|choose|to the|\w+oid of")
+"""A number, or an operation, that is spelt out beside a plain number."""
+_ELSEWHERE = re.compile(r"\b(?:page|question|part|see) $", re.IGNORECASE)
 _TURNS_DOWN = any_of(r"out|reject\w*|drop\w*|discard\w*|eliminat\w+|avoid\w*|wors\w+|los\w+|beats?|against")
 _STILL_TO_DO = any_of("halve|double|divide|multiply|square|subtract|negate|invert|flip")
 _RESCALED = any_of(r"in (?:hundreds|thousands|millions|billions|per ?cent)|as a percentage")
 _AT_A_POINT = re.compile(r"\b(?:at|for|when|with) \w+ ?=[^=]*$")
 _FALLS = re.compile(
-    r"\b(?:(?:down|drops?|falls?|shrinks?|decreas\w+|reduc\w+|lower\w*)(?: \w+)? (?:by|of)|subtract|loses?) "
-    + _NEAR,
+    r"\b(?:down|drops?|falls?|shrinks?|decreas\w+|reduc\w+|lower(?:s|ed)?|subtract|loses?)"
+    rf"(?:(?: \w+)? (?:by|of))? {_NEAR}",
     re.IGNORECASE,
 )
 _SCALES = re.compile(
@@ -61,7 +75,7 @@ _SCALES = re.compile(
     re.IGNORECASE,
 )
 _LATER_CLAUSE = re.compile(r"[,;:!—(]|\.\s|(?:^|\s)-\s|\bso\b")
-_UNKNOWN = re.compile(r"(?<![^\W\d])[^\W\da](?![^\W\d])")
+_UNKNOWN = re.compile(r"(?<![^\W\d])[^\W\daA-Z](?![^\W\d])")
 _FORMULA = re.compile(r"= ?\S*[^\W\d]\w* ?[*/]|[*/] ?[^\W\d]+$")
 """Working that goes on after the value, and stops short."""
 _PLAIN_NUMBER = re.compile(r"[\d.]+(?:/\d+)?")
@@ -113,15 +127,17 @@ class Prose(Generic[R]):
     def arrives_at(self, text: str) -> R | None:
         outside = outline(text)
         words = [token for token in _TOKEN.findall(outside) if _WORD.fullmatch(token)]
-        turns = list(_STEP.finditer(outside))
-        is_prose = len(words) > 1 or turns or any(map(_LONE_WORD.fullmatch, words))
+        turns = sorted([*_STEP.finditer(outside), *_ends_of_working(outside)], key=re.Match.start)
+        is_sentence = len(words) > 1 or any(map(_LONE_WORD.fullmatch, words))
+        is_prose = is_sentence or turns or any(map(_LONG_WORD.search, _ASIDE.findall(text)))
         if not is_prose or len(outside.split()) > _MOST_TOKENS:
             return None
         starts, ends = [0, *(turn.end() for turn in turns)], [*(turn.start() for turn in turns), len(text)]
         for start, end in reversed(list(zip(starts, ends, strict=True))):
             if values := list(self._values(text[start:end].strip(), text[end:])):
                 argument = _ABOUT_THE_TASK.sub("", text[:start])
-                found = None if doubts(argument + text[start:]) else self._main(values)
+                conclusion = _ASIDE.sub(lambda aside: _ABOUT_THE_TASK.sub("", aside[0]), text[start:])
+                found = None if doubts(argument + conclusion) else self._main(values)
                 return self._unless_altered(found) if found and self._concludes(found, argument) else None
             if re.search(r"\d", text[start:end]):
                 return None  # The conclusion is there, but cannot be read.
@@ -137,7 +153,7 @@ class Prose(Generic[R]):
         for first in starts:
             for last in (at for at in reversed(ends) if at >= first >= done):
                 start, end = tokens[first].start(), tokens[last].end()
-                if reading := self.value(step[start:end]):
+                if not _REASON.search(outside, start + 1, end) and (reading := self.value(step[start:end])):
                     yield Found(reading, step[start:end], step[:start], f"{step[end:]} {rest}".strip())
                     done = last + 1
 
@@ -174,6 +190,26 @@ class Prose(Generic[R]):
         return found.reading
 
 
+def leads_up(text: str) -> bool:
+    """Whether the first value is only a step: "the total is 26, so it was 5", "8 here + 9 there = 17"."""
+    return bool(_OPENS_WITH_WORDS.match(text) or any(_ends_of_working(outline(text))))
+
+
+def _ends_of_working(outside: str) -> Iterator[re.Match[str]]:
+    """Each equals sign after working that is partly in words: "1 - accuracy = 0.3", but not "1 - p = 0.3"."""
+    for sign in _EQUALS.finditer(_REASON.split(outside)[0]):
+        side = re.split(f"[,;:=≈]|{_STEP.pattern}", outside[: sign.start()])[-1]
+        has_word = any(map(_WORD.fullmatch, _LONG_WORD.findall(side)))
+        if has_word and _WORKED_IN_WORDS.match(side) and not _UNKNOWN.search(side):
+            yield sign
+
+
+def statement(text: str) -> str:
+    """What a text states, without its asides and reasons. Empty if it doubts or denies anything."""
+    stated = _REASON.split(_WORDY_ASIDE.sub("", text))[0]
+    return "" if doubts(text) or _DENIES.search(stated) else stated.strip(" ,;.")
+
+
 def _is_altered(found: Found[R]) -> bool:
     """Whether the words deny the value, or make another out of it."""
     is_denied = _DENIES.search(f"{found.lead} {_REASON.split(found.tail)[0]}")
@@ -182,7 +218,11 @@ def _is_altered(found: Found[R]) -> bool:
     is_rescaled = (
         _RESCALED.search(found.before) or _SCALES.match(found.tail) or any(map(ALTERS.match, clauses))
     )
-    return bool(is_denied or is_operand or is_rescaled or _FORMULA.search(_REASON.split(found.after)[0]))
+    goes_on = _FORMULA.search(_REASON.split(found.after)[0]) or _OTHER_CASE.match(found.after)
+    is_spelt = _PLAIN_NUMBER.fullmatch(found.text) and _IN_WORDS.search(f"{found.before} {found.tail}")
+    return bool(
+        is_spelt or _ELSEWHERE.search(found.lead) or is_denied or is_operand or is_rescaled or goes_on
+    )
 
 
 def _is_reason(value: Found[R], first: Found[R]) -> bool:
@@ -195,12 +235,7 @@ def _is_gap(token: re.Match[str]) -> bool:
 
 
 def _may_start(tokens: list[re.Match[str]], at: int) -> bool:
-    if _BREAK.fullmatch(tokens[at][0]):
-        return False
-    if at and tokens[at - 1][0] in ("=", "≈"):  # "1 - accuracy = 0.3", but not "1 - p = 0.3"
-        side = re.split("[,;:=]", tokens[at].string[: tokens[at - 1].start()])[-1]
-        return any(map(_WORD.fullmatch, _LONG_WORD.findall(side))) and not _UNKNOWN.search(side)
-    return not at or _is_gap(tokens[at - 1])
+    return not _BREAK.fullmatch(tokens[at][0]) and (not at or _is_gap(tokens[at - 1]))
 
 
 def _may_end(tokens: list[re.Match[str]], at: int, text: str) -> bool:

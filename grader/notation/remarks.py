@@ -50,7 +50,7 @@ _STILL = re.compile(r"(?<= is) (?:now|still)\b")
 _TRAILING = re.compile(
     r"(?:,? +(?:again|still|as well|too|here|overall|only|in all|altogether|now|unchanged|of course|of them"
     r"|obviously|clearly|definitely|easily|roughly|respectively|wins|works|task|problem|go(?:es)? to \w+"
-    r"|this time|just|✓|✔|accurate|(?:give|are) true"
+    r"|this time|this one|just|✓|✔|accurate|(?:give|are) true"
     rf"|(?:is|are|has|have|gives|fits|does) (?:(?:the|my|an?|one) )?(?:{_PRAISE})"
     r"(?: (?!(?:or|not|if|but|maybe|I|and|so)\b)[^\W\d][\w-]*){0,3})){1,3}[.!]*$|(?<=[^\W\d]{2})!+$",
     re.IGNORECASE,

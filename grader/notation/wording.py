@@ -40,7 +40,7 @@ _COUNTING = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty"
 )
-_SPELT = {word: str(value) for value, word in enumerate(_COUNTING.split())}
+SPELT = {word: str(value) for value, word in enumerate(_COUNTING.split())}
 _SCALES = {"thousand": 3, "million": 6, "billion": 9}
 _SCALED = re.compile(rf"(-?[\d.,]+) ({'|'.join(_SCALES)})", re.IGNORECASE | re.ASCII)
 _CHOOSE = re.compile(r"(?<![\w.^])(?:(\d+)(?:C| choose )(\d+)(?![\w.])|C\(([-+*\d ]+),([-+*\d ]+)\))")
@@ -104,4 +104,4 @@ def as_formula(text: str, dialect: Dialect) -> str:
         return text.replace(" ", "")
     if dialect.whole and (count := _COUNT_OF.fullmatch(text)) and int(count[1]) <= int(count[2]):
         return count[1]
-    return _SPELT.get(text.lower()) or _CHOOSE.sub(r"binomial(\1\3, \2\4)", text)
+    return SPELT.get(text.lower()) or _CHOOSE.sub(r"binomial(\1\3, \2\4)", text)
