@@ -29,9 +29,9 @@ _HEDGE = any_of(
     r"|not (?:the answer|right|it)"
 )
 ALTERS = re.compile(
-    rf"(?:(?:in|as an?|as|all|each|with an?|with the|to the) )?(?:{MEASURE}|%|per ?cent\w*|hundreds?"
+    rf"(?:(?:in|as an?|as|all|each|with an?|with the|to the|in the) )?(?:{MEASURE}|%|per ?cent\w*|hundreds?"
     r"|thousands?|millions?|billions?|dozen|bits?|nats?|hal(?:f|ved)|doubled|cubed|power|factorial"
-    r"|negat(?:ive|ed)|minus|opposite|invers\w+|inverted)(?: sign| of \w+)?\W*$"
+    r"|negat(?:ive|ed)|minus|opposite|invers\w+|inverted)(?: sign| direction| of \w+)?\W*$"
     r"|(?:plus|minus|times|over|divided|multiplied|less(?= \d)|more or|per(?= \d| hundred| thousand| mil)"
     r"|and (?!so)|then|also|as well as"
     r"|along|together|followed|at (?:least|most)|up to|(?:to|of)(?= \W?\d)|not?(?=\W*$))\b|[+*/^×±=<>≤≥]",

@@ -57,8 +57,12 @@ _OPERATES = re.compile(
 _DENIES = any_of(
     r"not|no|never|neither|nor|none|\w+n['’]t|cannot|wrong|except|other than|apart|impossible|undefined|too \w+"
 )
-_IN_WORDS = any_of(rf"(?!one\b(?! in| out))(?:{'|'.join(SPELT)})|half|negative|grand|choose|to the|\w+oid of")
+_IN_WORDS = any_of(
+    rf"(?!one\b(?! in| out))(?:{'|'.join(SPELT)})|half|(?<!false )(?<!true )negative|grand|choose"
+    r"|(?:to the|\w+oid of)(?= \d)"
+)
 """A number, or an operation, that is spelt out beside a plain number."""
+_LONE_NUMBER = re.compile(r"(?:[a-z]+ )*[\d./]+")
 _ELSEWHERE = re.compile(r"\b(?:page|question|part|see) $", re.IGNORECASE)
 _TURNS_DOWN = any_of(r"out|reject\w*|drop\w*|discard\w*|eliminat\w+|avoid\w*|wors\w+|los\w+|beats?|against")
 _STILL_TO_DO = any_of("halve|double|divide|multiply|square|subtract|negate|invert|flip")
@@ -219,7 +223,9 @@ def _is_altered(found: Found[R]) -> bool:
         _RESCALED.search(found.before) or _SCALES.match(found.tail) or any(map(ALTERS.match, clauses))
     )
     goes_on = _FORMULA.search(_REASON.split(found.after)[0]) or _OTHER_CASE.match(found.after)
-    is_spelt = _PLAIN_NUMBER.fullmatch(found.text) and _IN_WORDS.search(f"{found.before} {found.tail}")
+    is_spelt = _LONE_NUMBER.fullmatch(found.text) and _IN_WORDS.search(
+        f"{found.before}{found.text} {found.tail}"
+    )
     return bool(
         is_spelt or _ELSEWHERE.search(found.lead) or is_denied or is_operand or is_rescaled or goes_on
     )
