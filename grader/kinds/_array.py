@@ -14,22 +14,19 @@ from grader.kinds.base import Comparison, Reading, Stored
 from grader.notation import find_name, hurried, normalise
 from grader.notation.arrays import Cells, arranged, layout
 from grader.notation.brackets import is_enclosed
+from grader.notation.cues import REORDERED
 from grader.notation.quantities import Quantity
 from grader.notation.reals import decimal_text
 from grader.notation.statements import last_of_agreeing, sides
 from grader.notation.stored import stored_number
 from grader.notation.tables import Names, announced_order, named_table
 from grader.notation.tolerance import Tolerance
+from grader.notation.units import without_unit
 from grader.notation.wording import without_remarks
 
 MISSING = "?"
 NONE_RIGHT = "No entry is right."
 _MOST_NAMED = 3
-REORDERED = re.compile(
-    r"\b(?:transpos|revers|backwards|swapp|other way|(?:by|per|each|as) col|order:)"
-    r"|\bcol\w*[- ]?(?:wise|major|by)|\b(?:first|last)\W*$",
-    re.IGNORECASE,
-)
 _ORIENTATION = re.compile(r"(?<=\S) \((?:as )?(?:a )?(?:row|column)(?: vector)?\)$")
 _ENTRYWISE = re.compile(r"(relu|tanh|sigmoid|sigma|σ) ?([(\[].*, .*)", re.IGNORECASE)
 
@@ -91,6 +88,7 @@ class Array(Approximate[Table]):
 
     def in_full(self, text: str) -> str:
         rows, columns = self.labels()
+        text = without_unit(text, self.unit) if self.unit else text
         text = hurried.entries(text, (*rows, *columns), len(rows) if self.flat else 0)
         return hurried.one_sign(text) if self.either_sign else text
 

@@ -1,7 +1,7 @@
 """What the kinds made of numbers share."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal
@@ -51,7 +51,9 @@ class Numeric(Kind[V]):
         steps = read_working(text, self.dialect)
         while self.rules > 1 and len(steps) > 1 and self._only_rounds(*steps[-2:]):
             steps.pop()
-        return last_of_agreeing(steps, self.closeness.agree)
+        last = last_of_agreeing(steps, self.closeness.agree)
+        is_exact = self.rules > 1 and any(step.value == last.value and step.step is None for step in steps)
+        return replace(last, step=None) if is_exact else last  # In "0.5 - 0.1 = 0.4" nothing is rounded.
 
     def _only_rounds(self, full: Quantity, short: Quantity) -> bool:
         """Whether the last step is like that of "1/7 ≈ 0.14", which should not cost what the first earns."""

@@ -11,7 +11,8 @@ from pydantic import ConfigDict
 
 from grader.errors import AuthorError, Unreadable
 from grader.notation.limits import MAX_LENGTH, check_length
-from grader.notation.prose import Prose, leads_up
+from grader.notation.prose import Prose
+from grader.notation.prose.steps import leads_up
 from grader.notation.remarks import Reader
 
 V = TypeVar("V")
@@ -112,7 +113,8 @@ class Kind(ABC, Generic[V]):
         guess = Prose(self._read_if_standing_out, self.same, self.clashes, self.picked).arrives_at(text)
         size = len(self.numbers(stated.value) or ()) if stated else 0
         if stated and guess:
-            is_step = size < len(self.numbers(guess.value) or ()) or leads_up(text)
+            is_piece = size < len(self.numbers(guess.value) or ()) or not self.stands_out(stated, text)
+            is_step = is_piece or leads_up(text)
             if stated.value == guess.value or (self.same(stated, guess) and not is_step):
                 return stated
             return replace(guess if is_step else stated, is_guess=True)

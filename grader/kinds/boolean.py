@@ -9,6 +9,7 @@ from typing import Any
 from grader.errors import AuthorError, Unreadable
 from grader.kinds.base import Comparison, Entry, Kind, Reading, Stored
 from grader.notation import normalise, unwrap
+from grader.notation.cues import doubts
 from grader.notation.statements import DOUBT, strip_lead_in
 
 _WORDS = dict.fromkeys(("yes", "true", "yeah", "yep", "yup"), True) | dict.fromkeys(
@@ -30,6 +31,7 @@ _HEDGE = re.compile(
 _SUBJECT = r"(?:it|its|they|the|there|that|this|we|you|e\.g)\b"
 _RUNS_ON = re.compile(rf"^(?:yes|yeah|yep|nope|no(?= {_SUBJECT}))(?= \w)", re.IGNORECASE)
 """A verdict with no comma after it."""
+_OPENING = re.compile(r"(yes|no|true|false|yeah|yep|nope)(?:[,.;:!]| -) (.+)", re.IGNORECASE | re.DOTALL)
 _NO_SUCH = re.compile(rf"no (?!{_SUBJECT}|not|because|since|as)(?:[a-z]{{3,}} )+(?:is|are|can|does|do)\b")
 """In "no path is open", the first word is no verdict."""
 _NODE = r"(?:\{[^{}]*\}|\w+'*)"
@@ -83,6 +85,18 @@ class BooleanKind(Kind[bool]):
 
     def in_full(self, text: str) -> str:
         return _RUNS_ON.sub(r"\g<0>,", text)
+
+    def pieced_together(self, text: str) -> Reading[bool] | None:
+        """A verdict, and then anything that neither doubts it nor holds a word for the opposite."""
+        opening = _OPENING.match(self.in_full(text))
+        if not opening or doubts(text):
+            return None
+        reading, rest = self.read_bare(opening[1]), _plain(opening[2])
+        opposites = (word for word, verdict in self.words.items() if verdict != reading.value)
+        is_clear = not _NEGATIVE.search(rest) and not any(
+            re.search(rf"\b{re.escape(word)}\b", rest) for word in opposites
+        )
+        return reading if is_clear and not self.clashes(reading, rest) else None
 
     def clashes(self, reading: Reading[bool], remark: str) -> bool:
         """A clause that says the opposite: "(yes,) they are not". Or one that narrows it: "at G"."""

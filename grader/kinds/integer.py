@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.errors import AuthorError
 from grader.kinds._numeric import Scalar
-from grader.kinds.base import Comparison, Stored
+from grader.kinds.base import Comparison, Reading, Stored
 from grader.notation.quantities import Quantity
 from grader.notation.stored import stored_number
 from grader.notation.tokens import Dialect
@@ -22,6 +22,9 @@ class IntegerKind(Scalar):
 
     def hint(self) -> str:
         return "a whole number, worked out" if self.evaluated else "a whole number"
+
+    def stands_out(self, reading: Reading[Quantity], text: str) -> bool:
+        return reading.value.value.denominator == 1 and super().stands_out(reading, text)
 
     def compare(self, value: Quantity, expected: Stored) -> Comparison:
         if stored_number(expected).denominator != 1:

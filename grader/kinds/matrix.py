@@ -8,8 +8,10 @@ from typing import Any
 from grader.errors import AuthorError, Unreadable
 from grader.kinds._array import Array, Table, size
 from grader.kinds.base import Entry, Reading
+from grader.kinds.vector import VectorKind
 from grader.notation import hurried
 from grader.notation.arrays import Cells
+from grader.notation.prose.clauses import clause_for_each
 from grader.notation.tables import Names, named_table
 
 _BY_COLUMN = re.compile(
@@ -64,6 +66,20 @@ class MatrixKind(Array):
 
     def in_full(self, text: str) -> str:
         return super().in_full(hurried.worded_rows(hurried.slashed_rows(text), self.rows))
+
+    def pieced_together(self, text: str) -> Reading[Table] | None:
+        """A clause for each row: "A moves to (6, 2), B to (1, 5)"."""
+        row = VectorKind(
+            rules=self.rules,
+            entries=self.columns,
+            log_base=self.log_base,
+            unit=self.unit,
+            evaluated=self.evaluated,
+        )
+        table = [cells for clause in clause_for_each(text, self.rows) for cells in row.read(clause).value]
+        return (
+            self.reading_of(table) if table and size(table) == [len(self.columns)] * len(self.rows) else None
+        )
 
     def clashes(self, reading: Reading[Table], remark: str) -> bool:
         is_by_column = "column" in remark.lower() and "row" not in remark.lower()

@@ -15,7 +15,7 @@ from grader.errors import AuthorError, Unreadable
 from grader.kinds._members import is_one_out, may_add, what_is_out
 from grader.kinds.base import Comparison, Kind, Reading, Stored
 from grader.notation import find_name, hurried, match_name, normalise, quoted, split_names, split_outside
-from grader.notation.prose import statement
+from grader.notation.prose.clauses import statement
 from grader.notation.quantities import find_name_or_number, number_in
 from grader.notation.statements import DOUBT, last_of_agreeing, sides, without_full_stop
 from grader.notation.wording import ITEM, ORDINAL

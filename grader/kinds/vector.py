@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import Any
 
 from grader.errors import Unreadable
-from grader.kinds._array import REORDERED, Array, Table, size
+from grader.kinds._array import Array, Table, size
 from grader.kinds.base import Comparison, Entry, Reading, Stored
 from grader.kinds.number import NumberKind
 from grader.notation import find_name, split_outside
 from grader.notation.arrays import Cells, contents
-from grader.notation.prose import statement
+from grader.notation.prose.clauses import clause_for_each
 from grader.notation.statements import sides
 from grader.notation.tables import Names
 
@@ -21,8 +21,6 @@ _SLASHES = (re.compile("/"), re.compile(" / "))
 _LIST_BREAK = re.compile(r"[,;\n]")
 _UNCHANGED = re.compile(r"(?<=[\d)\]])[ ,;-]{1,3}\(?(?:no (?:change|update)|unchanged)\)?\.?$", re.IGNORECASE)
 _COUNTED = re.compile(r"(?:^|(?<=[ ,(\[]))(\d+) (row|col)(?:umn)?s?\b", re.IGNORECASE)
-_CLAUSE_BREAK = re.compile(r"[,;]? and (?:then )?|[,;] (?:then )?|\n")
-_INDEX = re.compile(r"[^\W\d]_?\d|\b(?:first|last|second)\b")
 _ALL_ALIKE = re.compile(
     r"(?i)(?:they(?:'re| are) |it's )?(?:both|all|each)(?: [a-z]+){0,2}? (?:= )?"
     r"(?P<after>[-−]?[\d.]+(?:/\d+)?)"
@@ -77,34 +75,9 @@ class VectorKind(Array):
 
     def pieced_together(self, text: str) -> Reading[Table] | None:
         """A clause for each entry, which arrives at one number: "CE at 11, then AB at 28/2 = 14"."""
-        clauses = split_outside(statement(text), _CLAUSE_BREAK)
-        if (
-            len(clauses) != len(self.entries)
-            or REORDERED.search(text)
-            or not (order := self._order_of(clauses))
-        ):
-            return None
-        entry = NumberKind(
-            rules=self.rules, log_base=self.log_base, unit=self.unit, evaluated=self.evaluated, asks=self.asks
-        )
-        table = [[entry.read(self._unlabelled(clauses[at])).value for at in order]]
-        return self.reading_of(table)
-
-    def _order_of(self, clauses: list[str]) -> list[int]:
-        """Where each entry's clause is. Two with names of the student's own may be either way round."""
-        named = [[label for label in self.entries if _mention(label).search(clause)] for clause in clauses]
-        if sorted(named) == sorted([label] for label in self.entries):
-            return [named.index([label]) for label in self.entries]
-        is_nameless = not any(re.match(r"[^\W\d]", clause) for clause in clauses)
-        is_series = (
-            len(clauses) > 2 and self.entries[0].endswith(" 1") and not any(map(_INDEX.search, clauses))
-        )
-        return list(range(len(clauses))) if not any(named) and (is_nameless or is_series) else []
-
-    def _unlabelled(self, clause: str) -> str:
-        for label in self.entries:
-            clause = re.sub(rf"^{_mention(label).pattern} (?=[-−\d.])", "", clause, flags=re.IGNORECASE)
-        return clause
+        entry = NumberKind(rules=self.rules, log_base=self.log_base, unit=self.unit, evaluated=self.evaluated)
+        row = [entry.read(clause).value for clause in clause_for_each(text, self.entries)]
+        return self.reading_of([row]) if row else None
 
     def _steps(self, text: str) -> list[Cells]:
         text = _UNCHANGED.sub("", text)
@@ -176,10 +149,6 @@ class VectorKind(Array):
         if len(value) > 1:
             return "This is a matrix, but a single list of numbers is asked for."
         return f"The number of entries is wrong: you gave {len(value[0])}."
-
-
-def _mention(label: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w.]){re.escape(label)}(?![\w.])", re.IGNORECASE if len(label) > 1 else 0)
 
 
 def _is_prefix_code(words: list[str]) -> bool:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from grader.errors import Unreadable
+from grader.kinds._array import Array
 from grader.kinds.base import Comparison, Kind, Reading
 from grader.marking.follow import Followed, follow_through, is_impossible
 from grader.marking.misreading import Evidence
@@ -88,6 +89,20 @@ def _mark(part: Part, text: str, earlier: Sequence[tuple[Part, str]], givens: Ma
         return Outcome(verdict="unreadable", message=str(cause))
     if best.credit == 1:
         return _outcome(reading, best)
+    outcome = _short_of_right(part, reading, best, earlier, Evidence(text, part.step, givens))
+    if not outcome.over_rounded and (doubt := doubt_about(part.kind, reading, outcome.credit)):
+        message = f"{doubt} {outcome.message}".strip()
+        return Outcome(verdict="unreadable", read_as=reading.shown, message=message)
+    return outcome
+
+
+def _short_of_right(
+    part: Part,
+    reading: Reading[Any],
+    best: Comparison,
+    earlier: Sequence[tuple[Part, str]],
+    evidence: Evidence,
+) -> Outcome:
     routes = (follow_through(part, follow, reading.value, earlier) for follow in part.follows)
     followed = max(filter(None, routes), key=lambda each: each.comparison.credit, default=None)
     if followed and followed.comparison.credit == 1:
@@ -99,22 +114,13 @@ def _mark(part: Part, text: str, earlier: Sequence[tuple[Part, str]], givens: Ma
     if followed and followed.comparison.credit > best.credit and not is_impossible(part, reading.value):
         return _followed(part, reading, followed)
     targets = [*([followed.answer] if followed else []), part.answer, *part.also]
-    outcome = _outcome(
-        reading, diagnosed(part.kind, reading.value, best, targets, Evidence(text, part.step, givens))
-    )
-    if outcome.over_rounded:
-        return outcome
-    outcome = outcome.but(message=f"{outcome.message} {part.why}".strip())
-    if doubt := doubt_about(part.kind, reading, outcome.credit):
-        return Outcome(
-            verdict="unreadable", read_as=reading.shown, message=f"{doubt} {outcome.message}".strip()
-        )
-    return outcome
+    outcome = _outcome(reading, diagnosed(part.kind, reading.value, best, targets, evidence))
+    return outcome if outcome.over_rounded else outcome.but(message=f"{outcome.message} {part.why}".strip())
 
 
 def doubt_about(kind: Kind[Any], reading: Reading[Any], credit: Fraction) -> str:
     """Why a person must confirm the mark for a reading, if one must. Right entries confirm it themselves."""
-    if not reading.is_guess or credit == 1 or (credit and kind.numeric):
+    if not reading.is_guess or credit == 1 or (credit and isinstance(kind, Array)):
         return ""
     return f"Among these words, the answer seems to be {_as_code(reading.shown)}. If so, it is not right."
 

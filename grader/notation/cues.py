@@ -22,7 +22,8 @@ CONCLUSION = re.compile(rf"{any_of(_RESULT).pattern}|[-=]+>|[→⇒∴]", re.IGN
 _HEDGE = any_of(
     r"think|believe|suppose|hope(?:fully)?|sure|certain|know"
     r"|not known|idea|clue|remember|forg[eo]t|may be|ish"
-    r"|depending|depends(?! only| on (?-i:[A-Z])\b)|if|otherwise|else|but|however|(?:al)?though|sometimes"
+    r"|depending|depends(?! only| on (?-i:[A-Z])\b)|if|otherwise|else"
+    r"|(?<!all )(?<!everything )but|however|(?:al)?though|sometimes"
     r"|actually|wait|sorry|oops|rather(?! than)|instead(?! of)|I mean|meant|correction|edit|should be"
     r"|(?:is|was|that['’]?s) (?:wrong|incorrect)|wrong(?=\W*$)(?<!\d wrong)|ignore|scratch"
     r"|guess(?:ed|ing)|at random|no way|kidding|not (?:really|quite)(?! [^\W\d]{2})"
@@ -38,6 +39,11 @@ ALTERS = re.compile(
     re.IGNORECASE,
 )
 """How a remark starts that changes the value before it."""
+REORDERED = re.compile(
+    r"\b(?:transpos|revers|backwards|swapp|other way|(?:by|per|each|as) col|order:)"
+    r"|\bcol\w*[- ]?(?:wise|major|by)|\b(?:first|last)\W*$",
+    re.IGNORECASE,
+)
 
 
 def doubts(remark: str) -> bool:

@@ -27,8 +27,9 @@ def test_a_guessed_reading_that_is_wrong_waits_for_a_person():
     assert "`9`" in outcome.message and "too high" in outcome.message
 
 
-def test_a_named_mistake_confirms_a_guessed_reading():
-    assert mark_answer(SIDE, "measuring along the wall we reach 14").mistake == "Halve it."
+def test_so_does_a_named_mistake_since_a_step_of_right_working_often_is_one():
+    outcome = mark_answer(SIDE, "measuring along the wall we reach 14")
+    assert outcome.waits and "Halve it." in outcome.message
 
 
 def test_a_guessed_reading_is_followed_through():

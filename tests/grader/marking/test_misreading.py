@@ -74,3 +74,9 @@ def test_few_stray_answers_seem_to_show_the_right_method():
 @pytest.mark.parametrize("typed", ["1e400", "9^300*2", "1/0.0*3", "2*" * 900 + "2", "ln(0.5)*3", "1e-400*3"])
 def test_no_working_is_our_fault(typed):
     assert not mark_answer(EVIDENCE, typed, givens=GIVENS).fault
+
+
+def test_working_that_comes_exactly_to_its_result_is_not_called_rounded():
+    gap = part("3", "number", "0.35", form={"rules": 2})
+    assert mark_answer(gap, "0.4").over_rounded
+    assert not mark_answer(gap, "0.5 - 0.1 = 0.4").over_rounded
