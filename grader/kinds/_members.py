@@ -7,7 +7,8 @@ from grader.notation.cues import CAUSE
 
 _ADDS = re.compile(r"\b(?:too|also|as well|plus|(?<!not )includ\w+|add\w*)\b", re.IGNORECASE)
 _LEAVES_OUT = re.compile(
-    r"\b(?:not|no|blocks?|blocked|observed|exclud\w+|without|collider|descendants?|child\w*|out|cut off|gone"
+    r"\b(?:not|no|blocks?|blocked|observed|exclud\w+|but|except|without"
+    r"|collider|descendants?|child\w*|out|cut off|gone"
     r"|far|farther|further|eliminat\w+|k)\b|n't",
     re.IGNORECASE,
 )

@@ -126,7 +126,8 @@ def _changes(right: Numbers, kind: Scalar | Array) -> Iterator[tuple[Callable[[F
 def _number_slip(given: Numbers, right: Numbers, kind: Scalar | Array) -> str:
     steps = {a - b for a, b in zip(given, right, strict=True)}
     if steps in ({1}, {-1}) and all(x.denominator == 1 for x in right):
-        return "This is close. Check the arithmetic, and in a count, what is included at each end."
+        ends = ", and in a count, what is included at each end" if isinstance(kind, Scalar) else ""
+        return f"This is close. Check the arithmetic{ends}."
     return next((word for change, word in _changes(right, kind) if _match(given, [*map(change, right)])), "")
 
 

@@ -55,10 +55,16 @@ _ANY = _after_number(MEASURE)
 
 @lru_cache(maxsize=256)
 def _spellings_of(unit: str) -> re.Pattern[str]:
+    if base := re.fullmatch(r"(.+)(?:\^2|²)", unit):
+        return _after_number(rf"(?:{_spelt(base[1])})(?:\^2|\^\(2\)| squared)")
+    return _after_number(_spelt(unit))
+
+
+def _spelt(unit: str) -> str:
     known = (spelt for spelt in (*_SPELLINGS, _PER_CENT) if re.fullmatch(spelt, unit, re.IGNORECASE))
     scale = re.match(r"thousand|million|billion", unit)  # "250 thousand", where thousands are asked for
     own = re.escape(unit.removesuffix("s")) + "s?" + (f"|{scale[0]}s?" if scale else "")
-    return _after_number(next(known, own))
+    return next(known, own)
 
 
 def without_unit(text: str, unit: str) -> str:

@@ -47,7 +47,13 @@ class RegressionLoss:
         yield Mistake(lambda residuals: [-e for e in residuals], reversed_sign, credit="1/2")
         yield Mistake(lambda residuals: list(map(abs, residuals)), "A residual keeps its sign.", credit="1/2")
 
-        yield Number("mse", lambda residuals: dot(residuals, residuals) / n, marks=2, within=(0, None))
+        yield Number(
+            "mse",
+            lambda residuals: dot(residuals, residuals) / n,
+            marks=2,
+            within=(0, None),
+            unit=unit and f"{unit}²",
+        )
         undivided = "This is the sum of the squares. Divide by the number of examples."
         yield Mistake(lambda mse: n * mse, undivided, credit="1/2")
         yield Mistake(lambda residuals: sum(map(abs, residuals)) / n, "The residuals are not squared.")

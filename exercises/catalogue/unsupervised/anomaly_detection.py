@@ -44,7 +44,13 @@ class AnomalyDetection:
         yield Number("mean", mu, unit=(unit := UNITS.get(self.story)))
         yield Mistake(gaussian.mean([*xs, x]), "Fit to the normal readings alone.", sometimes=True)
 
-        yield Number("variance", lambda mean: gaussian.mean_square(xs, mean), within=(0, None), asks="σ^2")
+        yield Number(
+            "variance",
+            lambda mean: gaussian.mean_square(xs, mean),
+            within=(0, None),
+            asks="σ^2",
+            unit=unit and f"{unit}²",
+        )
         yield Mistake(lambda variance: variance * n / (n - 1), "Divide by n, not by n − 1.", credit="1/2")
         yield Mistake(lambda variance: sqrt(variance), "This is the standard deviation.", credit="1/2")
         yield Mistake(lambda variance: variance * n, "Divide this sum by the number of readings.")
