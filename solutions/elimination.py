@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from math import prod
 
 from sympy import Rational
 
 from solutions.errors import Refused
+from solutions.linear import sum_of_products
 from solutions.networks import Network
 
 
@@ -76,7 +76,7 @@ def sum_product(
         tuple(at.values()): [[factor.at(at | state) for factor in inputs] for state in summed]
         for at in _assignments(network, scope)
     }
-    entries = {states: sum(map(prod, products)) for states, products in terms.items()}
+    entries = {states: sum_of_products(products) for states, products in terms.items()}
     return EliminationStep(variable, tuple(inputs), terms, Factor(number, scope, entries))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sympy import Expr, Rational, exp, log, pi, sqrt
+from sympy import Add, Expr, Rational, exp, log, pi, sqrt
 
 
 def mean(values: Sequence[Expr]) -> Expr:
@@ -10,7 +10,7 @@ def mean(values: Sequence[Expr]) -> Expr:
     >>> mean([1, 2])
     3/2
     """
-    return sum(values) / Rational(len(values))
+    return Add(*values) / Rational(len(values))
 
 
 def mean_square(values: Sequence[Expr], about: Expr) -> Expr:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from math import prod
+from math import lcm
 
 from sympy import Rational
 
+from solutions.linear import sum_of_products
 from solutions.probability import Table, transpose
 
 
@@ -46,7 +47,7 @@ class Hmm:
         return [p for move, state, seen in steps for p in (move, self.emission[state][seen])]
 
     def joint(self, path: Sequence[int], observations: Sequence[int]) -> Rational:
-        return prod(self.factors(path, observations))
+        return sum_of_products([self.factors(path, observations)])
 
     def likeliest_paths(self, observations: Sequence[int], count: int) -> list[tuple[int, ...]]:
         """The best `count` paths, best first, by keeping that many into each state at each step.
@@ -55,18 +56,27 @@ class Hmm:
         [(0, 0, 1, 0, 0)]
         """
 
-        def best(scored: list[tuple[Rational, tuple[int, ...]]]) -> list[tuple[Rational, tuple[int, ...]]]:
+        # Paths that are compared have equally many factors, so each table may be scaled to whole numbers.
+        (initial,), transition, emission = map(_scaled, ([self.initial], self.transition, self.emission))
+
+        def best(scored: list[tuple[int, tuple[int, ...]]]) -> list[tuple[int, tuple[int, ...]]]:
             return sorted(scored, key=lambda each: -each[0])[:count]
 
-        kept: list[tuple[Rational, tuple[int, ...]]]
-        kept = [(p, (state,)) for state, p in enumerate(self.emit(self.initial, observations[0]))]
+        kept: list[tuple[int, tuple[int, ...]]]
+        kept = [(p * emission[state][observations[0]], (state,)) for state, p in enumerate(initial)]
         for seen in observations[1:]:
             into = (
-                best([(p * self.transition[path[-1]][j] * row[seen], (*path, j)) for p, path in kept])
-                for j, row in enumerate(self.emission)
+                best([(p * transition[path[-1]][j] * row[seen], (*path, j)) for p, path in kept])
+                for j, row in enumerate(emission)
             )
             kept = [scored for paths in into for scored in paths]
         return [path for _, path in best(kept)]
+
+
+def _scaled(table: Table) -> list[list[int]]:
+    rows = [list(map(Rational, row)) for row in table]
+    scale = lcm(*(p.q for row in rows for p in row))
+    return [[p.p * scale // p.q for p in row] for row in rows]
 
 
 UMBRELLA = Hmm(

@@ -1,6 +1,9 @@
 """Vectors, their norms, and products of matrices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from math import lcm
+from operator import mul
 
 from sympy import Add, Expr, Rational, oo
 
@@ -14,13 +17,27 @@ def dot(x: Sequence[Rational], y: Sequence[Rational]) -> Rational:
     >>> dot([3, 4], [3, 4])
     25
     """
+    return sum_of_products(zip(x, y, strict=True))
+
+
+def sum_of_products(terms: Iterable[Sequence[Expr]]) -> Expr:
+    """
+    >>> sum_of_products([[2, 3, Rational(1, 4)], [5]])
+    13/2
+    """
     above, below, others = 0, 1, []
-    for a, b in zip(x, y, strict=True):
-        if isinstance(a, _EXACT) and isinstance(b, _EXACT):  # Python's integers are far quicker than sympy's.
-            under = a.denominator * b.denominator
-            above, below = above * under + a.numerator * b.numerator * below, below * under
+    for factors in terms:
+        over = under = 1
+        for factor in factors:  # Python's integers are far quicker than sympy's fractions.
+            if not isinstance(factor, _EXACT):
+                # sympy is slow to make sure that what it multiplies by 0 is finite.
+                is_nought = 0 in factors and all(x == 0 or getattr(x, "free_symbols", ()) for x in factors)
+                others += [] if is_nought else [reduce(mul, factors)]
+                break
+            over, under = over * factor.numerator, under * factor.denominator
         else:
-            others.append(a * b)
+            common = lcm(below, under)
+            above, below = above * (common // below) + over * (common // under), common
     return Add(Rational(above, below), *others) if others else Rational(above, below)
 
 

@@ -1,13 +1,17 @@
 """Margins and kernels. An example ends with its label, +1 or −1. The last weight is the bias."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations, product
+from typing import TypeAlias
 
 from sympy import Expr, Rational, sign, sqrt
 
 from solutions.errors import Refused
 from solutions.linear import dot
 from solutions.perceptron import Numbers, weighted_sum
+
+_Point: TypeAlias = Sequence[Fraction]
 
 
 def length(x: Sequence[Expr]) -> Expr:
@@ -33,30 +37,39 @@ def maximum_margin(examples: Sequence[Numbers]) -> list[Rational]:
     >>> maximum_margin([[1, 1, -1], [2, 0, -1], [2, 3, 1]])
     [2/5, 4/5, -11/5]
     """
-    lines = (_halfway(*ends) for ends in _crossings(examples))
-    for weights in sorted(lines, key=lambda line: dot(line[:2], line[:2])):
-        if all(functional_margin(weights, example) >= 1 for example in examples):
-            return weights
+    # A great many streets are tried, and Python's fractions are quicker than sympy's.
+    points = sorted({tuple(Fraction(x.p, x.q) for x in map(Rational, example)) for example in examples})
+    for x, foot, label in sorted(_crossings(points), key=lambda ends: -_squared(_from(*ends[:2]))):
+        across = _from(foot, x)
+        w = [2 * label * step / _squared(across) for step in across]
+        bias = label - _inner(w, x)
+        if all(point[2] * (_inner(w, point) + bias) >= 1 for point in points):
+            return [Rational(*each.as_integer_ratio()) for each in (*w, bias)]
     raise Refused("the examples need both labels, and a line that separates them")
 
 
-def _crossings(examples: Sequence[Numbers]) -> Iterator[tuple[Numbers, Numbers, int]]:
+def _crossings(points: Sequence[_Point]) -> Iterator[tuple[_Point, _Point, int]]:
     """The widest street is crossed from an example to one of the other class, or to a line through two."""
-    points = sorted({tuple(map(Rational, example)) for example in examples})
     for label in (1, -1):
         own, others = ([row[:2] for row in points if row[2] == y] for y in (label, -label))
         ends = list(product(own, others))
         for x, (a, b) in product(own, combinations(others, 2)):
-            along = [b[0] - a[0], b[1] - a[1]]
-            share = (dot(x, along) - dot(a, along)) / dot(along, along)
+            along = _from(a, b)
+            share = _inner(_from(a, x), along) / _squared(along)
             ends.append((x, (a[0] + share * along[0], a[1] + share * along[1])))
         yield from ((x, foot, label) for x, foot in ends if x != foot)
 
 
-def _halfway(x: Numbers, foot: Numbers, label: int) -> list[Rational]:
-    across = [x[0] - foot[0], x[1] - foot[1]]
-    w = [2 * label * step / dot(across, across) for step in across]
-    return [*w, label - dot(w, x)]
+def _from(start: _Point, end: _Point) -> _Point:
+    return end[0] - start[0], end[1] - start[1]
+
+
+def _inner(x: _Point, y: _Point) -> Fraction:
+    return x[0] * y[0] + x[1] * y[1]
+
+
+def _squared(x: _Point) -> Fraction:
+    return _inner(x, x)
 
 
 def street_through(examples: Sequence[Numbers], chosen: Sequence[Expr]) -> list[Expr]:

@@ -24,6 +24,8 @@ MOST_ENTRIES_DRAWN = 72
 MOST_PRODUCTS_DRAWN = 40
 MOST_ENTRIES_STORED = 20_000
 
+_PARTS = 20
+"""Drawn probabilities are multiples of one such part."""
 # No node is called P or N, which name tables, nor X, Y or Z, which explain the notation.
 _ALPHABETS = ("ABCDEFGHJKLM", "QRSTUVWMLKJH")
 
@@ -67,17 +69,17 @@ def _growing(nodes: list[int]) -> list[tuple[int, list[int]]]:
 
 
 def _drawn_table(rng: Draw, rows: int, states: int) -> tuple[tuple[Rational, ...], ...]:
-    return tuple(tuple(rng.distribution(states)) for _ in range(rows))
+    return tuple(tuple(rng.distribution(states, _PARTS)) for _ in range(rows))
 
 
 def _graded_table(rng: Draw, ranks: list[int], states: int) -> tuple[tuple[Rational, ...], ...]:
     """Different rows, in which a higher rank puts more weight on the earlier states."""
-    running = [accumulate(row) for row in _drawn_table(rng, len(ranks), states)]
+    running = [accumulate(rng.counts(states, _PARTS)) for _ in ranks]
     graded = zip(*map(sorted, zip(*running, strict=True)), strict=True)
     rows = [tuple(high - low for low, high in pairwise([0, *totals])) for totals in graded]
     if len(set(rows)) < len(rows):
         return _graded_table(rng, ranks, states)
-    return tuple(rows[rank] for rank in ranks)
+    return tuple(tuple(Rational(count, _PARTS) for count in rows[rank]) for rank in ranks)
 
 
 def _drawn_student(rng: Draw) -> Network:

@@ -38,6 +38,12 @@ def following(names: Sequence[str], formula: Callable[..., Any]) -> Callable[...
     return follows
 
 
+def _shaped_like(value: Any, entries: Iterator[Any]) -> Any:
+    return (
+        [_shaped_like(each, entries) for each in value] if isinstance(value, (list, tuple)) else next(entries)
+    )
+
+
 class _Value:
     def but(self, **changes: Any) -> Self:
         """Like `dataclasses.replace`, which takes ten times as long over so many fields."""
@@ -130,12 +136,7 @@ class SolvedPart(_Value):
 
     def argument(self, entry: Entry) -> Any:
         """This part's answer, as a later function gets it."""
-        fresh = map(entry, count())
-
-        def like(value: Any) -> Any:
-            return [like(each) for each in value] if isinstance(value, (list, tuple)) else next(fresh)
-
-        return like(self.answer)
+        return _shaped_like(self.answer, map(entry, count()))
 
     def as_argument(self, value: Any) -> Any:
         """The same, from an answer that is at hand."""

@@ -16,6 +16,7 @@ from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
 from grader.errors import suggest
 from grader.records.key import flat
+from solutions.linear import dot
 
 # Left undefined, because sympy's own are slow to find that they cannot be simplified.
 _sign, _relu = Function("sign"), Function("relu")
@@ -181,4 +182,4 @@ def _mixed(weights: Sequence[Any], outcomes: Sequence[Any]) -> Any:
         return Picked([weight for weight, _ in cases], [case for _, case in cases])
     if isinstance(outcomes[0], list | tuple):
         return [_mixed(weights, entries) for entries in zip(*outcomes, strict=True)]
-    return Add(*(weight * outcome for weight, outcome in zip(weights, outcomes, strict=True)))
+    return dot(weights, outcomes)

@@ -1,8 +1,9 @@
 """The value of a formula."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from grader.notation import reals
 from grader.notation.formula import Call, Formula, Negative, Numeral, Power, Product, Sum, Unknown
@@ -20,51 +21,54 @@ class NoBase(Exception):
 
 def value_of(formula: Formula, point: Point, log_base: int | None = None, numerals: Point = _NONE) -> Real:
     """Raises `ArithmeticError` or `ValueError` where it has none. Any `numerals` stand for other numbers."""
+    return _Evaluation(point, log_base, numerals).value(formula)
 
-    def value(node: Formula) -> Real:
+
+@dataclass(slots=True)
+class _Evaluation:
+    point: Point
+    log_base: int | None
+    numerals: Point
+
+    def value(self, node: Formula) -> Real:
         match node:
             case Numeral():
-                return numerals.get(node.text, node.value)
+                return self.numerals.get(node.text, node.value)
             case Unknown():
-                return point[node.name]
-            case Negative():
-                return -value(node.operand)
-            case Sum():
-                total = value(node.terms[0])
-                for term in node.terms[1:]:
-                    total = reals.add(total, value(term))
-                return total
+                return self.point[node.name]
             case Product():
-                return product(node)
-            case Power():
-                return reals.power(value(node.base), value(node.exponent))
+                return self._product(node)
             case Call():
-                return call(node)
+                return self._call(node)
+            case Negative():
+                return -self.value(node.operand)
+            case Sum():
+                return reduce(reals.add, map(self.value, node.terms))
+            case Power():
+                return reals.power(self.value(node.base), self.value(node.exponent))
 
-    def product(node: Product) -> Real:
-        result = value(node.first)
+    def _product(self, node: Product) -> Real:
+        result = self.value(node.first)
         for operator, factor in node.rest:
             if operator == "*" and not result and _is_log_of_zero(factor):
                 continue  # 0 log 0 is 0, as in every entropy
-            result = (reals.multiply if operator == "*" else reals.divide)(result, value(factor))
+            result = (reals.multiply if operator == "*" else reals.divide)(result, self.value(factor))
             if operator == "//":
                 result = FUNCTIONS["floor"].apply(result)
         return result
 
-    def call(node: Call) -> Real:
-        arguments = [value(argument) for argument in node.arguments]
+    def _call(self, node: Call) -> Real:
+        arguments = [self.value(argument) for argument in node.arguments]
         if node.function == "log" and len(arguments) == 1:
-            if log_base is None:
+            if self.log_base is None:
                 raise NoBase
-            arguments.append(Fraction(log_base))
-        if node.function == "factorial" and point and 0 < arguments[0] < _LARGEST and arguments[0] % 1:
+            arguments.append(Fraction(self.log_base))
+        if node.function == "factorial" and self.point and 0 < arguments[0] < _LARGEST and arguments[0] % 1:
             # Formulas are compared between the whole numbers too.
             return reals.mp.factorial(reals.inexact(arguments[0]))
         if len(arguments) == 1 and type(arguments[0]) is Fraction:
             return _applied(node.function, *arguments[0].as_integer_ratio())
         return reals.bounded(FUNCTIONS[node.function].apply(*arguments))
-
-    return value(formula)
 
 
 @lru_cache(maxsize=1024)  # The same logarithms and roots recur.

@@ -23,7 +23,7 @@ class Softmax:
         kit.require(self.label <= self.classes, "the label is past the last class")
         kit.require(0 < self.target < 1, "no logit gives a probability of exactly 0 or 1")
         kit.require(max(map(abs, self.logits)) <= 20, "a logit is beyond ±20")
-        chances = softmax(self.logits)
+        chances = softmax([float(each) for each in self.logits])
         kit.prefer(25 * min(chances) > 1, "a class is very unlikely")
         kit.prefer(10 * (self.target - chances[self.label - 1]) > 1, "the target is nearly met already")
 

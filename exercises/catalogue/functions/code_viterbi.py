@@ -38,8 +38,8 @@ def _trellis(p: Any, T: Any, E: Any, observations: list[int], combine: Any = np.
     with np.errstate(divide="ignore"):
         p, T, E = (np.log(np.array(table, dtype=float)) for table in (p, T, E))
     columns = [p + E[:, observations[0]]]
-    for symbol in observations[1:]:
-        columns.append(combine.reduce(columns[-1][:, None] + T) + E[:, symbol])
+    for emitted in E.T[observations[1:]]:
+        columns.append(combine.reduce(columns[-1][:, None] + T) + emitted)
     return columns
 
 
@@ -47,10 +47,15 @@ def _likeliest(p: Any, T: Any, E: Any, observations: list[int]) -> AnyOf:
     """All the paths that tie, or one more than the most that a case may have."""
     with np.errstate(divide="ignore"):
         moves = np.log(np.array(T, dtype=float))
-    paths: list[list[int]] = [[]]
-    for column in reversed(_trellis(p, T, E, observations)):
-        ways = ((path, column + (moves[:, path[0]] if path else 0)) for path in paths[: _MOST_PATHS + 1])
-        paths = [[int(i), *path] for path, its in ways for i in np.flatnonzero(its > its.max() - _TIE)]
+    columns = np.array(_trellis(p, T, E, observations))
+    ways = columns[:-1, None, :] + moves.T
+    # For each step and the state after it: whether each state is a best one to have come from.
+    is_best = (ways > ways.max(axis=2, keepdims=True) - _TIE).tolist()
+    paths = [[int(i)] for i in np.flatnonzero(columns[-1] > columns[-1].max() - _TIE)]
+    for step in reversed(is_best):
+        paths = [
+            [i, *path] for path in paths[: _MOST_PATHS + 1] for i, best in enumerate(step[path[0]]) if best
+        ]
     return AnyOf(paths)
 
 

@@ -1,4 +1,4 @@
-from sympy import Rational, exp, log
+from sympy import Add, Rational, exp, log
 
 from exercises import kit
 from exercises.catalogue.margins._examples import SIGNS, Sign
@@ -49,7 +49,8 @@ class AdaBoost:
 
         def updated(alpha: Exact) -> list[Exact]:
             raw = boosted(old, y, h, alpha)
-            return [w / sum(raw) for w in raw]
+            total = Add(*raw)
+            return [w / total for w in raw]
 
         new = [w / (2 * (1 - error if a == b else error)) for w, a, b in zip(old, y, h, strict=True)]
         yield kit.Distribution("new_weights", new, follows=updated, marks=2, entries="example {n}", exam=True)
