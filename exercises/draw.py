@@ -57,6 +57,9 @@ class Draw:
     def _below(self, span: int) -> int:
         return self._stream.getrandbits(span.bit_length() + 64) % span
 
+    def bytes(self, count: int) -> bytes:
+        return self._stream.getrandbits(8 * count).to_bytes(count, "little")
+
     def nonzero(self, low: int, high: int) -> int:
         return self.choice(value for value in range(low, high + 1) if value)
 
@@ -72,8 +75,9 @@ class Draw:
         return self._below(100) + 1 <= percent
 
     def choice(self, items: Iterable[T]) -> T:
-        pool = _listed(items, 1)
-        return pool[self._below(len(pool))]
+        pool = items if isinstance(items, (tuple, list)) and items else _listed(items, 1)
+        chosen: T = pool[self._below(len(pool))]
+        return chosen
 
     def sample(self, items: Iterable[T], count: int) -> list[T]:
         """`count` different items, in random order."""

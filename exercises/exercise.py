@@ -44,6 +44,10 @@ class Exercise:
 
     @property
     def source(self) -> Path:
+        return self._file
+
+    @cached_property
+    def _file(self) -> Path:
         return Path(inspect.getfile(self.cls))
 
     @property
@@ -54,6 +58,10 @@ class Exercise:
     @property
     def is_own(self) -> bool:
         return bool(self.cls.__module__.startswith(OWN_MODULE))
+
+    @property
+    def is_built_in(self) -> bool:
+        return bool(self.cls.__module__.startswith("exercises.catalogue."))
 
     @property
     def template(self) -> str:
@@ -106,9 +114,13 @@ class Exercise:
 
     def printable(self, givens: Any) -> dict[str, Any]:
         """What the question block sees: the givens, and the properties that dress them for printing."""
+        return {name: getattr(givens, name) for name in self._printable}
+
+    @cached_property
+    def _printable(self) -> list[str]:
         properties = inspect.getmembers(self.cls, lambda m: isinstance(m, property | cached_property))
-        names = [field.name for field in fields(givens)] + [name for name, _ in properties]
-        return {name: getattr(givens, name) for name in names if not name.startswith("_")}
+        names = [field.name for field in fields(self.cls)] + [name for name, _ in properties]
+        return [name for name in names if not name.startswith("_")]
 
     @contextmanager
     def blamed(self, occasion: str) -> Iterator[None]:

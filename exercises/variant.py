@@ -1,6 +1,6 @@
 """Drawing a variant of an exercise, vetting it, and writing its answers as the key stores them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, fields, replace
@@ -56,6 +56,22 @@ class Variant:
     """The names of parts that the template words, but that this variant goes without."""
     work: Mapping[str, int] = field(default_factory=dict)
     """How many steps of each sort a fresh draw takes, as far as the exercise counts them."""
+    unworded: frozenset[str] = frozenset()
+    """The names of parts whose wording will not be shown, and so need not be filled in."""
+
+    def leading_to(self, name: str) -> set[str]:
+        """A part, and the earlier ones that it follows from."""
+        needed = {name}
+        for part in reversed(self.parts):
+            if part.name in needed and part.follow:
+                needed |= part.follow.sources
+        return needed
+
+    def showing(self, names: Collection[str]) -> "Variant":
+        # A story that was asked for must be found in the wording, wherever it is.
+        if not self.exercise.is_built_in or self.exercise.story is not None:
+            return self
+        return replace(self, unworded=frozenset(part.name for part in self.parts).difference(names))
 
 
 def draw_variant(
@@ -66,21 +82,26 @@ def draw_variant(
     occasion: str,
     marking: Mapping[str, Any] | None = None,
     beside: Iterable[Variant] = (),
+    asked: Collection[str] = (),
 ) -> Variant:
     """Draw until no mistake would be marked right and honest rounding would not be marked wrong.
 
     `occasion` names the seed in errors. `marking` holds settings such as the instructor's tolerance.
     `beside` are the sheet's other questions.
+
+    A quiz or an exam names the parts that are `asked`, and follows nothing through. Those and the earlier
+    parts are vetted as usual, but later parts get only their answers, and no mistake gets a formula.
     """
+    asked = frozenset(asked if exercise.is_built_in else ())
     flawed: list[Variant] = []
     twins = [other.givens for other in beside if other.exercise.name == exercise.name]
-    failed, drafting = Redraw(), Drafting(exercise, options, twins)
+    failed, place, drafting = "", "", Drafting(exercise, options, twins)
     for _ in range(MOST_DRAWS):
         try:
             with exercise.blamed(occasion):
-                variant = (_draw_own if exercise.is_own else _draw)(drafting, rng)
+                variant = _draw_own(drafting, rng) if exercise.is_own else _draw(drafting, rng, asked)
         except Redraw as redraw:
-            failed = redraw
+            failed, place = str(redraw), raised_at(redraw, exercise.source) if exercise.is_own else ""
             continue
         except Refused as refusal:
             stop = "" if str(refusal).endswith((".", "?")) else "."
@@ -90,7 +111,6 @@ def draw_variant(
         if not variant.flaws or pinned or len(flawed) == MOST_FLAWED_DRAWS:
             break
     if not flawed:
-        place = raised_at(failed, exercise.source) if exercise.is_own else ""
         when = f"{place}{', ' * bool(place)}in {MOST_DRAWS} draws, {occasion}"
         raise CannotDraw(f"{exercise.name} cannot be set: {failed} ({when}).")
     best = min(flawed, key=lambda variant: len(variant.flaws))
@@ -102,8 +122,8 @@ def draw_variant(
     )
 
 
-def _draw(drafting: Drafting, rng: Draw) -> Variant:
-    return replace(_solve(drafting.exercise, drafting.givens(rng), {}, edition=None), work=drafting.work)
+def _draw(drafting: Drafting, rng: Draw, asked: Set[str] = frozenset()) -> Variant:
+    return replace(_solve(drafting.exercise, drafting.givens(rng), {}, None, asked), work=drafting.work)
 
 
 def _draw_own(drafting: Drafting, rng: Draw) -> Variant:
@@ -150,7 +170,11 @@ def solve_stored(
 
 
 def _solve(
-    exercise: Exercise, stored: dict[str, Any], marking: Mapping[str, Any], edition: int | None
+    exercise: Exercise,
+    stored: dict[str, Any],
+    marking: Mapping[str, Any],
+    edition: int | None,
+    asked: Set[str] = frozenset(),
 ) -> Variant:
     # Even a fresh draw goes through its stored form, so a rebuild cannot see other givens.
     try:
@@ -162,7 +186,7 @@ def _solve(
         ) from None
     # An instructor's solve may sort or update a list in place, which must not change what the sheet prints.
     steps = steps_of((deepcopy(givens) if exercise.is_own else givens).solve())
-    solution, withheld = _settled(exercise, steps, edition)
+    solution, withheld = _settled(exercise, steps, edition, asked)
     if edition is None and (latest := max(part.since for part in solution.parts)) > 1:
         stored = stored | {EDITION: latest}
     parts: list[SolvedPart] = []
@@ -202,31 +226,37 @@ def steps_of(solved: Any) -> Steps:
             yield step
 
 
-def _settled(exercise: Exercise, steps: Steps, edition: int | None) -> tuple[Solution, tuple[str, ...]]:
+def _settled(
+    exercise: Exercise, steps: Steps, edition: int | None, asked: Set[str]
+) -> tuple[Solution, tuple[str, ...]]:
     """With the names of parts that are newer than `edition`. Each function runs as soon as it is yielded."""
     parts: dict[str, SolvedPart] = {}
     working: dict[str, Any] = {}
-    withheld, name = [], None
+    withheld, name, is_later = [], None, False
     for step in steps:
-        if isinstance(step, Mapping):
-            working |= snapshot(dict(step))
-        elif isinstance(step, SolvedPart):
+        if isinstance(step, SolvedPart):
+            is_later = bool(asked) and asked <= parts.keys()
             with _in_part(exercise, name := step.name):
                 if name in parts:
                     raise ValueError(f"two parts are called {name!r}")
                 if edition is not None and step.since > edition:
                     withheld.append(name)
                 else:
-                    parts[name] = settled(step, parts)
-        elif not isinstance(step, Mistake) or name is None:
+                    parts[name] = settled(step, parts, traced=not is_later)
+        elif isinstance(step, Mistake) and name is not None:
+            # Of a part that is not asked, a mistake matters only if it can turn the draw down.
+            is_idle = is_later or (asked and name not in asked and step.sometimes)
+            if name in parts and not is_idle:
+                with _in_part(exercise, name):
+                    part = parts.pop(name)
+                    mistake = settled_mistake(step, part, parts, traced=not asked)
+                    kept = [] if mistake.answer is None else [mistake]
+                    parts[name] = part.but(mistakes=[*part.mistakes, *kept])
+        elif isinstance(step, Mapping):
+            working |= snapshot(dict(step))
+        else:
             problem = f"solve yields parts, each before its mistakes, and dictionaries; not {step!r:.60}"
             raise Slip(problem, place_of(exercise.cls.solve))
-        elif name in parts:
-            with _in_part(exercise, name):
-                part = parts.pop(name)
-                mistake = settled_mistake(step, part, parts)
-                kept = [] if mistake.answer is None else [mistake]
-                parts[name] = part.but(mistakes=[*part.mistakes, *kept])
     if not parts:
         raise Slip("solve must yield at least one part, or return a Solution", place_of(exercise.cls.solve))
     return Solution(list(parts.values()), working), tuple(withheld)

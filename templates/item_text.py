@@ -45,10 +45,7 @@ def _part(variant: Variant, text: QuestionText, name: str) -> PartText:
 def _working(variant: Variant, solved: QuestionText, name: str) -> str:
     """A part's working, after that of the earlier parts, on whose results it may draw."""
     place = [part.name for part in variant.parts].index(name)
-    needed = {name}
-    for part in reversed(variant.parts[: place + 1]):
-        if part.name in needed and part.follow:
-            needed |= part.follow.sources
+    needed = variant.leading_to(name)
     steps = [
         text for part, text in zip(variant.parts[:place], solved.parts, strict=False) if part.name in needed
     ]
@@ -119,7 +116,8 @@ def item_text(
     right = [
         f"{n}: {o.text}" if letters else o.text for n, o in zip(names, item.options, strict=True) if o.right
     ]
-    part = PartText(str(number), marks, prompt, item_form(item), printed)
+    form = item_form(item) if letters else {"kind": "choice", "options": list(texts)}
+    part = PartText(str(number), marks, prompt, form, printed)
     question = replace(
         questions[0],
         stem=stem,

@@ -91,13 +91,14 @@ def _part(name: str, caller: Callable[[], str]) -> str:
     if name not in names:
         raise AuthorError(f"there is a part {name!r} that solve lacks. {suggest(name, names)}")
     block.quoted[name] = block.looked_up = set()
-    block.parts[name] = _tidy(caller())
+    block.parts[name] = "" if name in block.variant.unworded else _tidy(caller())
     block.looked_up = set()
     return ""
 
 
 def _meaning(caller: Callable[[], str]) -> str:
-    _rendering.get().meaning = _tidy(caller())
+    block = _rendering.get()
+    block.meaning = "" if block.variant.parts[-1].name in block.variant.unworded else _tidy(caller())
     return ""
 
 
@@ -235,7 +236,7 @@ def with_solution(question: QuestionText, variant: Variant, overrides: Path | No
     solved = variant.solution.parts
     steps = [block.parts.get(part.name, "") for part in solved]
     parts = tuple(
-        replace(text, working=step, answer=part.boxed(part.answer))
+        text if part.name in variant.unworded else replace(text, working=step, answer=part.boxed(part.answer))
         for text, part, step in zip(question.parts, solved, steps, strict=True)
     )
     if block.meaning:

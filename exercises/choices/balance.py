@@ -7,7 +7,7 @@ as it can without pointing to the answer.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cache
+from math import prod
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,15 +21,26 @@ _HAND = 240
 _WHOLE = 60
 """Ties share a rank, and up to five of them divide this. Whole numbers come out alike on every machine."""
 _BELOW, _LEVEL, _RANK = np.ogrid[:OPTIONS, 1 : OPTIONS + 1, :OPTIONS]
-_EXCESS = ((_BELOW <= _RANK) & (_RANK < _BELOW + _LEVEL)) * (_WHOLE // _LEVEL) - _WHOLE // OPTIONS
+_SHARES = ((_BELOW <= _RANK) & (_RANK < _BELOW + _LEVEL)) * (_WHOLE // _LEVEL)
 """By how many options are below the right one, how many others are level with it, and the rank guessed."""
+# Floats hold these small whole numbers exactly, and multiply faster.
+_EXCESS = (_SHARES - _WHOLE // OPTIONS).reshape(-1, OPTIONS).astype(np.float32)
+_OTHERS = np.array([[j for j in range(OPTIONS) if j != i] for i in range(OPTIONS)]).T
 
 Array: TypeAlias = NDArray[Any]
 
 
-def stream(rng: Draw) -> np.random.RandomState:
-    # numpy promises to keep the stream of this class, unlike that of Generator.
-    return np.random.RandomState(rng.integer(0, 2**32 - 1))
+def chances(rng: Draw, below: int, *shape: int) -> Array:
+    """An array of whole numbers from 0 up to `below`, which is small. They are alike on every machine."""
+    bits = np.frombuffer(rng.bytes(2 * prod(shape)), dtype="<u2").astype(np.int32)
+    return (bits * below >> 16).reshape(shape)
+
+
+def first_five(order: Array) -> Array:
+    """For each row, the columns of its five least entries. Of two that are equal, the earlier comes first."""
+    size = order.shape[1]
+    columns: Array = np.sort(order * size + np.arange(size, dtype=np.int32))[:, :OPTIONS] % size
+    return columns
 
 
 def sharing(pieces: Sequence[Iterable[Hashable]]) -> Array:
@@ -43,29 +54,31 @@ def sharing(pieces: Sequence[Iterable[Hashable]]) -> Array:
 
 
 def among(slates: Array, pairs: Array) -> Array:
-    """For each option of each slate, its four entries of `pairs`: one for each other option."""
-    others = np.array([[j for j in range(OPTIONS) if j != i] for i in range(OPTIONS)])
-    found: Array = pairs[slates[:, :, None], slates[:, others]]
-    return found
+    """For each option of each slate, its entries of `pairs`. The first axis is over the other four."""
+    options = slates.T
+    found: Array = pairs.take(options * len(pairs) + options[_OTHERS])
+    return found.transpose(0, 2, 1)
 
 
-def _excess(cue: Array) -> Array:
-    """For each slate and rank, how far above chance a guesser who takes that rank would score."""
-    options = np.ascontiguousarray(cue.T)  # numpy is far quicker along the longer side.
-    excess: Array = _EXCESS[(options < options[0]).sum(axis=0), (options == options[0]).sum(axis=0) - 1]
+def _excess(cues: Array) -> Array:
+    """For each slate, cue and rank, how far above chance a guesser who takes that rank would score."""
+    right, wrong = cues[:, :1], cues[:, 1:]
+    below, level = (each.sum(axis=1, dtype=np.uint8) for each in (wrong < right, wrong == right))
+    excess: Array = _EXCESS.take((below * OPTIONS + level).T, axis=0)
     return excess
 
 
-def _hand(cues: Sequence[tuple[int, Array]], merit: Array) -> list[int]:
-    # Floats hold these small whole numbers exactly, and multiply faster.
-    excess = np.hstack([weight * _excess(cue) for weight, cue in cues]).astype(np.float32)
-    cost = (excess * excess).sum(axis=1, dtype=np.float64) - merit * _WHOLE**2
-    hand = []
-    added = cache(lambda slate: 2 * (excess @ excess[slate]).astype(np.float64))
+def _hand(excess: Array, merit: Array) -> list[int]:
+    cost = np.einsum("ij,ij->i", excess, excess).astype(np.float64) - merit * _WHOLE**2
+    hand: list[int] = []
+    added: dict[int, Array] = {}
+    doubled = 2 * excess
     for _ in range(_HAND):
         # The slate that brings the hand's total excess nearest to nothing.
-        hand.append(int(cost.argmin()))
-        cost += added(hand[-1])
+        hand.append(slate := int(cost.argmin()))
+        if slate not in added:
+            added[slate] = doubled.dot(excess[slate]).astype(np.float64)
+        cost += added[slate]
     return hand
 
 
@@ -77,10 +90,12 @@ def fair_slate(
     A cue is its weight and a score for each entry of `slates`. Slates of more `merit` are preferred.
     With `rank`, the right option must have that rank by the first cue, or the variant is drawn again.
     """
-    hand = _hand(cues, merit)
+    excess = _excess(np.array([cue.T for _, cue in cues], dtype=np.float64))  # numpy likes a long last axis.
+    weights = np.array([weight for weight, _ in cues], dtype=np.float32).repeat(OPTIONS)
+    hand = _hand(excess.reshape(len(slates), -1) * weights, merit)
     shares = np.ones(_HAND, dtype=np.int64)
     if rank is not None:
-        shares = _excess(cues[0][1])[hand, rank] + _WHOLE // OPTIONS
+        shares = excess[hand, 0, rank].astype(np.int64) + _WHOLE // OPTIONS
         require(shares.any(), "its answer is too near the end of its range")
     pick = shares.cumsum().searchsorted(rng.integer(1, int(shares.sum())))
     return [int(index) for index in slates[hand[pick]]]

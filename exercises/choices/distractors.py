@@ -1,13 +1,12 @@
 """Wrong options for a part: its named mistakes, and plausible values grown from them and from the answer."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic
 
 import numpy as np
 
-from exercises.choices.balance import OPTIONS, SLATES, Array, among, fair_slate, sharing, stream
+from exercises.choices.balance import OPTIONS, SLATES, Array, among, chances, fair_slate, first_five, sharing
 from exercises.choices.family import Family, V
 from exercises.draw import Draw, require
 from exercises.vetting.marks import confusable
@@ -45,30 +44,37 @@ def five_values(family: Family[V], record: key.Part, rng: Draw, rank: int | None
 
 
 def _pool(family: Family[V], record: key.Part, rng: Draw) -> list[_Candidate[V]]:
-    pool = [_Candidate(family.value(family.part.answer), 0)]
+    values = [family.value(family.part.answer)]
+    pool, tried = [_Candidate(values[0], 0)], set[V]()
     kind, rights = record.kind, [record.answer, *record.also]
     if family.unlike_is_wrong and not record.also and not {"cancels", "tolerance"} & record.form.keys():
         rights = []  # Asking the kind takes most of the time, and the five that are chosen are asked anyway.
 
+    def may_be_right(value: V) -> bool:
+        try:
+            return any(confusable(kind, family.stored(value), right) for right in rights)
+        except Unreadable:
+            return True
+
     def offer(value: V, parent: int, is_named: bool = False) -> None:
+        if value in tried:
+            return
+        tried.add(value)
         if not family.is_possible(value) or not (is_named or family.is_plausible(value)):
             return
-        if any(family.are_alike(value, other.value) for other in pool):
-            return
-        with suppress(Unreadable):
-            if not any(confusable(kind, family.stored(value), right) for right in rights):
-                pool.append(_Candidate(value, parent, is_named))
+        if not family.is_among(value, values) and not (rights and may_be_right(value)):
+            pool.append(_Candidate(value, parent, is_named))
+            values.append(value)
 
     for mistake in rng.shuffled(family.part.mistakes)[: _POOL // 4]:
         offer(family.value(mistake.answer), 0, is_named=True)
     # A pair among the wrong options is the only cover for a pair that holds the right one.
-    named = [candidate.value for candidate in pool[1:]]
-    pairings = [i for i, partner in enumerate(family.partners(pool[0].value)) if partner in named]
+    pairings = [i for i, partner in enumerate(family.partners(values[0])) if partner in values[1:]]
     for _ in range(_TRIES):
         if len(pool) >= _POOL:
             break
         parent = 0 if rng.chance(12) else rng.integer(0, len(pool) - 1)
-        value = pool[parent].value
+        value = values[parent]
         is_twin = parent and pairings and rng.chance(30)
         offer(family.partners(value)[rng.choice(pairings)] if is_twin else family.varied(value, rng), parent)
     return pool
@@ -76,33 +82,33 @@ def _pool(family: Family[V], record: key.Part, rng: Draw) -> list[_Candidate[V]]
 
 def _slates(pool: Sequence[_Candidate[V]], rng: Draw) -> Array:
     """Proposals of every build: gathered round the answer, round a wrong value, or scattered."""
-    size, chance = len(pool), stream(rng)
-    steps = np.zeros((size, size), dtype=np.int64)
+    size = len(pool)
+    steps = np.zeros((size, size), dtype=np.int32)
     for i, candidate in enumerate(pool[1:], 1):
         steps[i, :i] = steps[:i, i] = steps[candidate.parent, :i] + 1
-    hubs = chance.randint(size, size=SLATES) * (chance.randint(6, size=SLATES) > 0)
-    order = steps[hubs] * 40 * chance.randint(4, size=(SLATES, 1)) + chance.randint(100, size=(SLATES, size))
-    named = np.array([candidate.is_named for candidate in pool])
-    keen = chance.randint(100, size=(SLATES, size)) < chance.randint(100, size=(SLATES, 1))
-    order -= 10_000 * (named & keen)
+    hubs = chances(rng, size, SLATES) * (chances(rng, 6, SLATES) > 0)
+    order = steps[hubs] * (40 * chances(rng, 4, SLATES, 1)) + chances(rng, 100, SLATES, size)
+    named = [i for i, candidate in enumerate(pool) if candidate.is_named]
+    order[:, named] -= 10_000 * (chances(rng, 100, SLATES, len(named)) < chances(rng, 100, SLATES, 1))
     order[:, 0] = -100_000
-    return np.argsort(order, axis=1, kind="stable")[:, :OPTIONS]
+    return first_five(order)
 
 
 def _cues(family: Family[V], values: Sequence[V], slates: Array) -> list[tuple[int, Array]]:
-    size, *rest = np.array([family.measures(value) for value in values]).T
-    lengths = np.array([family.length(value) for value in values])
-    cues = [(_PLAIN_TO_SEE, size[slates]), (_PLAIN_TO_SEE, lengths[slates])]
-    cues += [(2 if i < 2 else 1, measure[slates]) for i, measure in enumerate(rest)]
-    common = sharing([list(family.pieces(value)) for value in values])
-    own = common.diagonal()
-    nearness = 2 * common - own[:, None] - own[None, :]
-    if family.likeness(values[0], values[0]) is not None:
-        nearness = np.array([[family.likeness(one, other) for other in values] for one in values])
+    columns = slates.T.copy()
+    size, *rest = np.array([family.measures(value) for value in values]).T.take(columns, axis=1)
+    lengths = np.array([family.length(value) for value in values]).take(columns)
+    cues = [(_PLAIN_TO_SEE, size.T), (_PLAIN_TO_SEE, lengths.T)]
+    cues += [(2 if i < 2 else 1, measure.T) for i, measure in enumerate(rest)]
+    common = sharing([family.pieces(value) for value in values])
+    if (nearness := family.likeness(values)) is None:
+        own = common.diagonal()
+        nearness = 2 * common - own[:, None] - own[None, :]
     near = among(slates, nearness)
-    cues += [(3, among(slates, common).sum(axis=2)), (1, near.sum(axis=2)), (1, near.max(axis=2))]
+    cues += [(3, among(slates, common).sum(axis=0)), (1, near.sum(axis=0)), (1, near.max(axis=0))]
     place = {value: j for j, value in enumerate(values)}
     for i, partners in enumerate(zip(*map(family.partners, values), strict=True)):
         paired = np.array([place.get(partner, -1) for partner in partners])[:, None] == np.arange(len(values))
-        cues.append((1 if i else _PLAIN_TO_SEE, among(slates, paired | paired.T).any(axis=2)))
+        if paired.any():  # Otherwise it tells no option from another.
+            cues.append((1 if i else _PLAIN_TO_SEE, among(slates, paired | paired.T).any(axis=0)))
     return cues

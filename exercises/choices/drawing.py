@@ -18,7 +18,7 @@ from exercises.choices.making import (
 )
 from exercises.draw import Draw, Redraw
 from exercises.exercise import Exercise
-from exercises.variant import Variant, draw_variant
+from exercises.variant import Variant, draw_variant, solve_stored
 
 _MOST_DRAWS = 60
 _MOST_FAILURES = 10
@@ -72,9 +72,14 @@ def draw_item(
     rank = rng.integer(0, OPTIONS - 1)
     aim = cache(lambda _part, count: rng.integer(0, count - 1))
     reason = "another question has the same givens, and could give this one away"
-    drawn, failures = [], 0
+    drawn, failures, asked = [], 0, [] if name == STATEMENTS else [name]
     for _ in range(_MOST_DRAWS):
-        variant = draw_variant(exercise, rng, options, occasion=occasion)
+        variant = draw_variant(exercise, rng, options, occasion=occasion, asked=asked)
+        if asked and not any(each.name == name and not few_answers(each) for each in variant.solution.parts):
+            # It will be asked together with other parts, so all must be sound.
+            asked, variant = [], solve_stored(exercise, variant.stored_givens, occasion=occasion)
+            if variant.flaws:
+                continue
         if variant.stored_givens in taken:
             continue
         drawn.append(variant)

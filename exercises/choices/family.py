@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
+from exercises.choices.balance import Array
 from exercises.draw import Draw
 from exercises.parts.basic import SolvedPart
 from grader.kinds.base import Stored
@@ -61,8 +62,8 @@ class Family(ABC, Generic[V]):
         """The values that would form a telling pair with this one, such as its negative."""
         return ()
 
-    def likeness(self, one: V, other: V) -> float | None:
-        """How near two values look, where that is not a matter of shared pieces."""
+    def likeness(self, values: Sequence[V]) -> Array | None:
+        """How near each two values look, where that is not a matter of shared pieces."""
         return None
 
     def is_possible(self, value: V) -> bool:
@@ -77,8 +78,9 @@ class Family(ABC, Generic[V]):
         """A wrong value that every item must offer."""
         return None
 
-    def are_alike(self, one: V, other: V) -> bool:
-        return one == other
+    def is_among(self, value: V, others: Sequence[V]) -> bool:
+        """Whether it is too like any of them to be offered too."""
+        return value in others
 
 
 def printed_length(markdown: str) -> int:

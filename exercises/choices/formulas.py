@@ -88,8 +88,8 @@ class Formulas(Family[Expr]):
     def is_possible(self, value: Expr) -> bool:
         return bool(self._values(value))
 
-    def are_alike(self, one: Expr, other: Expr) -> bool:
-        return self._values(one) == self._values(other)
+    def is_among(self, value: Expr, others: Sequence[Expr]) -> bool:
+        return self._values(value) in map(self._values, others)
 
     def shown(self, values: Sequence[Expr]) -> list[str]:
         # In the line, a fraction of exponentials is too small to read.

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from string import ascii_uppercase
+from typing import Any
 
 from exercises.choices.statements import true_and_false
 from exercises.draw import Draw, Redraw
 from exercises.variant import Variant
 from exercises.vetting.marks import passing
 from grader.errors import Unreadable
-from grader.kinds.base import Stored
+from grader.kinds.base import Kind, Stored
 from grader.records import key
 
 STATEMENTS = "statements"
@@ -54,35 +55,42 @@ class Item:
 def judged(variants: Sequence[Variant], record: key.IssuedItem) -> Item:
     """The options of `record`, marked by what the solver says today."""
     if record.claims is not None:
-        return _judged_statements(variants[0], record)
+        return _judged_statements(variants[0].showing(()), record)
     parts = []
     for case, name in record.asked:
         parts += [part for part in variants[case].parts if part.name == name]
     if len(parts) < len(record.asked):
         raise LookupError(f"solve no longer has the part {record.asked[-1][1]!r}, which an exam asks")
-    options = []
+    options, kinds = [], [part.kind for part in parts]
     for option in record.options:
-        is_right, named = True, []
-        for numeral, part, given in zip(NUMERALS, parts, option.answers, strict=False):
-            earns = _earning(part, given)
+        is_right, named = True, ""
+        for numeral, part, kind, given in zip(NUMERALS, parts, kinds, option.answers, strict=False):
+            earns = _earning(kind, given)
             if not any(map(earns, (part.answer, *part.also))):
                 is_right, where = False, f"In ({numeral}): " if len(parts) > 1 else ""
-                named += [where + m.message for m in part.mistakes if earns(m.answer)]
-        options.append(Option(option.text, is_right, next(iter(named), "")))
-    return Item(tuple(variants), record, tuple(options))
+                named = named or next((where + m.message for m in part.mistakes if earns(m.answer)), "")
+        options.append(Option(option.text, is_right, named))
+    shown = (
+        variant.showing(
+            [each for case, name in record.asked if case == i for each in variant.leading_to(name)]
+        )
+        for i, variant in enumerate(variants)
+    )
+    return Item(tuple(shown), record, tuple(options))
 
 
-def _earning(part: key.Part, given: Stored) -> Callable[[Stored], bool]:
+def _earning(kind: Kind[Any], given: Stored) -> Callable[[Stored], bool]:
     """Against what it would earn full marks. It is read once, and earns nothing where it is unreadable."""
     try:
-        passes = passing(part.kind, given)
+        passes = passing(kind, given)
     except Unreadable:
         return lambda _: False
 
     def earns(expected: Stored) -> bool:
-        with suppress(Unreadable):
+        try:
             return passes(expected)
-        return False
+        except Unreadable:
+            return False
 
     return earns
 

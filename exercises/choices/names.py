@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from sympy import Rational
 
+from exercises.choices.balance import Array, sharing
 from exercises.choices.family import Family
 from exercises.draw import Draw
 
@@ -109,8 +110,8 @@ class Orders(Family[Names]):
     def pieces(self, value: Names) -> Iterable[Hashable]:
         return enumerate(value)
 
-    def likeness(self, one: Names, other: Names) -> float | None:
-        return len(set(combinations(one, 2)).intersection(combinations(other, 2)))
+    def likeness(self, values: Sequence[Names]) -> Array | None:
+        return sharing([combinations(value, 2) for value in values])
 
     def measures(self, value: Names) -> Sequence[float]:
         return [sorted(value).index(value[0]), sum(a < b for a, b in combinations(value, 2))]
@@ -130,13 +131,14 @@ def _sizes_in(givens: Any) -> list[int]:
 class Shapes(Family[Sizes]):
     """Where an operation may fail, "error" is always on offer, so that offering it says nothing."""
 
+    unlike_is_wrong = True
     part: Any
 
     def value(self, answer: Any) -> Sizes:
         return "error" if answer == "error" else tuple(int(size) for size in answer)
 
     def varied(self, value: Sizes, rng: Draw) -> Sizes:
-        known = _sizes_in(self.givens) or [2, 3, 4]
+        known = self._known
         if rng.chance(25):
             # As if flattened or joined. Without these, no option could be larger than the largest given.
             one, other = rng.choice(known), rng.choice(known)
@@ -153,6 +155,10 @@ class Shapes(Family[Sizes]):
         else:
             sizes[i] = rng.choice([1, *known])
         return tuple(sizes)
+
+    @cached_property
+    def _known(self) -> list[int]:
+        return _sizes_in(self.givens) or [2, 3, 4]
 
     @cached_property
     def _is_square(self) -> bool:

@@ -1,16 +1,20 @@
 """Options that are numbers, vectors or matrices."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import pairwise
-from math import floor, fsum, gcd, inf, lcm
+from itertools import pairwise, permutations, repeat
+from math import fsum, gcd, inf, lcm
 from typing import Any, ClassVar
 
+import numpy as np
+
 from exercises import printing
+from exercises.choices.balance import Array
 from exercises.choices.family import Family
+from exercises.choices.tables import Ratio, Table, plus
 from exercises.draw import Draw
 from exercises.parts.basic import Vector, notation
 from grader.kinds import kind_of
@@ -22,44 +26,6 @@ _APART = 0.025
 _JUST_ABOVE_ZERO = 1e-300
 _FINEST = 10**6
 _PLAINLY_A_FRACTION = 200
-
-
-@lru_cache(maxsize=4096)
-def _to_nine_figures(numerator: int, denominator: int) -> float:
-    return float(f"{numerator / denominator:.8e}")
-
-
-@dataclass(frozen=True)
-class Table:
-    """A number is a table of one entry, and a vector is a table of one row."""
-
-    entries: tuple[Fraction, ...] = field(compare=False)
-    width: int
-    rough: tuple[float, ...]
-    """The entries to nine figures, which are quick to compare."""
-
-    @classmethod
-    def of(cls, entries: Iterable[Fraction], width: int) -> "Table":
-        entries = tuple(entries)
-        return cls(entries, width, tuple(_to_nine_figures(*x.as_integer_ratio()) for x in entries))
-
-    @property
-    def rows(self) -> list[tuple[Fraction, ...]]:
-        return [self.entries[i : i + self.width] for i in range(0, len(self.entries), self.width)]
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.entries) // self.width, self.width
-
-    @cached_property
-    def largest(self) -> float:
-        return max(map(abs, self.rough))
-
-    def transposed(self) -> "Table":
-        return self.rearranged(sorted(range(len(self.rough)), key=lambda i: i % self.width), self.shape[0])
-
-    def rearranged(self, places: Sequence[int], width: int) -> "Table":
-        return Table(tuple(self.entries[i] for i in places), width, tuple(self.rough[i] for i in places))
 
 
 def _number(text: str) -> Fraction:
@@ -80,15 +46,27 @@ def _places(x: Fraction, is_exact: bool) -> int:
 
 
 def _decimal(x: Fraction, places: int) -> str:
-    digits = str(floor(abs(x) * 10**places + Fraction(1, 2))).rjust(places + 1, "0")
-    return "-" * (x < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+    above, below = x.as_integer_ratio()
+    digits = str((2 * abs(above) * 10**places + below) // (2 * below)).rjust(places + 1, "0")
+    return "-" * (above < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+
+
+@lru_cache(maxsize=8192)
+def _to_three_figures(x: float) -> str:
+    return f"{x:.2e}"
+
+
+@lru_cache(maxsize=8192)
+def _digits(x: float, places: int) -> int:
+    """How far from round it looks."""
+    return len(f"{x:.{places}f}".rstrip("0").rstrip(".").partition(".")[2]) - (x % 10 == 0)
 
 
 def _is_progression(table: Table) -> bool:
-    if not table.width == len(table.entries) > 3:
+    if not table.width == len(table.ratios) > 3:
         return False
-    steps = (b - a for a, b in pairwise(table.entries))
-    return bool(first := next(steps)) and all(step == first for step in steps)
+    steps = {plus(b, a, -1) for a, b in pairwise(table.ratios)}
+    return len(steps) == 1 and (0, 1) not in steps
 
 
 class Numbers(Family[Table]):
@@ -141,13 +119,13 @@ class Numbers(Family[Table]):
         return low, high
 
     def _groupings(self) -> list[list[range]]:
-        size, width = len(self._answer.entries), self._answer.width
+        size, width = len(self._answer.ratios), self._answer.width
         rows = [range(start, start + width) for start in range(0, size, width)]
         columns = [range(start, size, width) for start in range(width)]
         return [groups for groups in (rows, columns, [range(size)]) if len(groups[0]) > 1]
 
     def _sums(self, table: Table, groups: Sequence[range]) -> list[float]:
-        entries = [x.numerator / x.denominator for x in table.entries] if groups else []
+        entries = [above / below for above, below in table.ratios]
         return [float(f"{fsum(map(entries.__getitem__, group)):.8g}") for group in groups]
 
     @cached_property
@@ -172,7 +150,7 @@ class Numbers(Family[Table]):
             sums = self._sums(self._answer, groups)
             if len(alike) > 1 and all(self._sums(table, groups) == sums for table in alike):
                 return groups
-        return [range(len(self._answer.entries))] if self.part.total is not None else []
+        return [range(len(self._answer.ratios))] if self.part.total is not None else []
 
     @cached_property
     def _is_symmetric(self) -> bool:
@@ -180,117 +158,126 @@ class Numbers(Family[Table]):
 
     def is_possible(self, value: Table) -> bool:
         low, high = self._range
-        if not value.entries or not all(low <= x <= high for x in value.rough):
+        if not value.rough or min(value.rough) < low or max(value.rough) > high:
             return False
         # Students really do give a table that is not normalised, or a count that is not whole.
-        is_excused = self.part.kind != "integer" and value in self._mistakes
-        if self._is_whole and not is_excused and any(x.denominator > 1 for x in value.entries):
+        is_excused = self.part.kind != "integer" and value in self._named
+        if self._is_whole and not is_excused and any(below > 1 for _, below in value.ratios):
             return False
         if value.shape != self._answer.shape:
             is_labelled = any(getattr(self.part, name, None) for name in ("entries", "rows", "columns"))
             return not is_labelled and not self._kept_sums
-        return is_excused or self._sums(value, self._kept_sums) == self._answer_sums
+        return is_excused or not self._kept_sums or self._sums(value, self._kept_sums) == self._answer_sums
+
+    @cached_property
+    def _named(self) -> set[Table]:
+        return set(self._mistakes)
 
     @cached_property
     def _answer_sums(self) -> list[float]:
         return self._sums(self._answer, self._kept_sums)
 
-    def are_alike(self, one: Table, other: Table) -> bool:
-        if self._is_exact or one.width != other.width or len(one.rough) != len(other.rough):
-            return one == other
-        least = one.largest / 10
-        for a, b in zip(one.rough, other.rough, strict=False):
-            if abs(a - b) > _APART * max(abs(a), abs(b), least):
-                return False
-        return True
+    def is_among(self, value: Table, others: Sequence[Table]) -> bool:
+        own = value.rough
+        if self._is_exact:
+            return any(other.rough == own and other.width == value.width for other in others)
+        least = max(map(abs, own)) / 10
+        # Most differ plainly in one entry, so that is looked at first.
+        first, reach = own[0], 2 * _APART * max(abs(own[0]), least)
+        for other in [other for other in others if abs(other.rough[0] - first) <= reach]:
+            if other.width == value.width and len(other.rough) == len(own):
+                for a, b in zip(own, other.rough, strict=True):
+                    if a != b and abs(a - b) > _APART * max(abs(a), abs(b), least):
+                        break
+                else:
+                    return True
+        return False
 
     def varied(self, value: Table, rng: Draw) -> Table:
-        entries, unit = list(value.entries), _unit(value.entries, rng)
-        sizes = [abs(x) for x in value.rough]
-        typical = fsum(sizes) / len(sizes) or 1.0
-        if _is_progression(self._answer) and _is_progression(value):
-            start, step = entries[0], entries[1] - entries[0]
-            size = len(entries) + (rng.integer(-1, 1) if rng.chance() else 0)
-            start += step * rng.integer(-1, 1) if rng.chance() else 0
-            if rng.chance():
-                step = step + _step(float(step), unit, rng) or step
-            return Table.of((start + step * i for i in range(size)), size)
-        if self._kept_sums:
-            for group in rng.sample(self._kept_sums, rng.integer(1, len(self._kept_sums))):
-                unit = _unit([entries[i] for i in group], rng)
-                for _ in range(rng.integer(1, len(group) - 1)):
-                    i, j = rng.sample(group, 2)
-                    moved = _step(min(sizes[i], sizes[j]) * 1.5 or typical, unit, rng)
-                    entries[i], entries[j] = entries[i] + moved, entries[j] - moved
-        else:
-            for i in rng.sample(range(len(entries)), rng.integer(1, (len(entries) + 2) // 2)):
-                own = unit if rng.chance(40) else _unit([entries[i]], rng)
-                entries[i] += _step(max(sizes[i], typical / 3), own, rng)
-                if self._is_whole and self._range[0] == -inf and rng.chance(20):
-                    # Some wrong tables must be longer in print than the right one.
-                    entries[i] = -entries[i] if entries[i] > 0 else 2 * entries[i]
-                if rng.chance(20) and not self._is_whole:
-                    # Some wrong values must be rounder than the right one.
-                    entries[i] = round(entries[i], max(0, _places(entries[i], is_exact=False) - 1))
-                if self._is_symmetric and value.shape == self._answer.shape:
-                    entries[i % value.width * value.width + i // value.width] = entries[i]
-        varied = Table.of(entries, value.width)
-        if not rng.chance(70):
-            return varied
+        if self._is_progression and _is_progression(value):
+            return _other_progression(value, rng)
+        entries = (self._shifted if self._kept_sums else self._nudged)(value, rng)
         # Rows or entries that were equal mostly stay so, or the repeat would mark the right option.
-        if self.part.kind == "matrix":
-            old, new = value.rows, varied.rows
-            first = [new[old.index(row)] for row in old]
-            return Table.of((x for row in first for x in row), value.width)
-        return varied.rearranged([value.rough.index(x) for x in value.rough], value.width)
+        if rng.chance(70) and len(set(value.rough)) < len(entries):
+            size = value.width if self.part.kind == "matrix" else 1
+            old = [value.rough[i : i + size] for i in range(0, len(entries), size)]
+            entries = [entries[old.index(row) * size + i] for row in old for i in range(size)]
+        return Table(entries, value.width)
+
+    @cached_property
+    def _is_progression(self) -> bool:
+        return _is_progression(self._answer)
+
+    def _shifted(self, value: Table, rng: Draw) -> list[Ratio]:
+        """Its entries, with amounts moved between those whose sum is kept."""
+        entries, (sizes, typical) = list(value.ratios), _sizes(value)
+        groups = self._kept_sums
+        for group in rng.sample(groups, rng.integer(1, len(groups))) if len(groups) > 1 else groups:
+            unit = _unit([entries[i] for i in group], rng)
+            for _ in range(rng.integer(1, len(group) - 1)):
+                i, j = rng.choice(_pairs(group))
+                moved = _step(min(sizes[i], sizes[j]) * 1.5 or typical, unit, rng)
+                entries[i], entries[j] = plus(entries[i], unit, moved), plus(entries[j], unit, -moved)
+        return entries
+
+    def _nudged(self, value: Table, rng: Draw) -> list[Ratio]:
+        """Its entries, with up to half of them changed."""
+        entries, (sizes, typical), unit = list(value.ratios), _sizes(value), _unit(value.ratios, rng)
+        for i in rng.sample(range(len(entries)), rng.integer(1, (len(entries) + 2) // 2)):
+            own = unit if rng.chance(40) else _unit([entries[i]], rng)
+            entries[i] = plus(entries[i], own, _step(max(sizes[i], typical / 3), own, rng))
+            if self._is_whole and self._range[0] == -inf and rng.chance(20):
+                # Some wrong tables must be longer in print than the right one.
+                entries[i] = plus((0, 1), entries[i], -1 if entries[i][0] > 0 else 2)
+            if not self._is_whole and rng.chance(20):
+                # Some wrong values must be rounder than the right one.
+                x = Fraction(*entries[i])
+                entries[i] = round(x, max(0, _places(x, is_exact=False) - 1)).as_integer_ratio()
+            if self._is_symmetric and value.shape == self._answer.shape:
+                entries[i % value.width * value.width + i // value.width] = entries[i]
+        return entries
 
     def partners(self, value: Table) -> Sequence[Table]:
-        entries, width = value.entries, value.width
-        found = [Table.of((-x for x in entries), width)]
+        entries, width = value.ratios, value.width
+        found = [Table([(-above, below) for above, below in entries], width)]
         if self._range[1] == 1:
-            found.append(Table.of((1 - x for x in entries), width))
+            found.append(Table([(below - above, below) for above, below in entries], width))
         if self.part.kind == "matrix":
             return [*found, value.transposed()]
-        return [*found, Table.of(entries[::-1] if self.part.kind == "vector" else [2 * entries[0]], width)]
+        last = entries[::-1] if self.part.kind == "vector" else [plus(entries[0], entries[0])]
+        return [*found, Table(last, width)]
 
     def pieces(self, value: Table) -> Iterable[Hashable]:
-        return [(i, f"{x:.2e}") for i, x in enumerate(value.rough)]
+        return enumerate(map(_to_three_figures, value.rough))
 
-    def likeness(self, one: Table, other: Table) -> float | None:
-        return -abs(one.rough[0] - other.rough[0]) if self.part.kind in ("number", "integer") else None
+    def likeness(self, values: Sequence[Table]) -> Array | None:
+        if self.part.kind not in ("number", "integer"):
+            return None
+        sizes = np.array([value.rough[0] for value in values])
+        gaps: Array = np.abs(sizes[:, None] - sizes)
+        return -gaps
 
     def length(self, value: Table) -> int:
-        return sum(len(str(int(abs(x)))) + (x < 0) for x in value.rough) + 3 * len(value.rough)
+        return sum([len(str(int(abs(x)))) + (x < 0) + 3 for x in value.rough])
 
     @cached_property
     def _places_seen(self) -> int:
         return max(3, *(_places(x, self._is_exact) for x in self._answer.entries))
 
     def measures(self, value: Table) -> Sequence[float]:
-        size = fsum(value.rough)
-        digits = sum(
-            len(f"{x:.{self._places_seen}f}".rstrip("0").rstrip(".").partition(".")[2]) for x in value.rough
-        )
-        digits -= sum(x % 10 == 0 for x in value.rough)
-        simplicity = sum(min(x.denominator, _PLAINLY_A_FRACTION) for x in value.entries)
+        rough, size = value.rough, fsum(value.rough)
+        digits = sum(map(_digits, rough, repeat(self._places_seen)))
+        simplicity = sum([min(below, _PLAINLY_A_FRACTION) for _, below in value.ratios])
         if self.part.kind in ("number", "integer"):
             return [size, digits, abs(size), simplicity]
-        spread = round(fsum(map(abs, value.rough)), 6)
-        return [
-            value.rough[0],
-            digits,
-            round(size, 6),
-            spread,
-            simplicity,
-            len(set(value.rough)),
-            value.width,
-        ]
+        spread = round(fsum(map(abs, rough)), 6)
+        return [rough[0], digits, round(size, 6), spread, simplicity, len(set(rough)), value.width]
 
     def shown(self, values: Sequence[Table]) -> list[str]:
         """Decimals with the same number of places, so that the exact one does not stand out."""
         largest = max(abs(x) for value in values for x in value.rough)
         power = Decimal(f"{largest:.8e}").adjusted() if 0 < largest < 1e-4 else 0
-        tables = [[[x * 10**-power for x in row] for row in value.rows] for value in values]
+        tables = [[[x * 10**-power if power else x for x in row] for row in value.rows] for value in values]
         places = max(_places(x, self._is_exact) for rows in tables for row in rows for x in row)
         texts = [[[_decimal(x, places) for x in row] for row in rows] for rows in tables]
         return [f"${self._laid_out(rows)}" + rf" \times 10^{{{power}}}" * bool(power) + "$" for rows in texts]
@@ -301,21 +288,42 @@ class Numbers(Family[Table]):
         return printing.vec(rows[0]) if self.part.kind == "vector" else rows[0][0]
 
 
-def _unit(entries: Sequence[Fraction], rng: Draw) -> Fraction:
+@lru_cache
+def _pairs(group: range) -> list[tuple[int, int]]:
+    return list(permutations(group, 2))
+
+
+def _sizes(value: Table) -> tuple[list[float], float]:
+    """Of each entry, and of a typical one."""
+    sizes = list(map(abs, value.rough))
+    return sizes, fsum(sizes) / len(sizes) or 1.0
+
+
+def _unit(entries: Sequence[Ratio], rng: Draw) -> Ratio:
     """A step that leaves numbers about as round as they are: a quarter stays a simple fraction."""
-    below = lcm(*(x.denominator for x in entries))
+    below = lcm(*[below for _, below in entries])
     if below == 1:
-        common = gcd(*(x.numerator for x in entries))
-        return Fraction(rng.choice([1, 1, gcd(common, 100) if common else 1, gcd(common, 2)]))
+        common = gcd(*[above for above, _ in entries])
+        return rng.choice((1, 1, gcd(common, 100) if common else 1, gcd(common, 2))), 1
     if below > _FINEST:
-        return Fraction(f"{float(max(map(abs, entries))):.0e}") / 100_003
-    return Fraction(1, below * (rng.choice([1, 1, 2, 5]) if below < 10 else 1))
+        above, below = Decimal(f"{max(abs(a / b) for a, b in entries):.0e}").as_integer_ratio()
+        return above, below * 100_003
+    return 1, below * (rng.choice((1, 1, 2, 5)) if below < 10 else 1)
 
 
-def _step(size: float, unit: Fraction, rng: Draw) -> Fraction:
-    """Up or down by some share of `size`, in whole units."""
-    units = abs(size) * rng.integer(40, 450) / 1000 / (unit.numerator / unit.denominator)
-    return unit * (max(round(units), rng.choice([1, 1, 2])) * rng.choice([-1, 1]))
+def _step(size: float, unit: Ratio, rng: Draw) -> int:
+    """How many whole units to go up or down by, for some share of `size`."""
+    units = round(abs(size) * rng.integer(40, 450) / 1000 / (unit[0] / unit[1]))
+    return (units if units > 1 else rng.choice((1, 1, 2))) * (1 if rng.chance() else -1)
+
+
+def _other_progression(value: Table, rng: Draw) -> Table:
+    (start, second, *_), unit = value.entries, _unit(value.ratios, rng)
+    step, size = second - start, value.width + (rng.integer(-1, 1) if rng.chance() else 0)
+    start += step * rng.integer(-1, 1) if rng.chance() else 0
+    if rng.chance():
+        step = step + Fraction(*unit) * _step(float(step), unit, rng) or step
+    return Table.of((start + step * i for i in range(size)), size)
 
 
 class WeightVectors(Numbers):

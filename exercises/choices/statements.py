@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from exercises.choices.balance import OPTIONS, SLATES, among, fair_slate, sharing, stream
+from exercises.choices.balance import OPTIONS, SLATES, among, chances, fair_slate, first_five, sharing
 from exercises.choices.family import printed_length
 from exercises.draw import Draw, require
 from exercises.parts.basic import Claim
@@ -30,17 +30,15 @@ def five_statements(claims: Sequence[Claim], rng: Draw, avoid: Collection[str]) 
     require(len(claims) >= OPTIONS, "it has fewer than five claims that the sheet does not make elsewhere")
     texts = [text for claim in claims for text in true_and_false(claim)]
     is_denial = np.array([text == claim.negation for claim in claims for text in true_and_false(claim)])
-    chance = stream(rng)
-    order = chance.randint(1000, size=(SLATES, len(claims)))
-    slates = 2 * np.argsort(order, axis=1, kind="stable")[:, :OPTIONS] + (np.arange(OPTIONS) > 0)
+    slates = 2 * first_five(chances(rng, 1000, SLATES, len(claims))) + (np.arange(OPTIONS) > 0)
     common = among(slates, sharing([re.findall(r"\w+", text.lower()) for text in texts]))
     cues = [
         (2, np.array([printed_length(text) for text in texts])[slates]),
-        (2, common.sum(axis=2)),
-        (1, common.max(axis=2)),
+        (2, common.sum(axis=0)),
+        (1, common.max(axis=0)),
     ]
     marked = [(weight, np.array([bool(words.search(text)) for text in texts])) for weight, words in _WORDINGS]
     for weight, has in [(2, is_denial), *marked]:
         # Being the odd one out is a cue as much as being a denial is.
-        cues += [(weight, has[slates]), (weight, among(slates, has[:, None] == has).sum(axis=2))]
+        cues += [(weight, has[slates]), (weight, among(slates, has[:, None] == has).sum(axis=0))]
     return [texts[i] for i in fair_slate(slates, cues, np.zeros(SLATES, dtype=np.int64), rng)]

@@ -155,9 +155,9 @@ class Trees(Family[Node]):
             self._classes[tree] = tuple(found)
         return self._classes[tree]
 
-    def are_alike(self, one: Node, other: Node) -> bool:
+    def is_among(self, value: Node, others: Sequence[Node]) -> bool:
         # Two options that classify alike would both be seen to be wrong.
-        return self._classified(one) == self._classified(other)
+        return self._classified(value) in map(self._classified, others)
 
     def pieces(self, value: Node) -> Iterable[Hashable]:
         return [(path, node if isinstance(node, str) else node[0]) for path, node in _paths(value)]

@@ -43,23 +43,23 @@ def value_of(function: Callable[..., Any], part: SolvedPart, earlier: Earlier) -
     return None if result is None else snapshot(part.settled(result))
 
 
-def settled(part: SolvedPart, earlier: Earlier) -> SolvedPart:
-    """The part with plain values as its answers, and a formula for each route to them."""
+def settled(part: SolvedPart, earlier: Earlier, *, traced: bool) -> SolvedPart:
+    """The part with plain values as its answers, and, if `traced`, a formula for each route to them."""
     route = part.answer if is_function(part.answer) and not part.follows else part.follows
     routes: list[Any] = [each for each in (route, *part.also) if is_function(each)]
     answer = value_of(part.answer, part, earlier) if is_function(part.answer) else snapshot(part.answer)
     part = part.but(answer=answer, follows=route, also=[x for x in part.also if not is_function(x)])
     part.store(answer)  # An answer of the wrong sort is this part's fault, and not a later one's.
-    formulas = (_Trace(part, earlier).formula(each) for each in routes)
+    formulas = (_Trace(part, earlier).formula(each) for each in routes if traced)
     return part.but(formulas=tuple(filter(None, formulas)))
 
 
-def settled_mistake(mistake: Mistake, part: SolvedPart, earlier: Earlier) -> Mistake:
+def settled_mistake(mistake: Mistake, part: SolvedPart, earlier: Earlier, *, traced: bool) -> Mistake:
     """Likewise for a mistake in a settled part, whose own name stands for its right answer."""
     if not is_function(mistake.answer):
         return mistake.but(answer=snapshot(mistake.answer))
     answer = value_of(mistake.answer, part, {**earlier, part.name: part})
-    formula = None if answer is None else _Trace(part, earlier).formula(mistake.answer)
+    formula = None if answer is None or not traced else _Trace(part, earlier).formula(mistake.answer)
     return mistake.but(answer=answer, formula=formula)
 
 
@@ -97,7 +97,8 @@ class _Trace:
 
     def __init__(self, part: SolvedPart, earlier: Earlier) -> None:
         self._part, self._earlier = part, earlier
-        self._fresh = (name for n in count() if (name := f"v{n}") not in getattr(part, "domain", ()))
+        taken = getattr(part, "domain", ())
+        self._fresh = (name for n in count() if (name := f"v{n}") not in taken)
         self._symbols: dict[str, Symbol] = {}
         self._inputs: dict[str, tuple[str, Any]] = {}
         self._calls: dict[str, tuple[str, dict[str, Any]]] = {}

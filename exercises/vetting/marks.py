@@ -8,7 +8,7 @@ from grader.kinds.matrix import MatrixKind
 from grader.kinds.vector import VectorKind
 from grader.notation.quantities import Quantity
 from grader.notation.stored import stored_number
-from grader.records.key import Part
+from grader.records.key import Part, flat
 
 
 def _as_read(kind: Kind[Any], answer: Stored) -> Any:
@@ -32,7 +32,16 @@ def _as_read(kind: Kind[Any], answer: Stored) -> Any:
 def passing(kind: Kind[Any], answer: Stored) -> Callable[[Stored], bool]:
     """A test of whether `answer` earns full marks against an expected one."""
     value = _as_read(kind, answer)
-    return lambda expected: kind.compare(value, expected).credit == 1
+    if not isinstance(kind, (VectorKind, MatrixKind)):
+        return lambda expected: kind.compare(value, expected).credit == 1
+    entries, accepts = [entry.value for row in value for entry in row], kind.closeness.accepts
+
+    def passes(expected: Stored) -> bool:
+        # The first wrong entry settles it, where `compare` would go on to word its feedback.
+        is_near = all(map(accepts, entries, map(stored_number, flat(expected))))
+        return is_near and kind.compare(value, expected).credit == 1
+
+    return passes
 
 
 def is_right(part: Part, answer: Stored) -> bool:

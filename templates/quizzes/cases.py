@@ -1,15 +1,26 @@
 """From a worded question to a case of a quiz."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from string import ascii_uppercase
 
 from exercises.choices import Item
 from templates.content import PartText, QuestionText
+from templates.documents.markdown import convert
 from templates.figures import Exhibit
 from templates.quizzes.content import Asked, Field, Menu, MenuOption, QuizCase
 from templates.quizzes.markup import after, captioned, html, inline, literal, pictures_in, spaced
+
+
+def convert_together(questions: Iterable[QuestionText]) -> None:
+    """pandoc takes far less time over many texts at once, and what it makes of them is remembered."""
+    texts = []
+    for question in questions:
+        texts += [question.stem, question.working]
+        for part in question.parts:
+            texts += [part.prompt, *part.options, part.working, part.answer, part.meaning]
+    convert(dict.fromkeys(texts), {}, "html", str, mathjax=True)
 
 
 def _case(solved: QuestionText, parts: Sequence[Asked]) -> QuizCase:

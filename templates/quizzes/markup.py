@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from html import escape, unescape
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -51,8 +52,15 @@ def _signs_outside(words: re.Match[str]) -> str:
 
 def html(markdown: str, figures: Mapping[str, Exhibit]) -> str:
     r"""Formulas are left in `\( \)`, and each picture's `src` is its bare name."""
-    if not markdown:
-        return ""
+    return _html(markdown, figures) if "![" in markdown else _html_without_figures(markdown)
+
+
+@lru_cache(maxsize=1024)
+def _html_without_figures(markdown: str) -> str:
+    return markdown and _html(markdown, {})
+
+
+def _html(markdown: str, figures: Mapping[str, Exhibit]) -> str:
     text = fragment(markdown, figures, math="tex", image=lambda figure: figure.name)
     text = _GALLERY.sub(lambda gallery: gallery[0].replace("<div>", _EXHIBIT), text)
     text = text.replace('<div class="gallery">', '<div style="text-align:center">')

@@ -2,19 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, groupby
 from math import ceil
+from typing import TypeAlias
 
 from exercises.draw import Draw
 from exercises.variant import Variant
 from exercises.written.exercise import WrittenExercise
 from grader.errors import WorkingsError
 from templates.item_text import item_text
-from templates.quizzes.cases import has_pictures, item_case, typed_case
-from templates.quizzes.content import QuizCase, System
+from templates.quizzes.cases import convert_together, has_pictures, item_case, typed_case
+from templates.quizzes.content import Field, QuizCase, System
 from workings.course.assignment import Assignment
 from workings.course.entries import Setting
 from workings.quizzes.plan import QuestionPlan, fields
@@ -26,6 +27,7 @@ _MOST_DRAWS = 300
 _PATIENCE = 40
 """After so many repeats in a row, a pool is taken to have all the variants that there are."""
 _WORTH_WORKERS = 50
+_BATCH = 25
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class _Drawn:
     givens: frozenset[bytes]
     looks: bytes
     """Alike for two cases that a student would take for the same question."""
+
+
+_Results: TypeAlias = dict[tuple[QuestionPlan, int], _Drawn]
+"""By pool and attempt."""
 
 
 def _digest(*values: object) -> bytes:
@@ -55,14 +61,56 @@ def _givens(variants: Sequence[Variant]) -> frozenset[bytes]:
     )
 
 
-def _item(assignment: Assignment, setting: Setting, plan: QuestionPlan, rng: Draw, occasion: str) -> _Drawn:
-    item = draw_exam_item(replace(setting, part=plan.parts[0]), rng, occasion, ())
-    texts = partial(item_text, item, plan.candidate.number, assignment.templates, marks=plan.marks)
-    with setting.exercise.blamed(occasion):
-        question, solved = texts(letters=False)
-        case = item_case(item, texts(letters=True)[1] if has_pictures(question.parts[0]) else solved)
-    statements = sorted(option.text for option in item.options) if item.record.claims else []
-    return _Drawn(case, _givens(item.variants), _digest(question.stem, question.parts[0].prompt, statements))
+@dataclass(frozen=True)
+class _Batch:
+    """Attempts at one pool of items, or at a question's typed pools. They go through each step together."""
+
+    plans: tuple[QuestionPlan, ...]
+    attempts: Sequence[int]
+
+
+def _occasion(attempt: int) -> str:
+    return f"draw {attempt} for the quiz"
+
+
+def _items(
+    assignment: Assignment, setting: Setting, plan: QuestionPlan, rngs: Mapping[int, Draw]
+) -> _Results:
+    setting = replace(setting, part=plan.parts[0])
+    items = {n: draw_exam_item(setting, rng, _occasion(n), ()) for n, rng in rngs.items()}
+    questions, solutions = {}, {}
+    for n, item in items.items():
+        texts = partial(item_text, item, plan.candidate.number, assignment.templates, marks=plan.marks)
+        with setting.exercise.blamed(_occasion(n)):
+            questions[n], solved = texts(letters=False)
+            solutions[n] = texts(letters=True)[1] if has_pictures(solved.parts[0]) else solved
+    convert_together(solutions.values())
+    results = {}
+    for n, item in items.items():
+        with setting.exercise.blamed(_occasion(n)):
+            case = item_case(item, solutions[n])
+        statements = sorted(option.text for option in item.options) if item.record.claims else []
+        looks = _digest(questions[n].stem, questions[n].parts[0].prompt, statements)
+        results[plan, n] = _Drawn(case, _givens(item.variants), looks)
+    return results
+
+
+def _markable(
+    setting: Setting, plans: Sequence[QuestionPlan], system: System, rng: Draw, occasion: str
+) -> Iterator[tuple[Variant, dict[QuestionPlan, dict[int, Field]]]]:
+    """A question's typed pools share their draws, so that with one variant they ask about the same givens."""
+    names = [name for plan in plans for name in (*plan.typed, *plan.parts)]
+    for _ in range(_MOST_DRAWS):
+        variant = draw(setting, rng, occasion, asked=names)
+        if markable := fields(plans, parts_set(setting, variant), system):
+            last = max(place for place, part in enumerate(variant.parts) if part.name in names)
+            yield variant.showing([part.name for part in variant.parts[: last + 1]]), markable
+        if not (plans := [plan for plan in plans if plan not in markable]):
+            return
+    raise WorkingsError(
+        f"{setting.where}: in {_MOST_DRAWS} draws of {setting.exercise.name}, "
+        f"{system.name} could mark none. Give it `multiple_choice: true`."
+    )
 
 
 def _typed(
@@ -70,52 +118,55 @@ def _typed(
     setting: Setting,
     plans: Sequence[QuestionPlan],
     system: System,
-    rng: Draw,
-    occasion: str,
-) -> dict[QuestionPlan, _Drawn]:
-    """A question's typed pools share their draws, so that with one variant they ask about the same givens."""
-    drawn: dict[QuestionPlan, _Drawn] = {}
-    draws = (draw(setting, rng, occasion) for _ in range(_MOST_DRAWS))
-    while waiting := [plan for plan in plans if plan not in drawn]:
-        if not (variant := next(draws, None)):
-            raise WorkingsError(
-                f"{setting.where}: in {_MOST_DRAWS} draws of {setting.exercise.name}, "
-                f"{system.name} could mark none. Give it `multiple_choice: true`."
-            )
-        if not (markable := fields(waiting, parts_set(setting, variant), system)):
-            continue
-        *_, solved = worded(setting, variant, plans[0].candidate.number, assignment.templates, occasion)
+    rngs: Mapping[int, Draw],
+) -> _Results:
+    draws = [
+        (n, *each) for n, rng in rngs.items() for each in _markable(setting, plans, system, rng, _occasion(n))
+    ]
+    number, results = plans[0].candidate.number, {}
+    solutions = [
+        worded(setting, variant, number, assignment.templates, _occasion(n))[2] for n, variant, _ in draws
+    ]
+    convert_together(solutions)
+    for (n, variant, markable), solved in zip(draws, solutions, strict=True):
         # For a written question, options in another order are another variant.
         prompts = [(part.prompt, part.options if setting.written else ()) for part in solved.parts]
+        givens = _givens([variant])
         for plan, asked in markable.items():
-            with setting.exercise.blamed(occasion):
+            with setting.exercise.blamed(_occasion(n)):
                 case = typed_case(solved, asked, plan.marks, letters=bool(setting.written))
-            looks = _digest(case.stem, [prompts[place] for place in asked])
-            drawn[plan] = _Drawn(case, _givens([variant]), looks)
-    return drawn
+            results[plan, n] = _Drawn(case, givens, _digest(case.stem, [prompts[place] for place in asked]))
+    return results
 
 
-def _attempt(
-    assignment: Assignment, system: System, secret: str, task: tuple[Sequence[QuestionPlan], int]
-) -> list[_Drawn]:
-    """A case for each of some pools of one question."""
-    plans, attempt = task
-    setting, occasion = assignment.questions[plans[0].candidate.at], f"draw {attempt} for the quiz"
-
-    def chance(part: str | None) -> Draw:
-        return Draw.keyed(secret, assignment.id, setting.id, part, str(attempt))
-
-    typed = [plan for plan in plans if not plan.is_item]
-    drawn = _typed(assignment, setting, typed, system, chance(None), occasion)
-    cases = [
-        drawn.get(plan) or _item(assignment, setting, plan, chance(plan.parts[0]), occasion) for plan in plans
-    ]
-    if not all(system.has_room(each.case) for each in cases):
+def _attempt(assignment: Assignment, system: System, secret: str, batch: _Batch) -> _Results:
+    first = batch.plans[0]
+    setting, part = assignment.questions[first.candidate.at], first.parts[0] if first.is_item else None
+    rngs = {n: Draw.keyed(secret, assignment.id, setting.id, part, str(n)) for n in batch.attempts}
+    if first.is_item:
+        results = _items(assignment, setting, first, rngs)
+    else:
+        results = _typed(assignment, setting, batch.plans, system, rngs)
+    if not all(system.has_room(each.case) for each in results.values()):
         raise WorkingsError(
             f"{setting.where}: the text of {setting.exercise.name} is longer than {system.name} allows. "
             "Make it smaller with its options."
         )
-    return cases
+    return results
+
+
+def _batches(tasks: Sequence[tuple[QuestionPlan, int]]) -> list[_Batch]:
+    sharing: dict[tuple[object, int], list[QuestionPlan]] = defaultdict(list)
+    for plan, n in tasks:
+        sharing[plan if plan.is_item else plan.candidate, n].append(plan)
+    attempts: dict[tuple[QuestionPlan, ...], list[int]] = defaultdict(list)
+    for (_, n), plans in sharing.items():
+        attempts[tuple(plans)].append(n)
+    return [
+        _Batch(plans, each[i : i + _BATCH])
+        for plans, each in attempts.items()
+        for i in range(0, len(each), _BATCH)
+    ]
 
 
 @dataclass
@@ -157,12 +208,12 @@ def draw_pools(
     while tasks := [(plan, n) for plan, pool in pools.items() if pool.is_open for n in pool.next_attempts()]:
         # Pools take turns, so that the first does not use up givens that are scarce.
         tasks.sort(key=lambda task: task[1])
-        batches = [
-            ([plan for plan, _ in batch], attempt)
-            for (_, attempt), batch in groupby(tasks, lambda task: (task[0].candidate, task[1]))
-        ]
-        results = run_all(job, batches, doing="Drawing", jobs=jobs if len(tasks) >= _WORTH_WORKERS else 1)
-        for (plan, _), drawn in zip(tasks, chain.from_iterable(results), strict=True):
+        workers = jobs if len(tasks) >= _WORTH_WORKERS else 1
+        results: _Results = {}
+        for each in run_all(job, _batches(tasks), doing="Drawing", jobs=workers):
+            results |= each
+        for plan, n in tasks:
+            drawn = results[plan, n]
             if not (pool := pools[plan]).is_open:
                 continue
             rivals = {owners.get(givens, plan) for givens in drawn.givens} - {plan}

@@ -41,6 +41,9 @@ class QuestionPlan:
     entry: int | None = None
     """Where a part is asked one number at a time: which."""
 
+    def __hash__(self) -> int:
+        return hash((self.candidate.at, self.parts, self.entry))  # Fractions are slow to hash.
+
 
 def outline(parts: Sequence[Part]) -> tuple[tuple[str, Fraction], ...]:
     return tuple((part.name, part.marks) for part in parts)

@@ -47,10 +47,18 @@ def shared_out(total: Fraction, weights: Sequence[Fraction]) -> list[Fraction]:
     return shares
 
 
-def draw(setting: Setting, rng: Draw, occasion: str, beside: Sequence[Variant] = ()) -> Variant:
+def draw(
+    setting: Setting, rng: Draw, occasion: str, beside: Sequence[Variant] = (), asked: Sequence[str] = ()
+) -> Variant:
     try:
         return draw_variant(
-            setting.exercise, rng, setting.options, occasion=occasion, marking=setting.marking, beside=beside
+            setting.exercise,
+            rng,
+            setting.options,
+            occasion=occasion,
+            marking=setting.marking,
+            beside=beside,
+            asked=asked,
         )
     except CannotDraw as error:
         raise WorkingsError(f"{setting.where}: {error}") from None

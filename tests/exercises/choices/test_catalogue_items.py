@@ -1,6 +1,7 @@
 """What the items of every typed exercise must be. benchmarks/exam_guessing.py measures guessing."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -56,14 +57,24 @@ def test_the_grader_of_typed_answers_agrees_with_the_options_as_they_are_printed
             assert part.name != item.name or all(part.kind.read(text) for text in texts)
 
 
-def test_a_stored_item_is_judged_as_it_was_when_drawn(items):
+def test_a_stored_item_is_judged_and_worded_as_it_was_when_drawn(items):
     for item in items:
         first = item.variants[0]
         record = key.IssuedItem.model_validate_json(item.record.model_dump_json())
         cases = [
             solve_stored(first.exercise, each, occasion="") for each in (first.stored_givens, *record.cases)
         ]
-        assert judged(cases, record).options == item.options
+        again = judged(cases, record)
+        assert again.options == item.options
+        # Drawing leaves out work on the other parts, which must change nothing that is shown.
+        for drawn, whole in zip(
+            item_text(item), item_text(replace(again, variants=tuple(cases))), strict=True
+        ):
+            assert (drawn.stem, drawn.parts) == (whole.stem, whole.parts)
+            assert drawn.figures.keys() >= {
+                name for name in whole.figures if name in repr((whole.stem, whole.parts))
+            }
+        assert not [flaw for flaw in cases[0].flaws if flaw.startswith(f"in {item.name!r}")]
 
 
 def test_the_question_is_worded_alike_whichever_option_is_right(items):
