@@ -11,6 +11,7 @@ from grader.kinds.base import Comparison, Kind, Reading
 from grader.marking.follow import Followed, follow_through, is_impossible
 from grader.marking.misreading import Evidence
 from grader.marking.slips import by_wrong_method, diagnosed
+from grader.notation import quoted
 from grader.records.key import Part, PublicPart, Question, StoredMistake
 from grader.records.results import Outcome, Verdict
 
@@ -122,7 +123,7 @@ def doubt_about(kind: Kind[Any], reading: Reading[Any], credit: Fraction) -> str
     """Why a person must confirm the mark for a reading, if one must. Right entries confirm it themselves."""
     if not reading.is_guess or credit == 1 or (credit and isinstance(kind, Array)):
         return ""
-    return f"Among these words, the answer seems to be {_as_code(reading.shown)}. If so, it is not right."
+    return f"Among these words, the answer seems to be {quoted(reading.shown)}. If so, it is not right."
 
 
 def _followed(part: Part, reading: Reading[Any], followed: Followed) -> Outcome:

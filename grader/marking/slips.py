@@ -173,7 +173,25 @@ def _array_slip(kind: Array, value: Table, right: Rows) -> str:
     if not wrong:
         return ""
     mine, theirs = zip(*wrong, strict=True)
-    return _unnormalised(given, right) or _number_slip(mine, theirs, kind) or _common_error(mine, theirs)
+    spoilt = _unnormalised(given, right) or _one_wrong_term(kind, given, wanted)
+    return spoilt or _number_slip(mine, theirs, kind) or _common_error(mine, theirs)
+
+
+def _one_wrong_term(kind: Array, given: Numbers, right: Numbers) -> str:
+    """Normalising spreads one wrong term over every entry, but leaves the others in proportion."""
+    if (
+        not kind.flat
+        or len(right) < 3
+        or min(right) <= 0
+        or not _match([sum(right, Fraction(0))], [Fraction(1)])
+    ):
+        return ""
+    ratios = [a / b for a, b in zip(given, right, strict=True)]
+    others = [ratios[:at] + ratios[at + 1 :] for at in range(len(ratios))]
+    odd = [at for at, rest in enumerate(others) if rest[0] and _match(rest, [rest[0]] * len(rest))]
+    if len(odd) != 1:
+        return ""
+    return f"Check the term behind {kind.place(0, odd[0])}: the others are in the right proportions."
 
 
 def _unnormalised(given: Numbers, right: Rows) -> str:

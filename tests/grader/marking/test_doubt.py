@@ -24,7 +24,7 @@ QUESTION = Question(id="square", exercise="square", givens={}, parts=(SIDE, AREA
 def test_a_guessed_reading_that_is_wrong_waits_for_a_person():
     outcome = mark_answer(SIDE, "measuring along the wall we reach 9")
     assert (outcome.verdict, outcome.read_as) == ("unreadable", "9")
-    assert "`9`" in outcome.message and "too high" in outcome.message
+    assert '"9"' in outcome.message and "too high" in outcome.message
 
 
 def test_so_does_a_named_mistake_since_a_step_of_right_working_often_is_one():

@@ -80,3 +80,9 @@ def test_working_that_comes_exactly_to_its_result_is_not_called_rounded():
     gap = part("3", "number", "0.35", form={"rules": 2})
     assert mark_answer(gap, "0.4").over_rounded
     assert not mark_answer(gap, "0.5 - 0.1 = 0.4").over_rounded
+
+
+def test_one_wrong_term_is_found_after_it_has_been_normalised():
+    shares = part("4", "vector", ["1/6", "1/3", "1/2"], form={"rules": 2, "entries": ["a", "b", "c"]})
+    assert "the term behind the entry for b" in mark_answer(shares, "1/9, 5/9, 3/9").message
+    assert "proportions" not in mark_answer(shares, "0.6, 0.3, 0.1").message
