@@ -86,6 +86,12 @@ def frac(value: Any) -> str:
 def num(value: Any) -> str:
     """The exact value: a decimal where that is short, or else a fraction or formula."""
     value = _sympy(value)
+    return _ratio(value.p, value.q) if value.is_Rational else frac(value)
+
+
+@lru_cache(maxsize=4096)
+def _ratio(numerator: int, denominator: int) -> str:
+    value = Rational(numerator, denominator)
     return dec(value, _LONGEST_DECIMAL) if _is_short_decimal(value) else frac(value)
 
 
@@ -165,7 +171,11 @@ def sym(name: object) -> str:
     >>> sym("X1"), sym("T′"), sym("wet_grass")
     ('X_{1}', "T'", '\\text{wet\\_grass}')
     """
-    name = str(name)
+    return _symbol(str(name))
+
+
+@lru_cache(maxsize=1024)
+def _symbol(name: str) -> str:
     if name.isascii() and name.isdigit():
         return name
     if found := re.fullmatch(rf"([A-Za-z{''.join(_GREEK)}])_?([0-9]*)(['′]*)", name):

@@ -34,6 +34,7 @@ def written(value: Any) -> str:
     return str(notation(value) if isinstance(value, Rational) else value)
 
 
+@lru_cache(maxsize=1024)
 def _label(text: str) -> str:
     if not text.strip() or len(text) > _LONGEST_LABEL or not text.isprintable():
         raise ValueError(f"a name is one line of 1 to {_LONGEST_LABEL} characters")

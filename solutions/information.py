@@ -5,7 +5,7 @@ Logarithms are written over primes, so equal entropies are equal under `==`.
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 from sympy import Add, Expr, Rational, factorrat, log, multiplicity
@@ -37,6 +37,7 @@ def _log(prime: int, base: Expr) -> Expr:
     return log(prime) / log(base)
 
 
+@lru_cache(maxsize=1024, typed=True)
 def log2(value: Expr) -> Expr:
     """sympy's `log(value, 2)`, without its slow search for a fraction's imaginary part.
 

@@ -1,6 +1,6 @@
 """Five-option items from the parts of any typed exercise."""
 
-from exercises.choices.drawing import draw_item, usual_part
+from exercises.choices.drawing import draw_item, draw_items, usual_part
 from exercises.choices.item import LETTERS, NUMERALS, STATEMENTS, Item, Option, judged
 from exercises.choices.making import NoItem, make_item
 
@@ -12,6 +12,7 @@ __all__ = [
     "NoItem",
     "Option",
     "draw_item",
+    "draw_items",
     "judged",
     "make_item",
     "usual_part",

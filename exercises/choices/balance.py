@@ -17,6 +17,7 @@ from exercises.draw import Draw, require
 
 OPTIONS = 5
 SLATES = 400
+TOO_NEAR = "its answer is too near the end of its range"
 _HAND = 240
 _WHOLE = 60
 """Ties share a rank, and up to five of them divide this. Whole numbers come out alike on every machine."""
@@ -46,11 +47,13 @@ def first_five(order: Array) -> Array:
 def sharing(pieces: Sequence[Iterable[Hashable]]) -> Array:
     """How many pieces each two candidates have in common."""
     columns: dict[Hashable, int] = {}
-    rows = [[columns.setdefault(piece, len(columns)) for piece in each] for each in pieces]
-    has = np.zeros((len(rows), len(columns)), dtype=np.int64)
-    for i, row in enumerate(rows):
-        has[i, row] = 1
-    return has @ has.T
+    size = len(pieces)
+    places = [
+        columns.setdefault(piece, len(columns)) * size + i for i, each in enumerate(pieces) for piece in each
+    ]
+    has = np.zeros((len(columns), size))
+    has.put(places, 1)
+    return has.T @ has
 
 
 def among(slates: Array, pairs: Array) -> Array:
@@ -96,6 +99,6 @@ def fair_slate(
     shares = np.ones(_HAND, dtype=np.int64)
     if rank is not None:
         shares = excess[hand, 0, rank].astype(np.int64) + _WHOLE // OPTIONS
-        require(shares.any(), "its answer is too near the end of its range")
+        require(shares.any(), TOO_NEAR)
     pick = shares.cumsum().searchsorted(rng.integer(1, int(shares.sum())))
     return [int(index) for index in slates[hand[pick]]]

@@ -6,7 +6,17 @@ from typing import Generic
 
 import numpy as np
 
-from exercises.choices.balance import OPTIONS, SLATES, Array, among, chances, fair_slate, first_five, sharing
+from exercises.choices.balance import (
+    OPTIONS,
+    SLATES,
+    TOO_NEAR,
+    Array,
+    among,
+    chances,
+    fair_slate,
+    first_five,
+    sharing,
+)
 from exercises.choices.family import Family, V
 from exercises.draw import Draw, require
 from exercises.vetting.marks import confusable
@@ -33,14 +43,18 @@ def five_values(family: Family[V], record: key.Part, rng: Draw, rank: int | None
     """The right value, and then four wrong ones. `rank` is how many of those must be smaller."""
     pool = _pool(family, record, rng)
     require(len(pool) >= OPTIONS, f"part {record.name!r} has fewer than five possible answers")
+    fixture = family.fixture()
+    values = [candidate.value for candidate in pool] + ([] if fixture is None else [fixture])
+    measures = np.array([family.measures(value) for value in values]).T
+    if rank is not None:  # `fair_slate` would find this too, but only after all its work.
+        own, others = measures[0, 0], measures[0, 1:]
+        require((others <= own).sum() >= rank and (others >= own).sum() >= OPTIONS - 1 - rank, TOO_NEAR)
     slates = _slates(pool, rng)
-    if (fixture := family.fixture()) is not None:
+    if fixture is not None:
         slates[:, -1] = len(pool)
-        pool.append(_Candidate(fixture, 0))
-    named = np.array([candidate.is_named for candidate in pool])
-    values = [candidate.value for candidate in pool]
+    named = np.array([*(candidate.is_named for candidate in pool), False])
     merit = _MISTAKE_MERIT[named[slates].sum(axis=1)]
-    return [values[i] for i in fair_slate(slates, _cues(family, values, slates), merit, rng, rank)]
+    return [values[i] for i in fair_slate(slates, _cues(family, values, measures, slates), merit, rng, rank)]
 
 
 def _pool(family: Family[V], record: key.Part, rng: Draw) -> list[_Candidate[V]]:
@@ -76,7 +90,9 @@ def _pool(family: Family[V], record: key.Part, rng: Draw) -> list[_Candidate[V]]
         parent = 0 if rng.chance(12) else rng.integer(0, len(pool) - 1)
         value = values[parent]
         is_twin = parent and pairings and rng.chance(30)
-        offer(family.partners(value)[rng.choice(pairings)] if is_twin else family.varied(value, rng), parent)
+        other = family.partners(value)[rng.choice(pairings)] if is_twin else family.varied(value, rng)
+        if other is not None:
+            offer(other, parent)
     return pool
 
 
@@ -94,9 +110,9 @@ def _slates(pool: Sequence[_Candidate[V]], rng: Draw) -> Array:
     return first_five(order)
 
 
-def _cues(family: Family[V], values: Sequence[V], slates: Array) -> list[tuple[int, Array]]:
+def _cues(family: Family[V], values: Sequence[V], measures: Array, slates: Array) -> list[tuple[int, Array]]:
     columns = slates.T.copy()
-    size, *rest = np.array([family.measures(value) for value in values]).T.take(columns, axis=1)
+    size, *rest = measures.take(columns, axis=1)
     lengths = np.array([family.length(value) for value in values]).take(columns)
     cues = [(_PLAIN_TO_SEE, size.T), (_PLAIN_TO_SEE, lengths.T)]
     cues += [(2 if i < 2 else 1, measure.T) for i, measure in enumerate(rest)]
@@ -106,9 +122,10 @@ def _cues(family: Family[V], values: Sequence[V], slates: Array) -> list[tuple[i
         nearness = 2 * common - own[:, None] - own[None, :]
     near = among(slates, nearness)
     cues += [(3, among(slates, common).sum(axis=0)), (1, near.sum(axis=0)), (1, near.max(axis=0))]
-    place = {value: j for j, value in enumerate(values)}
+    place: dict[V | None, int] = {value: j for j, value in enumerate(values)}
     for i, partners in enumerate(zip(*map(family.partners, values), strict=True)):
-        paired = np.array([place.get(partner, -1) for partner in partners])[:, None] == np.arange(len(values))
-        if paired.any():  # Otherwise it tells no option from another.
+        found = [place.get(partner, -1) for partner in partners]
+        if max(found) >= 0:  # Otherwise it tells no option from another.
+            paired = np.array(found)[:, None] == np.arange(len(values))
             cues.append((1 if i else _PLAIN_TO_SEE, among(slates, paired | paired.T).any(axis=0)))
     return cues

@@ -58,8 +58,8 @@ class Family(ABC, Generic[V]):
     def length(self, value: V) -> int:
         return printed_length(self.shown([value])[0])
 
-    def partners(self, value: V) -> Sequence[V]:
-        """The values that would form a telling pair with this one, such as its negative."""
+    def partners(self, value: V) -> Sequence[V | None]:
+        """Those that would form a telling pair with this one, such as its negative. None is impossible."""
         return ()
 
     def likeness(self, values: Sequence[V]) -> Array | None:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import pairwise, permutations, repeat
+from itertools import pairwise, permutations, product, repeat
 from math import fsum, gcd, inf, lcm
+from operator import truediv
 from typing import Any, ClassVar
 
 import numpy as np
@@ -24,29 +25,34 @@ from grader.notation import evaluate
 _APART = 0.025
 """Honest rounding stays within 1%, so it cannot land on a neighbouring option."""
 _JUST_ABOVE_ZERO = 1e-300
+_STEPS = list(product(range(40, 451), (1, 1, 2), (-1, 1)))
+"""Thousandths of a size, the fewest units, and a direction."""
 _FINEST = 10**6
 _PLAINLY_A_FRACTION = 200
 
 
-def _number(text: str) -> Fraction:
+@lru_cache(maxsize=4096)
+def _number(text: str) -> Ratio:
     value = evaluate(text)
-    return value if value.denominator < 10**18 else Fraction(f"{float(value):.14e}")
+    return (value if value.denominator < 10**18 else Fraction(f"{float(value):.14e}")).as_integer_ratio()
 
 
 def has_negative(answer: Any) -> bool:
     return any(map(has_negative, answer)) if isinstance(answer, list | tuple) else bool(answer < 0)
 
 
-def _places(x: Fraction, is_exact: bool) -> int:
+@lru_cache(maxsize=4096)
+def _places(x: Ratio, is_exact: bool) -> int:
     """The decimal places that show `x` to three figures, or exactly where that takes few more."""
-    if x.denominator == 1:
+    above, below = x
+    if below == 1:
         return 0
-    enough = max(0, 2 - Decimal(f"{float(x):.8e}").adjusted())
-    return next((n for n in range(enough + (6 if is_exact else 2)) if 10**n % x.denominator == 0), enough)
+    enough = max(0, 2 - Decimal(f"{above / below:.8e}").adjusted())
+    return next((n for n in range(enough + (6 if is_exact else 2)) if 10**n % below == 0), enough)
 
 
-def _decimal(x: Fraction, places: int) -> str:
-    above, below = x.as_integer_ratio()
+def _decimal(x: Ratio, places: int) -> str:
+    above, below = x
     digits = str((2 * abs(above) * 10**places + below) // (2 * below)).rjust(places + 1, "0")
     return "-" * (above < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
 
@@ -77,10 +83,10 @@ class Numbers(Family[Table]):
     def value(self, answer: Any) -> Table:
         stored = self.part.store(answer)
         rows = {"matrix": stored, "vector": [stored]}.get(self.part.kind, [[stored]])
-        return Table.of((_number(text) for row in rows for text in row), max(1, len(rows[0]) if rows else 0))
+        return Table([_number(text) for row in rows for text in row], max(1, len(rows[0]) if rows else 0))
 
     def written(self, value: Table) -> Any:
-        rows = value.rows
+        rows = value.in_rows(value.entries)
         return rows if self.part.kind == "matrix" else rows[0] if self.part.kind == "vector" else rows[0][0]
 
     def stored(self, value: Table) -> Stored:
@@ -101,15 +107,15 @@ class Numbers(Family[Table]):
     @cached_property
     def _is_whole(self) -> bool:
         """Several whole numbers together are no coincidence, and a student would expect them."""
-        entries = self._answer.entries
-        return self.part.kind == "integer" or (len(entries) > 3 and all(x.denominator == 1 for x in entries))
+        entries = self._answer.ratios
+        return self.part.kind == "integer" or (len(entries) > 3 and all(below == 1 for _, below in entries))
 
     @cached_property
     def _range(self) -> tuple[float, float]:
         """As the author declared it or, failing that, as the answer and all the mistakes suggest."""
         seen = [x for table in (self._answer, *self._mistakes) for x in table.rough]
         are_chances = self._is_normalised or (all(0 <= x <= 1 for x in seen) and any(x % 1 for x in seen))
-        low, high = (None if end is None else float(_number(notation(end))) for end in self.part.within)
+        low, high = (None if end is None else truediv(*_number(notation(end))) for end in self.part.within)
         if low is None:
             low = _JUST_ABOVE_ZERO if min(seen) > 0 else 0 if are_chances or min(seen) == 0 else -inf
         elif low == 0 < min(seen):
@@ -231,15 +237,15 @@ class Numbers(Family[Table]):
                 entries[i] = plus((0, 1), entries[i], -1 if entries[i][0] > 0 else 2)
             if not self._is_whole and rng.chance(20):
                 # Some wrong values must be rounder than the right one.
-                x = Fraction(*entries[i])
-                entries[i] = round(x, max(0, _places(x, is_exact=False) - 1)).as_integer_ratio()
+                places = max(0, _places(entries[i], is_exact=False) - 1)
+                entries[i] = round(Fraction(*entries[i]), places).as_integer_ratio()
             if self._is_symmetric and value.shape == self._answer.shape:
                 entries[i % value.width * value.width + i // value.width] = entries[i]
         return entries
 
-    def partners(self, value: Table) -> Sequence[Table]:
+    def partners(self, value: Table) -> Sequence[Table | None]:
         entries, width = value.ratios, value.width
-        found = [Table([(-above, below) for above, below in entries], width)]
+        found = [Table([(-above, below) for above, below in entries], width) if self._range[0] < 0 else None]
         if self._range[1] == 1:
             found.append(Table([(below - above, below) for above, below in entries], width))
         if self.part.kind == "matrix":
@@ -262,7 +268,7 @@ class Numbers(Family[Table]):
 
     @cached_property
     def _places_seen(self) -> int:
-        return max(3, *(_places(x, self._is_exact) for x in self._answer.entries))
+        return max(3, *(_places(x, self._is_exact) for x in self._answer.ratios))
 
     def measures(self, value: Table) -> Sequence[float]:
         rough, size = value.rough, fsum(value.rough)
@@ -277,12 +283,15 @@ class Numbers(Family[Table]):
         """Decimals with the same number of places, so that the exact one does not stand out."""
         largest = max(abs(x) for value in values for x in value.rough)
         power = Decimal(f"{largest:.8e}").adjusted() if 0 < largest < 1e-4 else 0
-        tables = [[[x * 10**-power if power else x for x in row] for row in value.rows] for value in values]
-        places = max(_places(x, self._is_exact) for rows in tables for row in rows for x in row)
-        texts = [[[_decimal(x, places) for x in row] for row in rows] for rows in tables]
+        tables = [[plus((0, 1), x, 10**-power) for x in value.ratios] for value in values]
+        places = max(_places(x, self._is_exact) for table in tables for x in table)
+        texts = [
+            value.in_rows([_decimal(x, places) for x in table])
+            for value, table in zip(values, tables, strict=True)
+        ]
         return [f"${self._laid_out(rows)}" + rf" \times 10^{{{power}}}" * bool(power) + "$" for rows in texts]
 
-    def _laid_out(self, rows: list[list[str]]) -> str:
+    def _laid_out(self, rows: Sequence[Sequence[str]]) -> str:
         if self.part.kind == "matrix":
             return printing.mat(rows)
         return printing.vec(rows[0]) if self.part.kind == "vector" else rows[0][0]
@@ -313,8 +322,8 @@ def _unit(entries: Sequence[Ratio], rng: Draw) -> Ratio:
 
 def _step(size: float, unit: Ratio, rng: Draw) -> int:
     """How many whole units to go up or down by, for some share of `size`."""
-    units = round(abs(size) * rng.integer(40, 450) / 1000 / (unit[0] / unit[1]))
-    return (units if units > 1 else rng.choice((1, 1, 2))) * (1 if rng.chance() else -1)
+    share, least, sign = rng.choice(_STEPS)
+    return sign * max(round(abs(size) * share / 1000 / (unit[0] / unit[1])), least)
 
 
 def _other_progression(value: Table, rng: Draw) -> Table:

@@ -6,7 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import starmap
 from math import gcd
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
+
+T = TypeVar("T")
 
 Ratio: TypeAlias = tuple[int, int]
 """A numerator and a denominator, in lowest terms. An item tries too many for each to be a `Fraction`."""
@@ -47,9 +49,7 @@ class Table:
     def entries(self) -> tuple[Fraction, ...]:
         return tuple(starmap(Fraction, self.ratios))
 
-    @property
-    def rows(self) -> list[tuple[Fraction, ...]]:
-        entries = self.entries
+    def in_rows(self, entries: Sequence[T]) -> list[Sequence[T]]:
         return [entries[i : i + self.width] for i in range(0, len(entries), self.width)]
 
     @property

@@ -1,14 +1,24 @@
 """What the grader would make of a stored answer, if a student typed it as the model answer is typed."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from grader.kinds.base import Kind, Stored
+from grader.kinds.integer import IntegerKind
 from grader.kinds.matrix import MatrixKind
+from grader.kinds.number import NumberKind
 from grader.kinds.vector import VectorKind
 from grader.notation.quantities import Quantity
 from grader.notation.stored import stored_number
+from grader.notation.tolerance import Tolerance
 from grader.records.key import Part, flat
+
+
+@lru_cache(maxsize=4096)
+def _quantity(closeness: Tolerance, number: str) -> Quantity:
+    typed = closeness.model_answer(stored_number(number))
+    return Quantity(stored_number(typed), typed)
 
 
 def _as_read(kind: Kind[Any], answer: Stored) -> Any:
@@ -16,14 +26,10 @@ def _as_read(kind: Kind[Any], answer: Stored) -> Any:
 
     `answer_faults` checks that the reader does take the text.
     """
-
-    def quantity(text: str) -> Quantity:
-        return Quantity(stored_number(text), text)
-
-    if kind.name in ("number", "integer"):
-        return quantity(kind.typed(answer))
+    if isinstance(kind, (NumberKind, IntegerKind)):
+        return _quantity(kind.closeness, str(answer))
     if isinstance(kind, (VectorKind, MatrixKind)):
-        return [[quantity(kind.closeness.model_answer(x)) for x in row] for row in kind.values(answer)]
+        return [[_quantity(kind.closeness, str(x)) for x in row] for row in kind.as_rows(answer)]
     if kind.name in ("shape", "set") and isinstance(answer, list):
         return tuple(answer)
     return answer if kind.name == "boolean" else kind.read(kind.typed(answer)).value

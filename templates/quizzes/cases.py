@@ -1,41 +1,32 @@
 """From a worded question to a case of a quiz."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from string import ascii_uppercase
 
 from exercises.choices import Item
 from templates.content import PartText, QuestionText
-from templates.documents.markdown import convert
 from templates.figures import Exhibit
 from templates.quizzes.content import Asked, Field, Menu, MenuOption, QuizCase
-from templates.quizzes.markup import after, captioned, html, inline, literal, pictures_in, spaced
+from templates.quizzes.markup import Html, after, captioned, inline, literal, pictures_in, spaced
 
 
-def convert_together(questions: Iterable[QuestionText]) -> None:
-    """pandoc takes far less time over many texts at once, and what it makes of them is remembered."""
-    texts = []
-    for question in questions:
-        texts += [question.stem, question.working]
-        for part in question.parts:
-            texts += [part.prompt, *part.options, part.working, part.answer, part.meaning]
-    convert(dict.fromkeys(texts), {}, "html", str, mathjax=True)
-
-
-def _case(solved: QuestionText, parts: Sequence[Asked]) -> QuizCase:
+def _case(html: Html, solved: QuestionText, parts: Sequence[Asked]) -> QuizCase:
     stem, working = html(solved.stem, solved.figures), html(solved.working, solved.figures)
     shown = pictures_in("".join([stem, working, *(part.prompt + part.solution for part in parts)]))
     return QuizCase(stem, tuple(parts), working, {name: solved.figures[name].content for name in shown})
 
 
-def _solution(part: PartText, figures: Mapping[str, Exhibit], lead: str = "<strong>Answer:</strong>") -> str:
+def _solution(
+    html: Html, part: PartText, figures: Mapping[str, Exhibit], lead: str = "<strong>Answer:</strong>"
+) -> str:
     answer = after(lead, html(part.answer, figures)) if part.answer else ""
     return html(part.working, figures) + answer + html(part.meaning, figures)
 
 
 def typed_case(
-    solved: QuestionText, fields: Mapping[int, Field], marks: Fraction, *, letters: bool
+    html: Html, solved: QuestionText, fields: Mapping[int, Field], marks: Fraction, *, letters: bool
 ) -> QuizCase:
     """The parts at these places, for `marks` in all. Their working follows that of earlier parts.
 
@@ -46,18 +37,21 @@ def typed_case(
     for place, part in enumerate(solved.parts[: max(fields) + 1]):
         prompt = html(part.prompt, figures)
         if place in fields:
-            solution = (earlier and earlier + prompt) + _solution(part, figures)
+            solution = (earlier and earlier + prompt) + _solution(html, part, figures)
             if isinstance(field := fields[place], Menu) and letters:
-                prompt, field = _with_options(part, field, figures, letters=True)
+                prompt, field = _with_options(html, part, field, figures, letters=True)
             parts.append(Asked(prompt, part.marks * share, field, solution))
             earlier = ""
         else:
-            earlier += after("<em>An earlier step.</em>", prompt) + _solution(part, figures, "This gives")
-    return _case(solved, parts)
+            earlier += after("<em>An earlier step.</em>", prompt) + _solution(
+                html, part, figures, "This gives"
+            )
+    return _case(html, solved, parts)
 
 
 def instructions_case(markdown: str, figures: Mapping[str, Exhibit]) -> QuizCase:
-    return _case(QuestionText(0, "", markdown, (), figures=figures), [])
+    text = QuestionText(0, "", markdown, (), figures=figures)
+    return _case(Html([text]), text, [])
 
 
 def has_pictures(part: PartText) -> bool:
@@ -65,7 +59,7 @@ def has_pictures(part: PartText) -> bool:
 
 
 def _with_options(
-    part: PartText, menu: Menu, figures: Mapping[str, Exhibit], *, letters: bool
+    html: Html, part: PartText, menu: Menu, figures: Mapping[str, Exhibit], *, letters: bool
 ) -> tuple[str, Menu]:
     """Options that are pictures go above the buttons, by letter: a Moodle gap carries no files."""
     prompt, texts = html(part.prompt, figures), [inline(html(text, figures)) for text in part.options]
@@ -75,12 +69,15 @@ def _with_options(
     elif letters:
         texts = [f"{letter}. {text}" for letter, text in zip(ascii_uppercase, texts, strict=False)]
     prompt += "<p><em>Choose all that apply.</em></p>" if menu.several else ""
-    options = (replace(option, text=spaced(text)) for option, text in zip(menu.options, texts, strict=True))
+    options = (
+        MenuOption(spaced(text), option.right, option.mistake)
+        for option, text in zip(menu.options, texts, strict=True)
+    )
     return prompt, replace(menu, options=tuple(options))
 
 
-def item_case(item: Item, solved: QuestionText) -> QuizCase:
+def item_case(html: Html, item: Item, solved: QuestionText) -> QuizCase:
     (part,), figures = solved.parts, solved.figures
     menu = Menu(tuple(MenuOption("", option.right, literal(option.mistake)) for option in item.options))
-    prompt, menu = _with_options(part, menu, figures, letters=False)
-    return _case(solved, [Asked(prompt, part.marks, menu, _solution(part, figures))])
+    prompt, menu = _with_options(html, part, menu, figures, letters=False)
+    return _case(html, solved, [Asked(prompt, part.marks, menu, _solution(html, part, figures))])

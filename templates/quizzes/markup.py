@@ -1,12 +1,13 @@
 """HTML and XML for a page whose style sheet, sanitiser and MathJax are someone else's."""
 
 import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
 from html import escape, unescape
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
+from templates.content import QuestionText
 from templates.documents import fragment
+from templates.documents.markdown import convert
 from templates.documents.maths import length, steps
 from templates.figures import Exhibit
 
@@ -15,7 +16,8 @@ _GALLERY = re.compile(r'<div class="gallery">.*?</div></div>', re.DOTALL)
 _EXHIBIT = '<div style="display:inline-block;vertical-align:middle;max-width:95%;overflow:auto;margin:0.5em">'
 _WORDS = re.compile(r"<code>.*?</code>|\\text\{(?:\\.|[^{}\\])*\}", re.DOTALL)
 _SIGN = re.compile(r"\\(?:[_%#${}]|&amp;)")
-_SOURCE = re.compile(r'(?<=<img src=")[^"]+')
+_IMAGE = '<img src="'
+_SOURCE = re.compile(f'{_IMAGE}([^"]+)')
 _DELIMITER = re.compile(r"(?<=\\)[(\[]|(?<=\\)begin|(?<=\$)\$")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LONG_FORMULA = 30
@@ -50,18 +52,28 @@ def _signs_outside(words: re.Match[str]) -> str:
     return "{" + _SIGN.sub(lambda sign: f"}}{sign[0]}\\text{{", words[0]) + "}"
 
 
-def html(markdown: str, figures: Mapping[str, Exhibit]) -> str:
-    r"""Formulas are left in `\( \)`, and each picture's `src` is its bare name."""
-    return _html(markdown, figures) if "![" in markdown else _html_without_figures(markdown)
+class Html:
+    r"""The texts of some questions. Formulas are left in `\( \)`, and a picture's `src` is its name."""
+
+    def __init__(self, questions: Iterable[QuestionText]) -> None:
+        texts = {"": None}
+        for question in questions:
+            texts |= dict.fromkeys((question.stem, question.working))
+            for part in question.parts:
+                texts |= dict.fromkeys((part.prompt, *part.options, part.working, part.answer, part.meaning))
+        # pandoc takes far less time over many texts at once.
+        self._converted = convert(texts, {}, "html", str, mathjax=True)
+        self._finished: dict[str, str] = {}
+
+    def __call__(self, markdown: str, figures: Mapping[str, Exhibit]) -> str:
+        if "![" in markdown:
+            return _for_lms(fragment(markdown, figures, math="tex", image=lambda figure: figure.name))
+        if markdown not in self._finished:
+            self._finished[markdown] = _for_lms(self._converted[markdown].checked("the text"))
+        return self._finished[markdown]
 
 
-@lru_cache(maxsize=1024)
-def _html_without_figures(markdown: str) -> str:
-    return markdown and _html(markdown, {})
-
-
-def _html(markdown: str, figures: Mapping[str, Exhibit]) -> str:
-    text = fragment(markdown, figures, math="tex", image=lambda figure: figure.name)
+def _for_lms(text: str) -> str:
     text = _GALLERY.sub(lambda gallery: gallery[0].replace("<div>", _EXHIBIT), text)
     text = text.replace('<div class="gallery">', '<div style="text-align:center">')
     text = _WORDS.sub(_signs_outside, text.replace('cellpadding="4"', 'cellpadding="8"'))
@@ -101,7 +113,7 @@ def pictures_in(text: str) -> list[str]:
 
 
 def with_folder(text: str, folder: str) -> str:
-    return _SOURCE.sub(lambda name: f"{folder}/{name[0]}", text)
+    return text.replace(_IMAGE, f"{_IMAGE}{folder}/")
 
 
 def shortened(text: str, most: int) -> str:
@@ -120,6 +132,5 @@ def add(parent: Element, path: str, text: str | None = None, /, **attributes: st
 
 
 def xml_file(root: Element) -> bytes:
-    indent(root)
     text = _NOT_XML.sub("\ufffd", tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'.encode()

@@ -11,7 +11,7 @@ from html import escape
 from itertools import count
 from math import ceil, gcd, lcm
 from string import ascii_lowercase
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, indent
 
 from grader.notation.reals import rounded
 from grader.records.key import Part
@@ -215,6 +215,7 @@ def _write(quiz: Quiz) -> bytes:
         _add_category(root, _name(quiz.title), f"{name} ({marks} mark{'' if marks == '1' else 's'})")
         for number, problem in enumerate(group.problems, 1):
             _add_problem(root, f"{name}, variant {number}", problem, marks)
+    indent(root)
     return xml_file(root)
 
 

@@ -4,22 +4,23 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from math import ceil
 from typing import TypeAlias
 
+from exercises.choices import NoItem, draw_items
 from exercises.draw import Draw
-from exercises.variant import Variant
+from exercises.variant import CannotDraw, Variant
 from exercises.written.exercise import WrittenExercise
 from grader.errors import WorkingsError
 from templates.item_text import item_text
-from templates.quizzes.cases import convert_together, has_pictures, item_case, typed_case
+from templates.quizzes.cases import has_pictures, item_case, typed_case
 from templates.quizzes.content import Field, QuizCase, System
+from templates.quizzes.markup import Html
 from workings.course.assignment import Assignment
 from workings.course.entries import Setting
 from workings.quizzes.plan import QuestionPlan, fields
-from workings.sheets.exam_items import draw_exam_item
 from workings.sheets.setting import draw, parts_set, worded
 from workings.support.parallel import run_all
 
@@ -27,7 +28,7 @@ _MOST_DRAWS = 300
 _PATIENCE = 40
 """After so many repeats in a row, a pool is taken to have all the variants that there are."""
 _WORTH_WORKERS = 50
-_BATCH = 25
+_BATCH = 50
 
 
 @dataclass(frozen=True)
@@ -76,19 +77,22 @@ def _occasion(attempt: int) -> str:
 def _items(
     assignment: Assignment, setting: Setting, plan: QuestionPlan, rngs: Mapping[int, Draw]
 ) -> _Results:
-    setting = replace(setting, part=plan.parts[0])
-    items = {n: draw_exam_item(setting, rng, _occasion(n), ()) for n, rng in rngs.items()}
+    try:
+        occasions = {_occasion(n): rng for n, rng in rngs.items()}
+        drawn = draw_items(setting.exercise, occasions, setting.options, plan.parts[0])
+    except (CannotDraw, NoItem) as error:
+        raise WorkingsError(f"{setting.where}: {error}") from None
+    items = dict(zip(rngs, drawn, strict=True))
     questions, solutions = {}, {}
     for n, item in items.items():
         texts = partial(item_text, item, plan.candidate.number, assignment.templates, marks=plan.marks)
         with setting.exercise.blamed(_occasion(n)):
             questions[n], solved = texts(letters=False)
             solutions[n] = texts(letters=True)[1] if has_pictures(solved.parts[0]) else solved
-    convert_together(solutions.values())
-    results = {}
+    html, results = Html(solutions.values()), {}
     for n, item in items.items():
         with setting.exercise.blamed(_occasion(n)):
-            case = item_case(item, solutions[n])
+            case = item_case(html, item, solutions[n])
         statements = sorted(option.text for option in item.options) if item.record.claims else []
         looks = _digest(questions[n].stem, questions[n].parts[0].prompt, statements)
         results[plan, n] = _Drawn(case, _givens(item.variants), looks)
@@ -127,14 +131,14 @@ def _typed(
     solutions = [
         worded(setting, variant, number, assignment.templates, _occasion(n))[2] for n, variant, _ in draws
     ]
-    convert_together(solutions)
+    html = Html(solutions)
     for (n, variant, markable), solved in zip(draws, solutions, strict=True):
         # For a written question, options in another order are another variant.
         prompts = [(part.prompt, part.options if setting.written else ()) for part in solved.parts]
         givens = _givens([variant])
         for plan, asked in markable.items():
             with setting.exercise.blamed(_occasion(n)):
-                case = typed_case(solved, asked, plan.marks, letters=bool(setting.written))
+                case = typed_case(html, solved, asked, plan.marks, letters=bool(setting.written))
             results[plan, n] = _Drawn(case, givens, _digest(case.stem, [prompts[place] for place in asked]))
     return results
 

@@ -139,9 +139,9 @@ def _dependent_table(rng: Draw, height: int, width: int) -> list[list[Rational]]
     require(len(set(by_row)) == height, "two rows are equally likely")
     joint = [[p * q for q in by_column] for p in by_row]
     (top, bottom), (left, right) = rng.sample(range(height), 2), rng.sample(range(width), 2)
-    room = min(joint[top][left], joint[bottom][right]) - Rational("0.01")
-    require(room >= Rational("0.01"), "an entry would not be positive")
-    shift = rng.decimal("0.01", str(room), step="0.01")
+    room = int(100 * min(joint[top][left], joint[bottom][right])) - 1
+    require(room >= 1, "an entry would not be positive")
+    shift = Rational(rng.integer(1, room), 100)
     for row, column, sign in ((top, left, -1), (top, right, 1), (bottom, left, 1), (bottom, right, -1)):
         joint[row][column] += sign * shift
     return joint

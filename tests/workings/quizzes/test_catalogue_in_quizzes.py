@@ -51,9 +51,11 @@ def exported(export, folder, suffix):
 
             patch.setattr(module, name, watched)
 
-        watch(drawing, "worded", lambda done, *_: made.update(last=done[0]))
-        watch(drawing, "typed_case", lambda case, *_: made.update({id(case): made["last"]}))
-        watch(drawing, "item_case", lambda case, item, _: made.update({id(case): item}))
+        watch(drawing, "worded", lambda done, *_: made.update({id(done[2]): done}))
+        watch(
+            drawing, "typed_case", lambda case, _, solved, *__: made.update({id(case): made[id(solved)][0]})
+        )
+        watch(drawing, "item_case", lambda case, _, item, __: made.update({id(case): item}))
         watch(exporting, "draw_pools", lambda drawn, *_: pools.update(drawn))
         export(folder / "all.yaml", variants=1, out=folder / f"all{suffix}", seed=1, jobs=1)
     truths = []
