@@ -71,7 +71,13 @@ class ClassPage:
 
     def seal(self, student_id: str, page: str) -> tuple[str, str]:
         """A student's entry, after the tag by which it is found."""
-        slow = hashlib.pbkdf2_hmac("sha256", plain_id(student_id).encode(), self._salt.encode(), self.rounds)
+        # It gives what hashlib would, but brings a newer OpenSSL, which takes little over half the time.
+        from cryptography.hazmat.primitives.hashes import SHA256
+        from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
+
+        slow = PBKDF2HMAC(SHA256(), 32, self._salt.encode(), self.rounds).derive(
+            plain_id(student_id).encode()
+        )
         digest = hashlib.sha512(slow).digest()
         pieces = [
             (self.shared.index(piece), base64(self._key_of(piece))) if piece in self.shared else piece
