@@ -120,7 +120,7 @@ def convert(
 
 @cache
 def _converter(target: Target, mathjax: bool) -> Remembered[Converted]:
-    return Remembered(partial(_without_figures, target, mathjax))
+    return Remembered(partial(_without_figures, target, mathjax), most=1000)
 
 
 def _without_figures(target: Target, mathjax: bool, texts: Sequence[str]) -> list[Converted]:

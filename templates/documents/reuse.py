@@ -6,7 +6,6 @@ from typing import Generic, TypeVar
 
 R = TypeVar("R")
 
-_MOST_KEPT = 5000
 # Digits that are joined to a name, as in x_1 and 2em, are a part of the shape.
 _DIGITS = re.compile(r"([0-9](?<![\w^].)[0-9]*+)(?![A-Za-z])")
 _FIRST_STAND_IN = 7_391_000
@@ -16,12 +15,12 @@ _STAND_IN = re.compile("7391([0-9]{3})")
 class Remembered(Generic[R]):
     """A conversion of many texts at once, which is given only those that it has not seen lately."""
 
-    def __init__(self, convert: Callable[[Sequence[str]], Sequence[R]]) -> None:
-        self._convert = convert
+    def __init__(self, convert: Callable[[Sequence[str]], Sequence[R]], most: int = 5000) -> None:
+        self._convert, self._most = convert, most
         self._known: dict[str, R] = {}
 
     def __call__(self, texts: Sequence[str]) -> list[R]:
-        if len(self._known) > _MOST_KEPT:
+        if len(self._known) > self._most:
             self._known = {}
         known = self._known
         if new := [text for text in dict.fromkeys(texts) if text not in known]:

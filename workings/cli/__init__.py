@@ -39,7 +39,7 @@ class _Workings(click.Group):
 def main() -> None:
     """A sheet for every student, exact answers and marks."""
     # Nearly all garbage is young. By default, a twentieth of a build goes on searching the old objects.
-    gc.set_threshold(3000, 500)
+    gc.set_threshold(3000, 50)
     atexit.register(gc.freeze)  # There is no point in searching for garbage on the way out.
     # Names and maths must not stop a run on a console that lacks their characters.
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
