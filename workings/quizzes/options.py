@@ -14,7 +14,10 @@ def quiz_options(command: Callable[..., None]) -> Callable[..., None]:
             "--seed", metavar="S", help="A fixed secret, for demos and tests: students could guess it."
         ),
         click.option(
-            "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]"
+            "--jobs",
+            type=click.IntRange(1),
+            metavar="N",
+            help="Processes. By default, as many as fit in 1 GB.",
         ),
     ]
     for option in reversed(options):

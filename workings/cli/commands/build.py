@@ -14,7 +14,9 @@ import click
 )
 @click.option("--reissue", is_flag=True, help="Allow an edit that changes sheets which were already built.")
 @click.option("--id-column", metavar="HEADER", help="The roster's column of ids, where that is unclear.")
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]")
+@click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Processes. By default, as many as fit in 1 GB."
+)
 def command(**arguments: Any) -> None:
     """Build a sheet for every student, the solutions and the key."""
     from workings.sheets.building import build

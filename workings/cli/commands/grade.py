@@ -27,7 +27,9 @@ import click
     type=click.FloatRange(0, 100),
     help="Exit with status 1 if any student has less than this, or no mark.",
 )
-@click.option("--jobs", metavar="N", type=click.IntRange(1), help="Processes to use. By default, every core.")
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(1), help="Processes. By default, as many as fit in 1 GB."
+)
 @click.option("--unconfined", is_flag=True, help="Run students' code with your own rights.")
 @click.option("--ci", is_flag=True, help="Also write junit.xml and summary.md.")
 def command(

@@ -9,7 +9,9 @@ import click
 @click.option(
     "--out", metavar="FILE", type=click.Path(path_type=Path), help="By default, RESULTS/report.html."
 )
-@click.option("--jobs", metavar="N", type=click.IntRange(1), help="Processes to use. By default, every core.")
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(1), help="Processes. By default, as many as fit in 1 GB."
+)
 def command(built: Path, results: Path, out: Path | None, jobs: int | None) -> None:
     """Write a page on how the class did, and on signs of copying."""
     from workings.reports.reporting import report

@@ -7,7 +7,9 @@ import click
 @click.option(
     "--set", "settings", metavar="OPTION=YAML", multiple=True, help="Set an option. May be repeated."
 )
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]")
+@click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Processes. By default, as many as fit in 1 GB."
+)
 def command(names: tuple[str, ...], seeds: int, settings: tuple[str, ...], jobs: int | None) -> None:
     """Draw many variants of exercises and check each one.
 
