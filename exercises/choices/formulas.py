@@ -60,7 +60,7 @@ class Formulas(Family[Expr]):
         return expand(formula) if self._is_expanded else formula
 
     def varied(self, value: Expr, rng: Draw) -> Expr:
-        if value.is_zero or (self._is_expanded and rng.chance(40)):
+        if value == 0 or (self._is_expanded and rng.chance(40)):
             # A term that it lacks, so that some wrong formulas are longer than the right one.
             terms = [term.as_coeff_Mul()[1] for term in Add.make_args(value)]
             near = [1, *self._variables, *(term * each for term in terms for each in self._variables)]

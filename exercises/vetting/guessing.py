@@ -46,13 +46,17 @@ def _entrywise(answers: list[Any], exact: bool, slack: float) -> Stored:
     return Counter(answers).most_common(1)[0][0] if exact else _densest(list(map(evaluate, answers)), slack)
 
 
-def _credit(part: Part, text: str) -> Fraction:
-    with suppress(Unreadable):
-        value = part.kind.read(text).value
-        credit = max(part.kind.compare(value, right).credit for right in (part.answer, *part.also))
-        # A named mistake may take away what a near miss would earn.
-        return min(credit, mark_answer(part, text).credit) if 0 < credit < 1 else credit
-    return Fraction(0)
+def _mean_credit(parts: Sequence[Part], text: str) -> float:
+    total, readings = Fraction(0), {}
+    for part in parts:
+        with suppress(Unreadable):
+            kind = part.kind
+            if (form := repr(part.form)) not in readings:
+                readings[form] = kind.read(text).value
+            credit = max(kind.compare(readings[form], right).credit for right in (part.answer, *part.also))
+            # A named mistake may take away what a near miss would earn.
+            total += min(credit, mark_answer(part, text).credit) if 0 < credit < 1 else credit
+    return float(total) / len(parts)
 
 
 def best_fixed_answer(parts: Sequence[Part]) -> tuple[str, float]:
@@ -66,5 +70,5 @@ def best_fixed_answer(parts: Sequence[Part]) -> tuple[str, float]:
         exact = not kind.rounded
         guess = _entrywise([part.answer for part in parts], exact, 0.002 if form.get("cancels") else 0)
         candidates.append(kind.typed(guess))
-    scores = {text: float(sum(_credit(part, text) for part in parts)) / len(parts) for text in candidates}
+    scores = {text: _mean_credit(parts, text) for text in candidates}
     return max(scores.items(), key=lambda scored: scored[1])
