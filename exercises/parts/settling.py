@@ -43,7 +43,7 @@ def value_of(function: Callable[..., Any], part: SolvedPart, earlier: Earlier) -
     return None if result is None else snapshot(part.settled(result))
 
 
-def settled(part: SolvedPart, earlier: Earlier, *, traced: bool) -> SolvedPart:
+def settled(part: SolvedPart, earlier: Earlier, *, traced: bool = True) -> SolvedPart:
     """The part with plain values as its answers, and, if `traced`, a formula for each route to them."""
     route = part.answer if is_function(part.answer) and not part.follows else part.follows
     routes: list[Any] = [each for each in (route, *part.also) if is_function(each)]
@@ -54,7 +54,7 @@ def settled(part: SolvedPart, earlier: Earlier, *, traced: bool) -> SolvedPart:
     return part.but(formulas=tuple(filter(None, formulas)))
 
 
-def settled_mistake(mistake: Mistake, part: SolvedPart, earlier: Earlier, *, traced: bool) -> Mistake:
+def settled_mistake(mistake: Mistake, part: SolvedPart, earlier: Earlier, *, traced: bool = True) -> Mistake:
     """Likewise for a mistake in a settled part, whose own name stands for its right answer."""
     if not is_function(mistake.answer):
         return mistake.but(answer=snapshot(mistake.answer))
