@@ -1,7 +1,8 @@
 """Filling in an exercise's template.
 
 A template has a `question` block and a `solution` block. Text inside `{% call part("name") %}` belongs
-to that part. `stories(…)` gives one of its arguments, and `{% call meaning() %}` ends a solution.
+to that part, and `part("name", unit=…)` gives it the unit that the wording measures in. `stories(…)` gives
+one of its arguments, and `{% call meaning() %}` ends a solution.
 The two blocks are rendered apart, and the question is given the givens alone.
 """
 
@@ -52,6 +53,7 @@ class _Block:
     variant: Variant
     text: str = ""
     parts: dict[str, str] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
     meaning: str = ""
     stories: list[str] = field(default_factory=list)
@@ -83,13 +85,17 @@ def _tidy(markdown: str) -> str:
     return re.sub(r"\n\s*\n", "\n\n", dedent(markdown)).strip()
 
 
-def _part(name: str, caller: Callable[[], str]) -> str:
+def _part(name: str, caller: Callable[[], str], unit: str | None = None) -> str:
     block = _rendering.get()
     names = [part.name for part in block.variant.parts]
     if name in block.variant.withheld:
         return ""
     if name not in names:
         raise AuthorError(f"there is a part {name!r} that solve lacks. {suggest(name, names)}")
+    if unit:
+        if "unit" not in block.variant.solution.parts[names.index(name)].settings:
+            raise AuthorError(f"part {name!r} is not a number or a list of them, so it cannot have a unit")
+        block.units[name] = unit
     block.quoted[name] = block.looked_up = set()
     block.parts[name] = "" if name in block.variant.unworded else _tidy(caller())
     block.looked_up = set()
@@ -225,9 +231,15 @@ def question_text(
             raise AuthorError(f"the question block of {exercise.template} never asks part {part.name!r}")
         options = tuple(map(printing.text, part.form["options"])) if part.form.get("lettered") else ()
         options = tuple(solved.printed) if isinstance(solved, ChooseOne | ChooseAll) else options
-        parts.append(PartText(part.label, part.marks, block.parts.get(part.name, ""), part.form, options))
+        form = {**part.form, "unit": block.units[part.name]} if part.name in block.units else part.form
+        parts.append(PartText(part.label, part.marks, block.parts.get(part.name, ""), form, options))
     text = QuestionText(number, exercise.title, block.text, tuple(parts), figures=block.figures)
     return _pictures(exercise, overrides).illustrated(text)
+
+
+def as_worded(parts: Sequence[Part], question: QuestionText) -> list[Part]:
+    """The parts with the units that their wording gave them."""
+    return [part.but(form=text.form) for part, text in zip(parts, question.parts, strict=True)]
 
 
 def with_solution(question: QuestionText, variant: Variant, overrides: Path | None = None) -> QuestionText:

@@ -63,7 +63,7 @@ class TrueOrFalse:
         yield {"entries": [bank[name] for name, _ in self._shown]}
         for number, (name, true) in enumerate(self._shown, 1):
             # A reason is worded to follow the true statement, and would seem to support the false one.
-            why = bank[name]["why"] if true else f"{bank[name]['true']} {bank[name]['why']}"
+            why = bank[name]["why"] if true else f"{bank[name]['true'].replace('$', '')} {bank[name]['why']}"
             yield YesNo(f"statement_{number}", true, alone=True, why=why)
 
     def claims(self, rng: Draw) -> list[Claim]:

@@ -87,5 +87,9 @@ def test_set_twice_it_repeats_no_statement(name, count):
 
 def test_a_wrong_answer_gets_the_reason_in_plain_text(name):
     first, entry = next(iter(bank_of(name).items()))
-    assert seen(name, statements={first: False}).mark("statement_1", "true").message == entry["why"]
-    assert not any("$" in entry["why"] for entry in bank_of(name).values())
+    assert seen(name, statements={first: True}).mark("statement_1", "false").message == entry["why"]
+    for statement, entry in bank_of(name).items():
+        told = seen(name, statements={statement: False}).mark("statement_1", "true").message
+        assert told.startswith(entry["true"].split()[0])
+        assert told.endswith(entry["why"])
+        assert not {*"$\\*`"} & {*told}

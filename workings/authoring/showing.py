@@ -20,7 +20,7 @@ from grader.files import StrPath, write_atomically
 from grader.records.key import Part
 from templates.content import PartText, QuestionText, SheetText
 from templates.figures import Picture
-from templates.question_text import question_text, with_solution
+from templates.question_text import as_worded, question_text, with_solution
 from workings.course.assignment import Assignment, load_assignment
 from workings.sheets.exam_items import draw_exam_item, set_item
 from workings.sheets.setting import draw, set_question
@@ -202,4 +202,4 @@ def show(name: str, *, seed: str | int | None = None, options: Mapping[str, Any]
     with exercise.blamed(f"seed {seed}"):
         text = with_solution(question_text(variant), variant)
     sheet = SheetText(text.title or exercise.name, f"seed {seed}", "", "", (text,), is_solution=True)
-    return Shown(seed, sheet, variant.parts, _sources([exercise], sheet))
+    return Shown(seed, sheet, tuple(as_worded(variant.parts, text)), _sources([exercise], sheet))

@@ -12,6 +12,7 @@ from exercises.draw import Draw
 from exercises.variant import Variant, solve_stored
 from grader.errors import AuthorError, WorkingsError
 from grader.handin.answers_file import answers_text
+from grader.kinds.base import Form
 from grader.records.codes import CODE_LETTERS
 from grader.records.functions import data_files
 from grader.records.key import Question, Sheet, Student
@@ -33,6 +34,11 @@ def _asked(question: Question) -> list[object]:
     item = question.item
     options = [item.asked, item.cases, [option.text for option in item.options]] if item else []
     return [question.id, question.givens, [part.name for part in question.parts], *options]
+
+
+def _with_unit(form: Form, issued: Form) -> Form:
+    """A unit can come from the wording, which stays as it was issued."""
+    return {**form, "unit": issued["unit"]} if "unit" in issued and issued["kind"] == form["kind"] else form
 
 
 def _earlier_labels(sheet: Sheet, earlier: Sheet) -> dict[str, str]:
@@ -152,7 +158,7 @@ class Issuer:
                         prompt=old.prompt,
                         step=old.step if fresh.get(old.name, old).answer == old.answer else "",
                         marks=old.marks,
-                        **({} if setting else {"form": old.form}),
+                        form=_with_unit(fresh.get(old.name, old).form, old.form) if setting else old.form,
                     )
                     for old in question.parts
                 ]

@@ -14,7 +14,7 @@ from grader.errors import WorkingsError, suggest
 from grader.records import key
 from templates.content import QuestionText
 from templates.plain import as_lines, one_line
-from templates.question_text import labelled, question_text, with_solution
+from templates.question_text import as_worded, labelled, question_text, with_solution
 from workings.course.entries import EXPLAIN, Setting
 from workings.sheets.some_parts import narrowed, only
 
@@ -116,7 +116,7 @@ def worded(
         question, solution = (
             narrowed(text, variant.parts, parts) for text in (whole, with_solution(whole, variant, overrides))
         )
-    return parts, question, solution
+    return as_worded(parts, question), question, solution
 
 
 def set_question(

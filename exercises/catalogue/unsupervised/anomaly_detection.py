@@ -10,8 +10,6 @@ DEVIATION = "The standard deviation is used where the variance belongs."
 FLAGGED = ["flagged", "anomaly", "anomalous"]
 ACCEPTED = ["not flagged", "normal"]
 
-UNITS = {"pump": "degrees", "server": "ms", "parcels": "kg"}
-
 
 @exercise("anomaly-detection", topic="Unsupervised learning", title="Anomaly detection with a Gaussian")
 class AnomalyDetection:
@@ -21,7 +19,6 @@ class AnomalyDetection:
     query: Exact = given("The new reading.")
     threshold: Positive = given("The density below which a reading is flagged.")
     examples: int = size("The number of readings, where they are drawn.", 5, (3, 10), pinned=(2, 12))
-    story: str = ""
 
     def draw(self, rng: Draw) -> None:
         base = self.query.floor() + rng.integer(-12, 4) if kit.pinned("query") else rng.integer(20, 70)
@@ -36,21 +33,14 @@ class AnomalyDetection:
         peak, density = (gaussian.density(x, mu, variance) for x in (mu, self.query))
         kit.require(self.threshold < peak, "the threshold is above the density's peak, so all is flagged")
         kit.require(abs(density / self.threshold - 1) > 0.02, "the density is too near the threshold to call")
-        self.story = "plain" if kit.pinned() else kit.draw_story(rng, UNITS)
 
     def solve(self) -> Steps:
         xs, x, n, threshold = self.readings, self.query, len(self.readings), self.threshold
         mu, spread = gaussian.mean(xs), gaussian.variance(xs)
-        yield Number("mean", mu, unit=(unit := UNITS.get(self.story)))
+        yield Number("mean", mu)
         yield Mistake(gaussian.mean([*xs, x]), "Fit to the normal readings alone.", sometimes=True)
 
-        yield Number(
-            "variance",
-            lambda mean: gaussian.mean_square(xs, mean),
-            within=(0, None),
-            asks="σ^2",
-            unit=unit and f"{unit}²",
-        )
+        yield Number("variance", lambda mean: gaussian.mean_square(xs, mean), within=(0, None), asks="σ^2")
         yield Mistake(lambda variance: variance * n / (n - 1), "Divide by n, not by n − 1.", credit="1/2")
         yield Mistake(lambda variance: sqrt(variance), "This is the standard deviation.", credit="1/2")
         yield Mistake(lambda variance: variance * n, "Divide this sum by the number of readings.")
@@ -70,7 +60,7 @@ class AnomalyDetection:
         yield YesNo("flagged", lambda density: density < threshold, yes=FLAGGED, no=ACCEPTED, why=why)
 
         why = "Set the density equal to the threshold, and solve for the distance from the mean."
-        yield Number("reach", lambda variance: gaussian.distance_at(threshold, variance), unit=unit, why=why)
+        yield Number("reach", lambda variance: gaussian.distance_at(threshold, variance), why=why)
         yield Mistake(lambda reach: reach**2, "This is the square of the distance.", credit="1/2")
         yield Mistake(lambda reach, variance: reach / sqrt(variance), "This counts deviations.", credit="1/2")
         yield Mistake(lambda reach, mean: mean + reach, "Give the distance from the mean.", credit="1/2")

@@ -1,12 +1,9 @@
-from functools import partial
-
 from sympy import Expr, Rational
 
 from exercises import kit
 from exercises.kit import Draw, Exact, Mistake, Positive, Steps, Vector, exercise, given, size
 from solutions import gaussian, mixture
 
-UNITS = {"fish": None, "journeys": "minutes", "seeds": None}
 HARD = "This gives each point wholly to one component. EM shares it between them."
 UNMOVED = "These are the starting means. The M step moves them."
 
@@ -21,7 +18,6 @@ class GaussianMixture:
     variances: list[Positive] = given("Their variances.", shape="components")
     points: int = size("The number of observations, where they are drawn.", 4, (3, 6), pinned=(2, 8))
     components: int = size("", 2, (2, 2))
-    story: str = ""
 
     def draw(self, rng: Draw) -> None:
         low = min(self.means) - 2 if kit.pinned("means") else rng.integer(1, 6)
@@ -36,7 +32,6 @@ class GaussianMixture:
         kit.prefer(furthest <= 8, "a responsibility is very near to 0 or 1")
         kit.prefer({*self._nearest()} == {0, 1}, "a point is midway between the means")
         kit.prefer(self.means[1] > self.means[0] + 1, "the means are close together")
-        self.story = "plain" if kit.pinned() else kit.draw_story(rng, UNITS)
 
     def _nearest(self) -> list[Rational]:
         """The first component's responsibilities as a shared variance tends to 0."""
@@ -73,13 +68,12 @@ class GaussianMixture:
             lambda weights: [n * w for w in weights], "Divide by the number of points.", credit="1/2"
         )
 
-        in_units = partial(Vector, entries="component {n}", unit=UNITS.get(self.story))
-        yield in_units("means", centres, marks=2, within=(min(xs), max(xs)), exam=True)
+        yield Vector("means", centres, marks=2, entries="component {n}", within=(min(xs), max(xs)), exam=True)
         yield Mistake(centres(hard), HARD)
         yield Mistake(self.means, UNMOVED)
         by_n = "Divide by the component's total responsibility, not by the number of points."
         yield Mistake(lambda means, weights: [means[k] * weights[k] for k in (0, 1)], by_n)
 
         why = "As the variance shrinks, what does each responsibility tend to?"
-        yield in_units("limit", centres(hard), alone=True, why=why)
+        yield Vector("limit", centres(hard), entries="component {n}", alone=True, why=why)
         yield Mistake(self.means, UNMOVED)

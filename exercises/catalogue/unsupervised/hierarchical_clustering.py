@@ -8,7 +8,6 @@ from exercises.kit import Draw, Mistake, Number, Set, Steps, Vector, exercise, g
 from solutions.hierarchy import agglomerate, check_distances, dendrogram, joining
 from solutions.neighbours import squared_euclidean
 
-UNITS = {"villages": "km", "species": None, "songs": None}
 SWAPPED = "The linkages are swapped: single takes the closest members, and complete the furthest."
 Heights = partial(Vector, entries="merge {n}", exact=True, plausible=lambda hs: list(hs) == sorted(hs))
 
@@ -20,7 +19,6 @@ class HierarchicalClustering:
     distances: kit.Grid = given("The distance between each two items, as a full table.", shape="items")
     pair: tuple[int, int]
     items: int = size("The number of items, where they are drawn.", 5, (4, 7), pinned=(3, 8))
-    story: str = ""
 
     def draw(self, rng: Draw) -> None:
         points = [rng.integers(2, 0, 12 * self.items) for _ in range(self.items)]
@@ -34,7 +32,6 @@ class HierarchicalClustering:
         kit.prefer(
             single[-1].left != agglomerate(table, max)[-1].left, "the linkages give the same two clusters"
         )
-        self.story = "plain" if kit.pinned() else kit.draw_story(rng, UNITS)
 
     @property
     def names(self) -> list[str]:
@@ -51,10 +48,9 @@ class HierarchicalClustering:
         trees = {"single": agglomerate(self.distances, min), "complete": agglomerate(self.distances, max)}
         outlines = {name: dendrogram(tree) for name, tree in trees.items()}
         yield {"trees": trees, "outlines": outlines, "step": (step := joining(trees["single"], *self.pair))}
-        unit = UNITS.get(self.story)
         for name, other in (("single", "complete"), ("complete", "single")):
             heights = [merge.height for merge in trees[name]]
-            yield Heights(name, heights, marks=2, unit=unit, alone=True, exam=name == "complete")
+            yield Heights(name, heights, marks=2, alone=True, exam=name == "complete")
             shortest = "These are the table's smallest entries. After a merge, measure between clusters."
             yield Mistake(self._ranked()[: len(heights)], shortest, sometimes=True)
             yield Mistake([merge.height for merge in trees[other]], SWAPPED)
@@ -66,6 +62,6 @@ class HierarchicalClustering:
             yield Mistake(self.names, "This is after the last merge. Stop while two clusters remain.")
 
         why = "At what height are these two items first in one cluster, by way of others?"
-        yield Number("limit", lambda single: single[step], within=(0, None), unit=unit, why=why)
+        yield Number("limit", lambda single: single[step], within=(0, None), why=why)
         i, j = self.pair
         yield Mistake(self.distances[i][j], "This is their distance now, which no merge uses.")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import workings
@@ -17,6 +19,18 @@ def test_choosing_a_story_rewords_issued_sheets_and_changes_no_number(course, st
     assert course.build().reissued == ()
     assert course.givens() == before
     assert all(words in sheet for sheet in sheets(course))
+
+
+@pytest.mark.parametrize(("story", "waits"), [("journeys", False), ("growth", True)])
+def test_an_answer_may_have_the_unit_of_the_story_that_is_told(course, story, waits):
+    course.set("[regression-loss]")
+    course.build()
+    course.set(f"[{{exercise: regression-loss, story: {story}}}]")
+    course.build()
+    model = course.files("private")["solutions/ada/answers.txt"].decode()
+    course.write("in/ada/answers.txt", re.sub(r"(?m)^1c:.*", r"\g<0> minutes²", model))
+    workings.grade(course.out, course.folder / "in", course.folder / "results", jobs=1)
+    assert ("minutes²" in (course.folder / "results/review.csv").read_text(encoding="utf-8")) is waits
 
 
 def test_a_story_that_names_the_features_is_drawn(course):
