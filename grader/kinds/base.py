@@ -1,10 +1,11 @@
 """What every kind of typed answer can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 from pydantic import ConfigDict
@@ -103,9 +104,14 @@ class Kind(ABC, Generic[V]):
             return self._read_hurried(text)
         except Unreadable:
             with suppress(Unreadable):
-                if reading := self._read_among_words(text):
+                if reading := self._among_words(text):
                     return reading
             raise
+
+    @cached_property
+    def _among_words(self) -> Callable[[str], Reading[V] | None]:
+        """Searching prose is slow, and follow-through reads an earlier answer for each later part."""
+        return lru_cache(maxsize=8)(self._read_among_words)
 
     def _read_among_words(self, text: str) -> Reading[V] | None:
         reader = Reader(self._read_if_bare, self.same, self.clashes, self.picked)

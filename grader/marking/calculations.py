@@ -10,7 +10,7 @@ from typing import TypeAlias
 from grader.errors import Unreadable
 from grader.marking.substitution import with_leaves
 from grader.notation import normalise
-from grader.notation.evaluation import NoBase, value_of
+from grader.notation.evaluation import value_of
 from grader.notation.formula import Call, Formula, Negative, Numeral, Power, Product, Sum, Unknown
 from grader.notation.grammar import parse
 from grader.notation.reals import Real, settled
@@ -43,7 +43,11 @@ class Calculation:
     def met_on_the_way(self) -> set[Fraction]:
         """The size of each number in it, and of each of its terms and brackets."""
         point = {slot: number.value for slot, number in self.written.items()}
-        return {abs(settled(value_of(piece, point))) for piece in _pieces(self.formula)}
+        met = set()
+        for piece in _pieces(self.formula):
+            with suppress(ArithmeticError, ValueError):  # 0 log 0 has a value, and its log has none.
+                met.add(abs(settled(value_of(piece, point))))
+        return met
 
     def depth(self) -> int:
         return 1 + sum(earlier.depth() for earlier in self.carried.values())
@@ -65,7 +69,7 @@ def calculations(text: str, dialect: Dialect) -> list[Calculation]:
     """
     found: list[Calculation] = []
     for run in list(_runs(text))[:_MOST_CALCULATIONS]:
-        with suppress(Unreadable, NoBase, ArithmeticError, ValueError):
+        with suppress(Unreadable, ArithmeticError, ValueError):
             found.append(_calculation(parse(normalise(run), dialect), found))
     return found
 

@@ -15,7 +15,7 @@ _LARGEST = 500
 _NONE: Point = {}
 
 
-class NoBase(Exception):
+class NoBase(ValueError):
     """The formula has a bare log, and no base was given for it."""
 
 

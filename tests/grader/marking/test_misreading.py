@@ -86,3 +86,10 @@ def test_one_wrong_term_is_found_after_it_has_been_normalised():
     shares = part("4", "vector", ["1/6", "1/3", "1/2"], form={"rules": 2, "entries": ["a", "b", "c"]})
     assert "the term behind the entry for b" in mark_answer(shares, "1/9, 5/9, 3/9").message
     assert "proportions" not in mark_answer(shares, "0.6, 0.3, 0.1").message
+
+
+def test_a_step_may_hold_a_term_that_has_no_value_by_itself():
+    step = "H = -(0.5 × ln 0.5 + 0.5 × ln 0.5 + 0 × ln 0) = 0.6931."
+    entropy = part("1b", "number", "log(2)", form={"rules": 2}, step=step)
+    for typed in ("3 * 0.6931", "0 * log(0)"):
+        assert mark_answer(entropy, typed).verdict == "incorrect"

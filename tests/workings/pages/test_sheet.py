@@ -126,7 +126,7 @@ def test_every_sample_answer_is_read_as_by_mark(page, served):
     )
     for (text, row, _), reading in zip(rows, json.loads(readings), strict=True):
         marked = workings.mark(text, **row)
-        cause = marked.message if marked.verdict == "unreadable" else ""
+        cause = "" if marked.read_as else marked.message
         assert (text, reading["read_as"], reading["message"]) == (text, marked.read_as, cause)
 
 
