@@ -29,8 +29,8 @@ from measuring import (
 )
 from side_by_side import side_by_side
 
-TYPED = ["bayes-rule", "naive-bayes", "k-means", "backpropagation", "id3", "variable-elimination"]
-"""No code was tuned to these."""
+TYPED = ["boolean-tree", "pac-bound", "bias-variance", "adaboost", "learning-task", "matrix-product"]
+"""Picked at random from those that no code was tuned to."""
 CODE = ["code-softmax", "code-knn-classification"]
 STUDENTS, VARIANTS, SEEDS, PRACTICE = 100, 20, 20, 10
 GROWTH = 10

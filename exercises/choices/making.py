@@ -1,6 +1,6 @@
 """From one part of a variant to an item."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -36,7 +36,7 @@ FAMILIES: dict[str, type[Family[Any]]] = {
     "tree": structures.Trees,
 }
 _CASES_TRIED = 12
-_SIGNS_SAMPLED = 8
+_TRIALS = 8
 
 
 class NoItem(WorkingsError):
@@ -85,25 +85,40 @@ def make_item(
     return item
 
 
+def _in_trials(exercise: Exercise, name: str) -> Iterator[SolvedPart]:
+    for seed in range(_TRIALS):
+        with suppress(WorkingsError):
+            solved = draw_variant(exercise, Draw(seed), {}, occasion="a trial draw").solution.parts
+            yield from (part for part in solved if part.name == name)
+
+
 @cache
 def _is_never_negative(exercise: Exercise, name: str) -> bool:
     """Whether a part is like an entropy, as far as a few draws can tell, and not like a gradient."""
-    for seed in range(_SIGNS_SAMPLED):
-        with suppress(WorkingsError):
-            solved = draw_variant(exercise, Draw(seed), {}, occasion="a trial draw").solution.parts
-            if any(numbers.has_negative(part.answer) for part in solved if part.name == name):
-                return False
-    return True
+    return not any(numbers.has_negative(part.answer) for part in _in_trials(exercise, name))
 
 
-def _with_known_sign(exercise: Exercise, part: SolvedPart) -> SolvedPart:
-    """A negative entropy is a real mistake, but as an option it is ruled out at a glance."""
-    if FAMILIES[part.kind] is not numbers.Numbers or part.within[0] is not None:
+@cache
+def _is_always_at(end: int, exercise: Exercise, name: str) -> bool:
+    return all(part.answer == part.within[end] for part in _in_trials(exercise, name))
+
+
+def _with_evident_range(exercise: Exercise, part: SolvedPart) -> SolvedPart:
+    """The values that cannot be ruled out at a glance.
+
+    A negative entropy is a real mistake, but it can be. Nothing is below a least length, but only its
+    finder knows that, and options that kept to it would make the smallest right.
+    """
+    if FAMILIES[part.kind] is not numbers.Numbers:
         return part
-    is_in_doubt = any(numbers.has_negative(mistake.answer) for mistake in part.mistakes)
+    low, high = (
+        None if bound == part.answer and _is_always_at(end, exercise, part.name) else bound
+        for end, bound in enumerate(part.within)
+    )
+    is_in_doubt = low is None and any(numbers.has_negative(mistake.answer) for mistake in part.mistakes)
     if is_in_doubt and not numbers.has_negative(part.answer) and _is_never_negative(exercise, part.name):
-        return replace(part, within=(0, part.within[1]))
-    return part
+        low = 0
+    return part if (low, high) == part.within else replace(part, within=(low, high))
 
 
 def _of_values(variant: Variant, part: SolvedPart, rng: Draw, rank: int | None) -> Item:
@@ -113,7 +128,7 @@ def _of_values(variant: Variant, part: SolvedPart, rng: Draw, rank: int | None) 
             f"part {part.name!r} of {variant.exercise.name} {cause}, so it cannot be multiple choice. "
             "Give it `multiple_choice: false`, or choose another `part:`."
         )
-    family = FAMILIES[part.kind](_with_known_sign(variant.exercise, part), variant.stored_givens)
+    family = FAMILIES[part.kind](_with_evident_range(variant.exercise, part), variant.stored_givens)
     record = next(record for record in variant.parts if record.name == part.name)
     values = rng.shuffled(five_values(family, record, rng, rank))
     options = [

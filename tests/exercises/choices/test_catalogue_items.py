@@ -98,3 +98,12 @@ def test_where_parts_are_asked_together_the_same_answer_to_all_is_not_the_usual_
     items = [draw_item(knn, Draw(seed), {}, "nearest_class", occasion="a test") for seed in range(40)]
     uniform = [len(set(item.record.options[item.right].answers)) == 1 for item in items]
     assert 3 <= sum(uniform) <= 16
+
+
+def test_an_answer_that_is_the_least_possible_is_not_always_the_least_option():
+    coding = REGISTRY["prefix-coding"]
+    items = [draw_item(coding, Draw(seed), {}, "shortest", occasion="a test") for seed in range(30)]
+    values = [[float(plain(option.text)) for option in item.options] for item in items]
+    assert {sorted(each).index(each[item.right]) for each, item in zip(values, items, strict=True)} == {
+        *range(5)
+    }
