@@ -20,9 +20,11 @@ _RATIONAL = re.compile(r"(-?[0-9]{1,30})(?:/([1-9][0-9]{0,29})|\.([0-9]{1,30}))?
 _WHOLE = re.compile(r"(?<![\w.])([1-9][0-9]{0,29})(?![\w.])")
 _NOT_JUST_A_NUMBER = re.compile(r"[%^]|[eE][-+][0-9]")
 _FIRST_BLANK = 10**30
+_FORMULAS_KEPT = 512
+"""A long one, such as an SVM's weights from its support vectors, takes a quarter of a megabyte."""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_FORMULAS_KEPT)
 def _parse(text: str, variables: tuple[str, ...]) -> Formula:
     try:
         return parse(text, Dialect(variables, log_base="e", strict=True))
@@ -34,7 +36,7 @@ def stored_formula(text: str, variables: Iterable[str]) -> Formula:
     return _parse(text, tuple(sorted(variables)))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_FORMULAS_KEPT)
 def _with_blanks(pieces: tuple[str, ...], variables: tuple[str, ...]) -> tuple[Formula, list[str]]:
     """The formula with a numeral of its own in each gap between the pieces, and those numerals."""
     blanks = [str(_FIRST_BLANK + i) for i in range(len(pieces) - 1)]
