@@ -104,10 +104,10 @@ def _is_always_at(end: int, exercise: Exercise, name: str) -> bool:
 
 
 def _with_evident_range(exercise: Exercise, part: SolvedPart) -> SolvedPart:
-    """The values that cannot be ruled out at a glance.
+    """The part with the range that a student can see without solving it.
 
-    A negative entropy is a real mistake, but it can be. Nothing is below a least length, but only its
-    finder knows that, and options that kept to it would make the smallest right.
+    A negative entropy is a real mistake, but is ruled out at a glance. A bound that is the answer itself,
+    such as a least length, is dropped: options that kept to it would make the smallest one right.
     """
     if FAMILIES[part.kind] is not numbers.Numbers:
         return part
