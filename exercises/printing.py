@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from sympy import Basic, Rational, latex, sympify
+
+from grader.notation.reals import rounding_to
 
 _LONGEST_DECIMAL = 8
 _LONGEST_SET = 45
@@ -34,13 +36,8 @@ def _sympy(value: Any) -> Any:
 def rounded(value: Any, figures: int = 4) -> Decimal:
     """To so many significant figures, with halves going up as they do by hand."""
     value = _sympy(value)
-    context = _rounding(figures)
+    context = rounding_to(figures)
     return context.divide(value.p, value.q) if value.is_Rational else context.create_decimal(_digits(value))
-
-
-@lru_cache
-def _rounding(figures: int) -> Context:
-    return Context(prec=figures, rounding=ROUND_HALF_UP)
 
 
 @lru_cache(maxsize=4096)

@@ -101,11 +101,11 @@ def _length(x: Fraction) -> int:
 
 def rounded(x: Fraction, figures: int) -> Decimal:
     """A value to so many significant figures, with halves rounded as people round them."""
-    return _rounding(figures).divide(x.numerator, x.denominator)
+    return rounding_to(figures).divide(x.numerator, x.denominator)
 
 
 @lru_cache
-def _rounding(figures: int) -> Context:
+def rounding_to(figures: int) -> Context:
     return Context(prec=figures, rounding="ROUND_HALF_UP")
 
 
