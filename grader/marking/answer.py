@@ -91,9 +91,8 @@ def _mark(part: Part, text: str, earlier: Sequence[tuple[Part, str]], givens: Ma
     if best.credit == 1:
         return _outcome(reading, best)
     outcome = _short_of_right(part, reading, best, earlier, Evidence(text, part.step, givens))
-    if not outcome.over_rounded and (doubt := doubt_about(part.kind, reading, outcome.credit)):
-        message = f"{doubt} {outcome.message}".strip()
-        return Outcome(verdict="unreadable", read_as=reading.shown, message=message)
+    if doubt := doubt_about(part.kind, reading, outcome):
+        return Outcome(verdict="unreadable", read_as=reading.shown, message=doubt)
     return outcome
 
 
@@ -119,11 +118,13 @@ def _short_of_right(
     return outcome if outcome.over_rounded else outcome.but(message=f"{outcome.message} {part.why}".strip())
 
 
-def doubt_about(kind: Kind[Any], reading: Reading[Any], credit: Fraction) -> str:
+def doubt_about(kind: Kind[Any], reading: Reading[Any], mark: Comparison | Outcome) -> str:
     """Why a person must confirm the mark for a reading, if one must. Right entries confirm it themselves."""
-    if not reading.is_guess or credit == 1 or (credit and isinstance(kind, Array)):
+    is_confirmed = mark.credit == 1 or mark.over_rounded or (mark.credit and isinstance(kind, Array))
+    if not reading.is_guess or is_confirmed:
         return ""
-    return f"Among these words, the answer seems to be {quoted(reading.shown)}. If so, it is not right."
+    doubt = f"Among these words, the answer seems to be {quoted(reading.shown)}. If so, it is not right."
+    return f"{doubt} {mark.message}".strip()
 
 
 def _followed(part: Part, reading: Reading[Any], followed: Followed) -> Outcome:

@@ -71,8 +71,8 @@ _STEP_TO_DO = re.compile(r"(?:(?:now|just|we|I|you|need to|must) )*(?:divide|mul
 
 
 @dataclass(frozen=True)
-class Reader(Generic[R]):
-    """What the rule needs of a kind."""
+class ForKind(Generic[R]):
+    """What a rule for finding an answer among words needs of a kind."""
 
     bare: Callable[[str], R | None]
     """The reading of a text that is an answer and nothing else."""
@@ -82,6 +82,8 @@ class Reader(Generic[R]):
     picked: bool
     """Whether the answer is one of a few, so that even a reason must not state another."""
 
+
+class Reader(ForKind[R]):
     def in_sentence(self, text: str) -> R | None:
         ways = (self._padded, self._by_two_names, self._before_remark, self._after_reason)
         return next(filter(None, (way(text) for way in ways)), None)

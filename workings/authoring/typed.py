@@ -48,8 +48,8 @@ def mark(given: str, expected: Any, kind: str = "number", **settings: Any) -> Ma
     result = diagnosed(
         reader, reading.value, reader.compare(reading.value, right), [right], Evidence(str(given))
     )
-    if not result.over_rounded and (doubt := doubt_about(reader, reading, result.credit)):
-        return Marked("unreadable", reading.shown, f"{doubt} {result.message}".strip(), Fraction(0))
+    if doubt := doubt_about(reader, reading, result):
+        return Marked("unreadable", reading.shown, doubt, Fraction(0))
     return Marked(
         "correct" if result.credit == 1 else "incorrect", reading.shown, result.message, result.credit
     )

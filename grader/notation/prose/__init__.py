@@ -5,15 +5,15 @@ understood, what is found is a guess. It can earn marks, but only a person can s
 """
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from collections.abc import Iterator
+from typing import TypeVar
 
 from grader.notation.brackets import outline
 from grader.notation.cues import any_of, doubts
 from grader.notation.prose.found import NAMED, Found
 from grader.notation.prose.spans import ASIDE, LONG_WORD, has_words, spans
 from grader.notation.prose.steps import REASON, STEP, steps
+from grader.notation.remarks import ForKind
 
 R = TypeVar("R")
 
@@ -26,15 +26,8 @@ _TURNS_DOWN = any_of(r"out|reject\w*|drop\w*|discard\w*|eliminat\w+|avoid\w*|wor
 _PLAIN_NUMBER = re.compile(r"[\d.]+(?:/\d+)?")
 
 
-@dataclass(frozen=True)
-class Prose(Generic[R]):
-    """What the rule needs of a kind."""
-
-    value: Callable[[str], R | None]
-    """The reading of a text that is a whole answer, and would stand out as one among words."""
-    same: Callable[[R, R], bool]
-    clashes: Callable[[R, str], bool]
-    picked: bool
+class Prose(ForKind[R]):
+    """Its `bare` must read only what would stand out as a whole answer among words."""
 
     def arrives_at(self, text: str) -> R | None:
         if len(outline(text).split()) > _MOST_WORDS:
@@ -54,7 +47,7 @@ class Prose(Generic[R]):
         outside, done = outline(step), 0
         for start, end in spans(step):
             is_free = start >= done and not REASON.search(outside, start + 1, end)
-            if is_free and (reading := self.value(step[start:end])):
+            if is_free and (reading := self.bare(step[start:end])):
                 yield Found(reading, step[start:end], step[:start], f"{step[end:]} {rest}".strip())
                 # Names after a set in braces are a remark on it.
                 done = len(step) if step[end - 1] == "}" and "{" not in step[end:] else end
@@ -74,7 +67,7 @@ class Prose(Generic[R]):
     def _concludes(self, found: Found[R], argument: str) -> bool:
         """In "0.72, so the error is 0.28", either could be meant for the answer."""
         first = STEP.split(argument, maxsplit=1)[0].strip(" ,;")
-        opening = _PLAIN_NUMBER.fullmatch(first) and self.value(first)
+        opening = _PLAIN_NUMBER.fullmatch(first) and self.bare(first)
         return not (opening and found.is_named and not self.same(opening, found.reading))
 
     def _unless_altered(self, found: Found[R]) -> R | None:
@@ -87,5 +80,5 @@ class Prose(Generic[R]):
         if any(NAMED.search(each) and self.clashes(found.reading, each) for each in remarks):
             return None
         if found.is_fall:
-            return self.value(f"-{found.text}") if _PLAIN_NUMBER.fullmatch(found.text) else None
+            return self.bare(f"-{found.text}") if _PLAIN_NUMBER.fullmatch(found.text) else None
         return found.reading
