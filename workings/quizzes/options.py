@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import click
 
+from workings.support.jobs_option import jobs_option
+
 
 def quiz_options(command: Callable[..., None]) -> Callable[..., None]:
     options = [
@@ -13,12 +15,7 @@ def quiz_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--seed", metavar="S", help="A fixed secret, for demos and tests: students could guess it."
         ),
-        click.option(
-            "--jobs",
-            type=click.IntRange(1),
-            metavar="N",
-            help="Processes. By default, as many as fit in 1 GB.",
-        ),
+        jobs_option,
     ]
     for option in reversed(options):
         command = option(command)

@@ -2,6 +2,8 @@ from typing import Any
 
 import click
 
+from workings.support.jobs_option import jobs_option
+
 
 @click.command("build")
 @click.argument("assignment", metavar="FILE")
@@ -14,9 +16,7 @@ import click
 )
 @click.option("--reissue", is_flag=True, help="Allow an edit that changes sheets which were already built.")
 @click.option("--id-column", metavar="HEADER", help="The roster's column of ids, where that is unclear.")
-@click.option(
-    "--jobs", type=click.IntRange(1), metavar="N", help="Processes. By default, as many as fit in 1 GB."
-)
+@jobs_option
 def command(**arguments: Any) -> None:
     """Build a sheet for every student, the solutions and the key."""
     from workings.sheets.building import build

@@ -2,6 +2,8 @@ from typing import Any
 
 import click
 
+from workings.support.jobs_option import jobs_option
+
 
 @click.command("practice")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
@@ -11,9 +13,7 @@ import click
 @click.option("--avoid", multiple=True, metavar="DIR", help="A build whose sheets must not be given away.")
 @click.option("--not-for-marks", is_flag=True, help="The assignment files are for practice alone.")
 @click.option("--seed", default="practice", metavar="S", help="Another seed gives other variants.")
-@click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes. By default, as many as fit in 1 GB."
-)
+@jobs_option
 def command(names: tuple[str, ...], **options: Any) -> None:
     """Write a practice site that students need only a browser for.
 

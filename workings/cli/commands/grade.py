@@ -3,6 +3,8 @@ from typing import Any
 
 import click
 
+from workings.support.jobs_option import jobs_option
+
 
 @click.command("grade")
 @click.argument("built", metavar="DIR", type=click.Path(path_type=Path))
@@ -27,9 +29,7 @@ import click
     type=click.FloatRange(0, 100),
     help="Exit with status 1 if any student has less than this, or no mark.",
 )
-@click.option(
-    "--jobs", metavar="N", type=click.IntRange(1), help="Processes. By default, as many as fit in 1 GB."
-)
+@jobs_option
 @click.option("--unconfined", is_flag=True, help="Run students' code with your own rights.")
 @click.option("--ci", is_flag=True, help="Also write junit.xml and summary.md.")
 def command(

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+from workings.support.jobs_option import jobs_option
+
 
 @click.command("report")
 @click.argument("built", metavar="DIR", type=click.Path(path_type=Path))
@@ -9,9 +11,7 @@ import click
 @click.option(
     "--out", metavar="FILE", type=click.Path(path_type=Path), help="By default, RESULTS/report.html."
 )
-@click.option(
-    "--jobs", metavar="N", type=click.IntRange(1), help="Processes. By default, as many as fit in 1 GB."
-)
+@jobs_option
 def command(built: Path, results: Path, out: Path | None, jobs: int | None) -> None:
     """Write a page on how the class did, and on signs of copying."""
     from workings.reports.reporting import report

@@ -1,5 +1,7 @@
 import click
 
+from workings.support.jobs_option import jobs_option
+
 
 @click.command("verify")
 @click.argument("names", metavar="[NAME]...", nargs=-1)
@@ -7,9 +9,7 @@ import click
 @click.option(
     "--set", "settings", metavar="OPTION=YAML", multiple=True, help="Set an option. May be repeated."
 )
-@click.option(
-    "--jobs", type=click.IntRange(1), metavar="N", help="Processes. By default, as many as fit in 1 GB."
-)
+@jobs_option
 def command(names: tuple[str, ...], seeds: int, settings: tuple[str, ...], jobs: int | None) -> None:
     """Draw many variants of exercises and check each one.
 
